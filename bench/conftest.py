@@ -1,0 +1,59 @@
+"""The `measure` fixture, and the table of ratios that ends a run."""
+
+import time
+
+import pytest
+
+from bench import ratios
+from bench.yardstick import yardstick
+
+RESULTS = ratios.Results()
+
+
+def pytest_addoption(parser):
+    parser.addoption("--corpus", help="a JSON-lines file of Fillomino puzzles to solve, not generated ones")
+
+
+@pytest.fixture
+def measure(benchmark):
+    """`measure(case, function)` times `function()` in the group `case`, and returns its result.
+
+    by      "fastpoly", or the name of a peer
+    max_y   fastpoly's target: at most this many yardsticks
+    faster  fastpoly's target: at least this many times faster than the fastest peer
+    mean    (name, target): the case belongs to that geometric mean of speed-ups
+    scale   multiplies the time, for a function that does a sample of the work
+    timed   the function times itself and returns seconds, as one that starts a new process must
+    wall    use the wall clock, for more than one thread; otherwise CPU time
+    """
+
+    def run(case, function, *, by="fastpoly", rounds=3, scale=1.0, timed=False, wall=False, **targets):
+        benchmark.group = case
+        clock = time.perf_counter if wall else time.process_time
+        seconds = []
+
+        def clocked():
+            started = clock()
+            result = function()
+            seconds.append(result if timed else clock() - started)
+            return result
+
+        result = benchmark.pedantic(clocked, rounds=rounds)
+        benchmark.extra_info.update(by=by, seconds=min(seconds) * scale)
+        RESULTS.add(case, by, min(seconds) * scale, **targets)
+        return result
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def y():
+    """Seconds in one yardstick, or None without miniexact."""
+    return yardstick()
+
+
+def pytest_terminal_summary(terminalreporter):
+    if RESULTS.cases:
+        terminalreporter.section("ratios")
+        for line in RESULTS.table(yardstick()):
+            terminalreporter.write_line(line)

@@ -1,0 +1,148 @@
+"""Counting jobs to the end, on one thread or many, with a checkpoint if there is one."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from fastpoly._checks import show, whole
+from fastpoly.errors import InputError, SearchTimeout
+from fastpoly.search.ledger import UNTOUCHED, Account, account_of, load, merge
+from fastpoly.search.protocols import Counter, Job
+from fastpoly.search.watch import Pace, Watch
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+    from fastpoly.search.checkpoint import Checkpoint
+    from fastpoly.search.crew import Crew
+
+DEFAULT_MEMORY = 1 << 30
+_ALONE_SECONDS = 0.01  # a job that is over by then starts no thread
+_POLL_SECONDS = 0.02
+_SAVE_SECONDS = 2.0
+
+
+def count(
+    jobs: Sequence[Job],
+    watch: Watch,
+    *,
+    problem: Callable[[], bytes],
+    executor: Executor | None = None,
+    checkpoint: str | os.PathLike[str] | None = None,
+    memory: int | None = None,
+    weights: Sequence[float] | None = None,
+) -> list[int]:
+    """The count of each job.
+
+    `problem` describes what the user asked, for the checkpoint's fingerprint; it must give the same bytes
+    in every process and release. `weights` are the jobs' expected costs, for progress reports.
+    """
+    budget = DEFAULT_MEMORY if memory is None else min(whole(memory, "memory", 0), 1 << 60)
+    if executor is not None and not callable(getattr(executor, "submit", None)):
+        raise InputError(f"executor must be a concurrent.futures.Executor, not {show(executor)}")
+    file = None
+    if checkpoint is not None:
+        from fastpoly.search.checkpoint import Checkpoint
+
+        file = Checkpoint(checkpoint, problem(), [job.method for job in jobs])
+    totals = _Count(jobs, watch, executor, file, budget).run(weights or [1.0] * len(jobs))
+    watch.finish()
+    return totals
+
+
+class _Count:
+    """One call of `count`. `_accounts` is true at every moment, if not up to date."""
+
+    def __init__(
+        self, jobs: Sequence[Job], watch: Watch, executor: Executor | None, file: Checkpoint | None, memory: int
+    ) -> None:
+        self._jobs, self._watch, self._executor, self._file, self._memory = jobs, watch, executor, file, memory
+        self._accounts = file.open() if file else [UNTOUCHED] * len(jobs)
+        self._saved, self._saved_at = list(self._accounts), 0.0
+
+    def run(self, weights: Sequence[float]) -> list[int]:
+        done, total = 0.0, sum(weights)
+        try:
+            for index, weight in enumerate(weights):
+                with self._watch.part(done / total, (done + weight) / total):
+                    self._finish_job(index)
+                done += weight
+        except SearchTimeout as timeout:
+            if self._file and self._save():
+                raise SearchTimeout(f"{timeout}; the same call resumes from {self._file.name}") from None
+            raise
+        except BaseException:
+            self._save()
+            raise
+        self._save()
+        return [account.tally for account in self._accounts]
+
+    def _finish_job(self, index: int) -> None:
+        """Count on this thread, and hand over to a crew once the job proves long enough to need one."""
+        if not self._accounts[index].tasks:
+            return
+        job, watch = self._jobs[index], self._watch
+        threads = watch.workers if job.divisible else 1
+        executor = self._executor if job.divisible else None
+        needs_crew = threads > 1 or executor is not None or self._file is not None
+        memory = self._memory // threads
+        counter, pace = job.counter(memory), Pace()
+        alone_until = watch.elapsed() + min(_ALONE_SECONDS, watch.remaining())
+        while (account := self._accounts[index]).tasks:
+            others = Account(account.tally, account.tasks[:-1])
+            load(counter, account.tasks[-1])
+            while True:
+                with pace as effort:
+                    if counter.run(effort):
+                        break
+                if needs_crew and watch.elapsed() >= alone_until:
+                    self._hand_over(index, counter, executor, threads, memory)
+                    return
+                if not needs_crew:
+                    watch.check(1 - others.left() - counter.left())
+            self._accounts[index] = Account(others.tally + counter.tally(), others.tasks)
+        if any(account.tasks for account in self._accounts):
+            self._between_slices(1.0)
+
+    def _hand_over(
+        self, index: int, counter: Counter, executor: Executor | None, threads: int, memory: int
+    ) -> None:
+        job, account = self._jobs[index], self._accounts[index]
+        if executor is None:
+            from fastpoly.search.crew import LocalCrew
+
+            local = LocalCrew(account, keep_account=self._file is not None)
+            self._supervise(index, local, lambda: local.launch(job, threads, memory, counter))
+        else:
+            from fastpoly.search.remote import RemoteCrew
+
+            remote = RemoteCrew(merge(Account(account.tally, account.tasks[:-1]), account_of(counter)))
+            seconds = self._watch.remaining()
+            self._supervise(index, remote, lambda: remote.launch(job, executor, memory, seconds))
+
+    def _supervise(self, index: int, crew: Crew, launch: Callable[[], None]) -> None:
+        try:
+            launch()
+            while not crew.wait(max(0.0, min(_POLL_SECONDS, self._watch.remaining()))):
+                self._accounts[index] = crew.account()
+                self._between_slices(1 - crew.left())
+        finally:
+            crew.stop()
+            self._accounts[index] = crew.account()
+
+    def _between_slices(self, fraction: float) -> None:
+        if self._watch.elapsed() - self._saved_at > _SAVE_SECONDS:
+            self._save()
+        self._watch.check(fraction)
+
+    def _save(self) -> bool:
+        """Bring the checkpoint up to date. False if that failed."""
+        self._saved_at = self._watch.elapsed()
+        accounts = list(self._accounts)
+        if self._file and accounts != self._saved:
+            if not self._file.save(accounts):
+                return False
+            self._saved = accounts
+        return True

@@ -1,0 +1,162 @@
+"""Background threads that work off a job's tasks, here or through an executor.
+
+Ctrl-C lands on the calling thread at any moment. That thread therefore only watches, and these threads,
+which no signal interrupts, keep the account.
+"""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable
+from time import perf_counter
+
+from fastpoly.search.ledger import Account, Task, account_of, load, merge, split_off
+from fastpoly.search.protocols import Counter, Job
+from fastpoly.search.watch import Pace
+
+_PUBLISH_SECONDS = 1.0
+
+
+class Crew:
+    """The threads and their shared account. `_changed` guards every field that they write."""
+
+    def __init__(self, account: Account) -> None:
+        self._tally = account.tally
+        self._waiting = list(account.tasks)
+        self._held: dict[object, Account] = {}  # by holder: its task, as last published
+        self._changed = threading.Condition()
+        self._threads: list[threading.Thread] = []
+        self._error: BaseException | None = None
+        self._over = threading.Event()
+
+    def start(self, work: list[Callable[[], None]]) -> None:
+        for body in work:
+            thread = threading.Thread(target=self._guarded, args=(body,), name="fastpoly", daemon=True)
+            self._threads.append(thread)
+            thread.start()
+
+    def wait(self, seconds: float) -> bool:
+        """True once all is counted. An error in a thread is raised here."""
+        over = self._over.wait(seconds)
+        if self._error is not None:
+            raise self._error
+        return over
+
+    def stop(self) -> None:
+        """End every thread, within one slice."""
+        self._end()
+        for thread in self._threads:
+            if thread.is_alive():
+                thread.join()
+
+    def account(self) -> Account:
+        with self._changed:
+            return merge(Account(self._tally, tuple(self._waiting)), *self._held.values())
+
+    def left(self) -> float:
+        return self.account().left()
+
+    @property
+    def _stopping(self) -> bool:
+        return self._over.is_set()
+
+    def _end(self) -> None:
+        self._over.set()
+        with self._changed:
+            self._changed.notify_all()
+
+    def _guarded(self, body: Callable[[], None]) -> None:
+        try:
+            body()
+        except BaseException as error:
+            self._error = error
+            self._end()
+
+    def _hold(self, holder: object) -> Task:
+        """Hand the next waiting task to `holder`."""
+        with self._changed:
+            task = self._waiting.pop()
+            self._held[holder] = Account(0, (task,))
+            return task
+
+    def _settle(self, holder: object, result: Account) -> None:
+        """Replace what `holder` held by its result."""
+        with self._changed:
+            del self._held[holder]
+            self._tally += result.tally
+            self._waiting += result.tasks
+            if not self._waiting and not self._held:
+                self._end()
+
+
+class LocalCrew(Crew):
+    """Counts on threads of this process. A thread that runs dry gets a part of another's task."""
+
+    def __init__(self, account: Account, keep_account: bool) -> None:
+        super().__init__(account)
+        self._keep_account = keep_account  # saving may be costly, and only a checkpoint needs it
+        self._idle = 0
+        self._left: dict[object, float] = {}  # by holder: fresher than the share in `_held`
+
+    def launch(self, job: Job, threads: int, memory: int, begun: Counter) -> None:
+        """`begun` is a counter in the middle of the account's last task."""
+        self._hold(begun)
+        others = [lambda: self._work(job.counter(memory), loaded=False)] * (threads - 1)
+        self.start([lambda: self._work(begun, loaded=True), *others])
+
+    def left(self) -> float:
+        with self._changed:
+            held = sum(self._left.get(holder, account.left()) for holder, account in self._held.items())
+            return held + sum(task.share for task in self._waiting)
+
+    def _work(self, counter: Counter, loaded: bool) -> None:
+        pace = Pace()
+        if loaded:
+            self._run(counter, pace)
+        while (task := self._claim(counter)) is not None:
+            load(counter, task)
+            self._run(counter, pace)
+
+    def _claim(self, counter: Counter) -> Task | None:
+        with self._changed:
+            self._idle += 1
+            self._changed.wait_for(lambda: self._waiting or self._stopping)
+            self._idle -= 1
+            if self._stopping:
+                return None
+            self._left.pop(counter, None)
+            return self._hold(counter)
+
+    def _run(self, counter: Counter, pace: Pace) -> None:
+        published = perf_counter()
+        while not self._stopping:
+            with pace as effort:
+                finished = counter.run(effort)
+            if finished:
+                self._settle(counter, Account(counter.tally(), ()))
+                return
+            # One task is kept in reserve, so that a thread that runs dry need not wait for a slice to end.
+            while len(self._threads) > 1 and len(self._waiting) <= self._idle and self._share(counter):
+                pass
+            self._left[counter] = counter.left()
+            if perf_counter() - published > _PUBLISH_SECONDS:
+                self._publish(counter)
+                published = perf_counter()
+        self._publish(counter)
+
+    def _share(self, counter: Counter) -> bool:
+        task = split_off(counter)
+        if task is None:
+            return False
+        with self._changed:
+            self._publish(counter)
+            self._left[counter] = counter.left()
+            self._waiting.append(task)
+            self._changed.notify()
+        return True
+
+    def _publish(self, counter: Counter) -> None:
+        if self._keep_account:
+            account = account_of(counter)
+            with self._changed:
+                self._held[counter] = account

@@ -1,0 +1,88 @@
+"""Lazy solutions, and the verbs that every problem builds on them."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from itertools import islice
+from time import perf_counter
+from typing import Generic, TypeVar
+
+from fastpoly._checks import whole
+from fastpoly.search.protocols import Finder
+from fastpoly.search.watch import Pace, ProgressCallback, Watch
+
+S = TypeVar("S")
+
+_LARGEST_BATCH = 256
+
+
+def find(finder: Finder[S], watch: Watch) -> Iterator[S]:
+    """The solutions of a kernel. Batches start small, so little is searched that nobody asked for."""
+    pace = Pace()
+    found = 0
+    while True:
+        with pace as effort:
+            batch = finder.find(effort, min(max(found // 2, 1), _LARGEST_BATCH))
+        found += len(batch)
+        yield from batch
+        if finder.finished:
+            return
+        watch.check(1 - finder.left())
+
+
+def lazily(solutions: Iterator[S], limit: int | None, watch: Watch) -> Iterator[S]:
+    """`solutions` as a user gets them: at most `limit`, with the clock stopped while the user has one."""
+    most = -1 if limit is None else whole(limit, "limit", 0)
+
+    def timed(most: int, paused: float) -> Iterator[S]:
+        while most:
+            watch.excuse(perf_counter() - paused)
+            try:
+                solution = next(solutions)
+            except StopIteration:
+                break
+            most -= 1
+            paused = perf_counter()
+            yield solution
+        watch.finish()
+
+    return timed(most, perf_counter())
+
+
+class Problem(ABC, Generic[S]):
+    """An immutable problem. A subclass adds `count`, and says how to list its solutions."""
+
+    __slots__ = ()
+
+    @abstractmethod
+    def _solutions(self, watch: Watch) -> Iterator[S]:
+        """A generator of every solution, in an order that depends on the problem alone."""
+
+    def solve(
+        self, *, timeout: float | None = None, workers: int = 1, progress: ProgressCallback | None = None
+    ) -> S | None:
+        """The first solution, or None if it is proved that there is none."""
+        found = self._first(1, Watch(timeout, workers, progress))
+        return found[0] if found else None
+
+    def solutions(
+        self,
+        limit: int | None = None,
+        *,
+        timeout: float | None = None,
+        workers: int = 1,
+        progress: ProgressCallback | None = None,
+    ) -> Iterator[S]:
+        """The solutions, found as they are asked for. `timeout` counts search time only."""
+        watch = Watch(timeout, workers, progress)
+        return lazily(self._solutions(watch), limit, watch)
+
+    def is_unique(
+        self, *, timeout: float | None = None, workers: int = 1, progress: ProgressCallback | None = None
+    ) -> bool:
+        """Whether there is exactly one solution."""
+        return len(self._first(2, Watch(timeout, workers, progress))) == 1
+
+    def _first(self, most: int, watch: Watch) -> list[S]:
+        found = list(islice(self._solutions(watch), most))
+        watch.finish()
+        return found

@@ -1,0 +1,63 @@
+"""What the driver asks of a kernel.
+
+A kernel works in slices: it keeps an explicit stack, spends about `effort` steps without the GIL, and
+returns. A step is worth some tens of nanoseconds. Where the slices end never changes a result.
+"""
+
+from typing import Protocol, TypeAlias, TypeVar
+
+Unit: TypeAlias = tuple[int, ...]
+"""A part of a job, as non-negative integers of any size. The empty unit is the whole job."""
+
+S = TypeVar("S")
+
+
+class Finder(Protocol[S]):
+    """A kernel that lists solutions."""
+
+    @property
+    def finished(self) -> bool:
+        """Whether every solution has been returned."""
+
+    def find(self, effort: int, most: int) -> list[S]:
+        """Run one slice and return its solutions, stopping early at `most` of them."""
+
+    def left(self) -> float:
+        """An estimate of the fraction of the search that is still to do."""
+
+
+class Counter(Protocol):
+    """A kernel that counts, one unit after another. One thread uses it at a time."""
+
+    def load(self, unit: Unit) -> None:
+        """Start on `unit` with a tally of 0. A unit that this job cannot have made is a ValueError."""
+
+    def run(self, effort: int) -> bool:
+        """Run one slice. True when the unit is finished."""
+
+    def tally(self) -> int:
+        """The count of the finished unit, less the parts split off."""
+
+    def save(self) -> tuple[int, Unit]:
+        """A tally and a unit whose count adds up with it to what `tally` will be. The work goes on."""
+
+    def split(self) -> Unit | None:
+        """Give away a good part of what is left, if that can be done."""
+
+    def left(self) -> float:
+        """An estimate of the work left in this unit, as a fraction of the whole job."""
+
+
+class Job(Protocol):
+    """Something to count, as picklable plain data."""
+
+    @property
+    def method(self) -> str:
+        """Names the meaning of the units, such as "sweep-1". Checkpoints store it, so it is a promise."""
+
+    @property
+    def divisible(self) -> bool:
+        """False if splitting would only repeat memoised work: then one local thread does it all."""
+
+    def counter(self, memory: int) -> Counter:
+        """A new kernel whose memo takes at most `memory` bytes."""

@@ -1,0 +1,67 @@
+"""Counting through a `concurrent.futures.Executor`: a process pool, or a cluster."""
+
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from time import perf_counter
+
+from fastpoly.search.crew import Crew
+from fastpoly.search.ledger import Account, Task, account_of, load, merge, split_off
+from fastpoly.search.protocols import Job
+from fastpoly.search.watch import Pace
+
+_SHORTEST_TURN, _LONGEST_TURN = 0.05, 2.0  # seconds
+_POLL_SECONDS = 0.02
+_MOST_TASKS = 1 << 14
+
+
+def take_turn(job: Job, task: Task, memory: int, seconds: float, divide: bool) -> tuple[Account, float]:
+    """Work on `task` for `seconds`, wherever the executor runs this. Returns the result and the time taken.
+
+    It has no side effect, so a cluster may run it again after losing a worker.
+    """
+    started = perf_counter()
+    counter = job.counter(memory)
+    load(counter, task)
+    pace = Pace()
+    deadline = perf_counter() + seconds
+    while True:
+        with pace as effort:
+            finished = counter.run(effort)
+        if finished:
+            return Account(counter.tally(), ()), perf_counter() - started
+        if perf_counter() > deadline:
+            break
+    part = split_off(counter) if divide else None
+    return merge(account_of(counter), Account(0, (part,) if part else ())), perf_counter() - started
+
+
+class RemoteCrew(Crew):
+    """One thread that keeps an executor supplied with short turns of work.
+
+    An executor does not tell its size. Tasks are therefore divided for as long as they come back without
+    having queued for long, which fills any number of workers and leaves a short queue.
+    """
+
+    def launch(self, job: Job, executor: Executor, memory: int, seconds_left: float) -> None:
+        self.start([lambda: self._supply(job, executor, memory, seconds_left)])
+
+    def _supply(self, job: Job, executor: Executor, memory: int, seconds_left: float) -> None:
+        started = perf_counter()
+        flying: dict[Future[tuple[Account, float]], tuple[object, float]] = {}  # holder, time sent
+        queued = 0.0  # how long the latest turn took to come back, beyond its own running time
+        try:
+            while not self._stopping:
+                elapsed = perf_counter() - started
+                turn = min(max(elapsed / 20, _SHORTEST_TURN), _LONGEST_TURN, (seconds_left - elapsed) / 4)
+                while self._waiting and not self._stopping:
+                    holder = object()
+                    divide = len(flying) < 4 or (queued < 2 * turn and len(flying) < _MOST_TASKS)
+                    future = executor.submit(take_turn, job, self._hold(holder), memory, turn, divide)
+                    flying[future] = holder, perf_counter()
+                for future in wait(flying, _POLL_SECONDS, FIRST_COMPLETED).done:
+                    holder, sent = flying.pop(future)
+                    result, ran = future.result()
+                    queued = perf_counter() - sent - ran
+                    self._settle(holder, result)
+        finally:
+            for future in flying:
+                future.cancel()

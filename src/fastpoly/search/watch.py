@@ -1,0 +1,116 @@
+"""Time: the deadline, progress reports, and the length of a slice."""
+
+import math
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from time import perf_counter
+from typing import NamedTuple, TypeAlias
+
+from fastpoly._checks import show, whole
+from fastpoly.errors import InputError, SearchTimeout
+
+SLICE_SECONDS = 0.01
+MAX_WORKERS = 1024
+
+
+class Progress(NamedTuple):
+    """What a `progress=` callback is given."""
+
+    fraction: float
+    """An estimate from 0 to 1 that never falls."""
+    elapsed: float
+    """Seconds of searching in this call."""
+
+
+ProgressCallback: TypeAlias = Callable[[Progress], object]
+
+
+class Watch:
+    """The checked `timeout`, `workers` and `progress` of one call. Only the calling thread uses it."""
+
+    __slots__ = ("_fraction", "_offset", "_progress", "_scale", "_started", "_timeout", "workers")
+
+    def __init__(
+        self, timeout: float | None = None, workers: int = 1, progress: ProgressCallback | None = None
+    ) -> None:
+        if progress is not None and not callable(progress):
+            raise InputError(f"progress must be a function, not {show(progress)}")
+        self.workers = _thread_count(workers)
+        self._timeout = math.inf if timeout is None else _seconds(timeout)
+        self._progress = progress
+        self._fraction = self._offset = 0.0
+        self._scale = 1.0
+        self._started = perf_counter()
+
+    def elapsed(self) -> float:
+        return perf_counter() - self._started
+
+    def remaining(self) -> float:
+        return self._timeout - self.elapsed()
+
+    def excuse(self, seconds: float) -> None:
+        """Leave out time that the caller spent between two solutions."""
+        self._started += seconds
+
+    def check(self, fraction: float = 0.0) -> None:
+        """Between slices: report `fraction` of the current part as done, and enforce the timeout."""
+        self._report(self._offset + self._scale * fraction)
+        if self.remaining() <= 0:
+            raise SearchTimeout(f"the search did not finish within {self._timeout:g} s")
+
+    def finish(self) -> None:
+        """Report the current part as done."""
+        self._report(self._offset + self._scale)
+
+    @contextmanager
+    def part(self, start: float, stop: float) -> Iterator[None]:
+        """Within this block, fractions run from `start` to `stop` of the enclosing part."""
+        offset, scale = self._offset, self._scale
+        self._offset, self._scale = offset + scale * start, scale * (stop - start)
+        try:
+            yield
+        finally:
+            self._offset, self._scale = offset, scale
+
+    def _report(self, fraction: float) -> None:
+        if self._progress is not None:
+            self._fraction = min(1.0, max(self._fraction, fraction))
+            self._progress(Progress(self._fraction, self.elapsed()))
+
+
+class Pace:
+    """Tunes the effort of a slice so that it takes about SLICE_SECONDS."""
+
+    __slots__ = ("_effort", "_started")
+    _LEAST, _FIRST, _MOST = 1 << 6, 1 << 15, 1 << 22
+
+    def __init__(self) -> None:
+        self._effort = self._FIRST
+        self._started = 0.0
+
+    def __enter__(self) -> int:
+        self._started = perf_counter()
+        return self._effort
+
+    def __exit__(self, *error: object) -> None:
+        spent = max(perf_counter() - self._started, SLICE_SECONDS / 2)
+        self._effort = min(self._MOST, max(self._LEAST, int(self._effort * SLICE_SECONDS / spent)))
+
+
+def _seconds(timeout: float) -> float:
+    try:
+        if timeout >= 0:
+            return float(min(timeout, 1e300))
+    except (TypeError, ValueError):
+        pass
+    raise InputError(f"timeout must be a number of seconds, 0 or more, not {show(timeout)}")
+
+
+def _thread_count(workers: int) -> int:
+    number = whole(workers, "workers")
+    if number == -1:
+        return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    if number < 1:
+        raise InputError(f"workers must be at least 1, or -1 for all cores, not {show(number)}")
+    return min(number, MAX_WORKERS)
