@@ -1,0 +1,154 @@
+"""The one reader of text as people save it, under every file format.
+
+A parser calls `lines`. One that reads a grid then calls `without_title`, and `table` to see whether a
+spreadsheet saved it:
+
+>>> rows = without_title(lines(b"My board\\r\\n\\r\\n#;#\\r\\n;#\\r\\n"), lambda line: "#" in line)
+>>> rows
+[(3, '#;#'), (4, ';#')]
+>>> table(rows)
+[(3, ['#', '#']), (4, ['', '#'])]
+"""
+
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from typing import TypeAlias
+
+from fastpoly._checks import show, within_limit
+from fastpoly.errors import InputError
+
+Line: TypeAlias = tuple[int, str]
+"""A line's number in the file, from 1, and its text."""
+Row: TypeAlias = tuple[int, list[str]]
+"""A line's number, and its fields."""
+
+MAX_BYTES = 1 << 27
+MAX_LINES = 1 << 23
+
+# The UTF-32 marks come first, since one of them starts like a UTF-16 mark.
+_BYTE_ORDER_MARKS = {
+    b"\xff\xfe\0\0": "utf-32",
+    b"\0\0\xfe\xff": "utf-32",
+    b"\xff\xfe": "utf-16",
+    b"\xfe\xff": "utf-16",
+    b"\xef\xbb\xbf": "utf-8-sig",
+}
+_WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+# In order. CR CR LF is a Windows line end that was converted twice, not a blank line.
+_LOOKALIKES = {
+    "\r\r\n": "\n",
+    "\r\n": "\n",
+    "\r": "\n",
+    "\u2028": "\n",  # line separator
+    "\ufeff": "",  # a byte-order mark, also where files were joined
+    "\u200b": "",  # zero-width space
+    "\xa0": " ",  # no-break space
+    "\u202f": " ",  # narrow no-break space
+}
+
+
+def decode(data: str | bytes) -> str:
+    """`data` as a string. Bytes may be UTF-8, UTF-16, UTF-32 with its mark, or a Western code page."""
+    if not isinstance(data, str | bytes | bytearray):
+        raise InputError(f"expected text, as str or bytes, not {show(data)}")
+    within_limit(len(data), MAX_BYTES, "bytes of text")
+    text = data if isinstance(data, str) else _decoded(data)
+    if "\0" in text:
+        raise InputError("this is not text: it holds a NUL character (a binary file, or the wrong encoding)")
+    return text
+
+
+def lines(text: str | bytes) -> list[Line]:
+    """The numbered lines, less trailing space, common indentation and the blank lines around them.
+
+    A blank line between others stays, as "". Tabs that separate a spreadsheet's cells stay too.
+
+    >>> lines("\\n  ## \\r\\n\\r\\n   #\\n")
+    [(2, '##'), (3, ''), (4, ' #')]
+    """
+    text = decode(text).removesuffix("\x1a")  # the end-of-file mark of DOS
+    for old, new in _LOOKALIKES.items():
+        text = text.replace(old, new)
+    within_limit(text.count("\n"), MAX_LINES, "lines of text")
+    raw = text.split("\n")
+    space = " " if "\t" in text and _tabs_separate(raw) else None
+    return _trimmed([(number, line.rstrip(space)) for number, line in enumerate(raw, 1)], space)
+
+
+def without_title(rows: Sequence[Line], could_be_row: Callable[[str], bool]) -> list[Line]:
+    """`rows` less any title above the grid, and less the blank lines after it.
+
+    A line of a title has a word in it, and `could_be_row` denies it. That test should be generous: a first
+    row with a slip of the pen must stay, so that the parser reports it. If no line is left, all stay.
+    """
+    for start, (_, line) in enumerate(rows):
+        if line and (not _has_word(line) or could_be_row(line)):
+            tabbed = _tabs_separate([text for _, text in rows[start:]])
+            return _trimmed(rows[start:], " " if tabbed else None)
+    return list(rows)
+
+
+def table(rows: Sequence[Line]) -> list[Row] | None:
+    """The fields of each line, or None unless semicolons, commas or tabs separate them.
+
+    Fields are unquoted and stripped, and a blank line has none. Rows may differ in length.
+    """
+    separator = next((mark for mark in ";,\t" if any(mark in line for _, line in rows)), None)
+    if separator is None and not any(line.startswith('"') for _, line in rows):
+        return None
+    return [(number, _fields(number, line, separator or ",")) for number, line in rows]
+
+
+def _decoded(data: bytes | bytearray) -> str:
+    if data.startswith(_WORKBOOK_MARKS):
+        raise InputError("this is a workbook or an archive, not text: save the sheet as CSV")
+    encoding = next((name for mark, name in _BYTE_ORDER_MARKS.items() if data.startswith(mark)), None)
+    if encoding is None and 0 in data:  # in UTF-16, one byte of each ASCII character is 0
+        encoding = "utf-16-le" if data[1::2].count(0) >= data[::2].count(0) else "utf-16-be"
+        if data.count(0) < len(data) // 4:
+            raise InputError("this is a binary file, not text")
+    for candidate in [encoding] if encoding else ["utf-8", "cp1252", "latin-1"]:
+        try:
+            return data.decode(candidate)
+        except UnicodeDecodeError as error:
+            place = error.start
+    raise InputError(f"this is not text, or it is damaged: byte {place:,} is not valid {encoding}")
+
+
+def _tabs_separate(raw: Sequence[str]) -> bool:
+    """Whether tabs stand between cells, rather than being indentation or trailing space."""
+    if any("\t" in line.strip() for line in raw):
+        return True
+    # With at most one value in a row, a sheet shows by rows of one length whose values do not line up.
+    filled = [line for line in raw if line.strip(" ")]
+    indents = {len(line) - len(line.lstrip("\t")) for line in filled}
+    return len({line.count("\t") for line in filled}) == 1 and len(indents) > 1
+
+
+def _trimmed(rows: Sequence[Line], space: str | None) -> list[Line]:
+    """`rows` less the blank ones at each end, and less the `space` with which all others start."""
+    start = next((index for index, (_, line) in enumerate(rows) if line), len(rows))
+    stop = len(rows)
+    while stop > start and not rows[stop - 1][1]:
+        stop -= 1
+    kept = list(rows[start:stop])
+    if not kept or not kept[0][1][0].isspace():
+        return kept
+    indents = [line[: len(line) - len(line.lstrip(space))] for _, line in kept if line]
+    low, high = min(indents), max(indents)  # what these two share, all share
+    indent = next((index for index, char in enumerate(low) if char != high[index]), len(low))
+    return [(number, line[indent:]) for number, line in kept]
+
+
+def _has_word(line: str) -> bool:
+    return any(first.isalpha() and second.isalpha() for first, second in pairwise(line))
+
+
+def _fields(number: int, line: str, separator: str) -> list[str]:
+    import csv
+
+    try:
+        fields = next(csv.reader([line], delimiter=separator, skipinitialspace=True, strict=True))
+    except csv.Error as error:
+        raise InputError(f"line {number}: cannot split {show(line)} into cells: {error}") from None
+    return [field.strip() for field in fields]
