@@ -1,0 +1,77 @@
+"""The methods with which an object draws itself. Each back end loads when it is first used."""
+
+import os
+import sys
+from abc import ABC, abstractmethod
+from typing import TextIO
+
+from fastpoly._checks import show
+from fastpoly.errors import FastpolyError, InputError
+from fastpoly.render.drawing import Drawing
+
+
+class Drawable(ABC):
+    """A mixin: a subclass says what to draw, and gets text, SVG, PNG and display in Jupyter."""
+
+    __slots__ = ()
+
+    @abstractmethod
+    def _drawing(self) -> Drawing:
+        """What to draw."""
+
+    def __str__(self) -> str:
+        from fastpoly.render.text import to_text
+
+        return to_text(self._drawing())
+
+    def show(self, file: TextIO | None = None) -> None:
+        """Print the picture: in colour on a terminal, unless NO_COLOR is set."""
+        from fastpoly.render.text import text_for
+
+        stream = sys.stdout if file is None else file
+        print(text_for(stream, self._drawing()), file=stream)
+
+    def to_svg(self) -> str:
+        """The picture as an SVG document."""
+        from fastpoly.render.svg import to_svg
+
+        return to_svg(self._drawing())
+
+    def to_png(self) -> bytes:
+        """The picture as the bytes of a PNG file. This needs the `png` extra."""
+        _require_pillow()
+        from fastpoly.render.png import to_png
+
+        return to_png(self._drawing())
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the picture to a file whose name ends in .svg or .png."""
+        content = self.to_png() if picture_format(path) == "png" else self.to_svg().encode()
+        with open(path, "wb") as file:
+            file.write(content)
+
+    def _repr_svg_(self) -> str:
+        return self.to_svg()
+
+
+def picture_format(path: str | os.PathLike[str]) -> str:
+    """The format that `path` asks for, "svg" or "png", provided that it can be written here."""
+    try:
+        name = os.fsdecode(path)
+    except TypeError:
+        raise InputError(f"a picture is saved to a path, not to {show(path)}") from None
+    if not name.lower().endswith((".svg", ".png")):
+        raise InputError(f"the name of a picture must end in .svg or .png, unlike {show(name)}")
+    suffix = name[-3:].lower()
+    if suffix == "png":
+        _require_pillow()
+    return suffix
+
+
+def _require_pillow() -> None:
+    try:
+        import PIL.Image  # noqa: F401
+    except ImportError:
+        raise FastpolyError(
+            "PNG needs Pillow, which is the `png` extra: run `pip install pillow`, or save as SVG"
+        ) from None

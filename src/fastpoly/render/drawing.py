@@ -1,0 +1,69 @@
+"""What to draw, as plain data."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple, TypeAlias
+
+from fastpoly._checks import within_limit
+
+Place: TypeAlias = tuple[int, int, int]
+"""(layer, row, col) in a drawing, each from 0."""
+Cell: TypeAlias = tuple[int, ...]
+"""(row, col) or (layer, row, col), in the caller's coordinates."""
+
+BLANK = -1
+"""The region of cells that are still to fill. They stay white, with thin lines between them."""
+MAX_CELLS = 1 << 22
+
+
+class Drawing(NamedTuple):
+    """A grid cut into regions. Each region gets an outline, and a colour that its neighbours lack."""
+
+    regions: Sequence[Sequence[Sequence[int | None]]]
+    """layers x rows x cols: a region's number from 0, BLANK, or None where there is no cell."""
+    labels: Mapping[Place, str] | None = None
+    """The text in each cell that has any."""
+    given: Collection[Place] = ()
+    """Cells whose labels stand out from the others, as clues do in a solution."""
+    walls: Collection[tuple[Place, Place]] = ()
+    """Pairs of neighbours with an outline between them, whatever their regions."""
+
+    @classmethod
+    def from_cells(
+        cls,
+        regions: Mapping[Cell, int],
+        labels: Mapping[Cell, str] | None = None,
+        given: Iterable[Cell] = (),
+        walls: Iterable[tuple[Cell, Cell]] = (),
+    ) -> "Drawing":
+        """The drawing of 2-D or 3-D cells that lie anywhere, cropped to their bounding box.
+
+        >>> Drawing.from_cells({(5, 5): 0, (6, 6): BLANK}, labels={(5, 5): "A"})[:2]
+        ([[[0, None], [None, -1]]], {(0, 0, 0): 'A'})
+        """
+        axes = list(zip(*((0, *cell)[-3:] for cell in regions), strict=True)) or [(0,)] * 3
+        front, top, left = map(min, axes)
+        layers, rows, cols = (max(axis) - min(axis) + 1 for axis in axes)
+        within_limit(layers * rows * cols, MAX_CELLS, "cells in a picture")
+
+        def place(cell: Cell) -> Place:
+            layer, row, col = (0, *cell)[-3:]
+            return layer - front, row - top, col - left
+
+        grid: list[list[list[int | None]]] = [[[None] * cols for _ in range(rows)] for _ in range(layers)]
+        for cell, region in regions.items():
+            layer, row, col = place(cell)
+            grid[layer][row][col] = region
+        return cls(
+            grid,
+            {place(cell): label for cell, label in (labels or {}).items()},
+            [place(cell) for cell in given],
+            [(place(first), place(second)) for first, second in walls],
+        )
+
+    def cells(self) -> Iterator[tuple[Place, int]]:
+        """Each cell and its region, in reading order."""
+        for layer, rows in enumerate(self.regions):
+            for row, regions in enumerate(rows):
+                for col, region in enumerate(regions):
+                    if region is not None:
+                        yield (layer, row, col), region
