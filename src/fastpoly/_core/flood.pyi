@@ -1,0 +1,6 @@
+from typing import Any
+
+def fill(cells: Any, boolean: bool, row: int, col: int, diagonal: bool, region: Any) -> int: ...
+def fill_packed(
+    cells: Any, shape: tuple[int, int], row: int, col: int, diagonal: bool, region: Any
+) -> None: ...

@@ -1,0 +1,3 @@
+from typing import Any
+
+def label(cells: Any, boolean: bool, background: bytes | None, diagonal: bool, labels: Any) -> int: ...

@@ -1,0 +1,60 @@
+"""The rule of Fillomino: every region of equal numbers has that many cells."""
+
+from __future__ import annotations
+
+import sys
+from array import array
+from typing import TYPE_CHECKING, NamedTuple
+
+from fastpoly._checks import show
+from fastpoly._core.census import first_negative, wrong_cells
+from fastpoly._core.label import label
+from fastpoly.errors import InputError
+from fastpoly.grid._input import Cell, Table, read_grid, shape_of
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from fastpoly.grid._input import Grid
+
+
+class Violation(NamedTuple):
+    """A region whose size is not its number."""
+
+    value: int
+    """The number in its cells; 0 for blanks."""
+    cells: frozenset[Cell]
+
+
+def is_valid(grid: Grid) -> bool:
+    """Whether every region has as many cells as its number says. A blank (0 or None) makes a grid invalid."""
+    return next(_wrong_cells(grid, 1), None) is None
+
+
+def violations(grid: Grid) -> list[Violation]:
+    """The regions that break the rule, in reading order. Connected blanks form a region of value 0."""
+    regions: dict[tuple[int, int], list[Cell]] = {}
+    for region, value, cell in _wrong_cells(grid, sys.maxsize):
+        regions.setdefault((region, value), []).append(cell)
+    return [Violation(value, frozenset(cells)) for (_, value), cells in regions.items()]
+
+
+def _wrong_cells(grid: Grid, most: int) -> Iterator[tuple[int, int, Cell]]:
+    """The first `most` cells of wrong regions, each after its region's label and its value."""
+    cells = read_grid(grid, blank=0)
+    rows, cols = shape_of(cells)
+    if not rows or not cols:
+        raise InputError(f"the grid is empty: it has {rows} rows of {cols} cells")
+    if not isinstance(cells, Table) and max(int(cells.max()), -int(cells.min())) >= 2**63:
+        cells = Table(cells)
+    if isinstance(cells, Table):
+        values, originals = memoryview(cells.values), cells.originals()
+    else:
+        values, originals = cells.astype("q", order="C").ravel().data, {}
+    if (cell := first_negative(values)) is not None:
+        value = show(originals.get(values[cell], values[cell]))
+        raise InputError(f"the value of cell {divmod(cell, cols)} is negative: {value}")
+    labels = array("i", [0]) * len(values)
+    regions = label(values.cast("B").cast("q", (rows, cols)), False, None, False, labels)
+    for cell in wrong_cells(values, labels, regions, most):
+        yield labels[cell], originals.get(values[cell], values[cell]), divmod(cell, cols)

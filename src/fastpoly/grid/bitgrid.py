@@ -1,0 +1,157 @@
+"""`BitGrid`: a mask at one bit a cell."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any, final
+
+from fastpoly._core.flood import fill_packed
+from fastpoly.errors import InputError
+from fastpoly.grid._input import Cell, Table, is_diagonal, read_cell, read_grid, read_start, shape_of
+from fastpoly.grid.regions import label
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import DTypeLike, NDArray
+
+    from fastpoly.grid._input import Grid
+
+    Words = NDArray[np.uint64]
+
+
+@final
+class BitGrid:
+    """An immutable set of cells in a rectangle, packed once for many operations.
+
+    The cells of `mask` that are not zero are set. `len`, `in` and iteration see the set cells, `& | ^ ~`
+    combine grids of one shape, and `np.asarray` gives a boolean array.
+    """
+
+    # Cell number n, in reading order, is bit n % 64 of word n // 64, and the bits past the last cell are 0.
+    # `_bits` is all the words. For a component it is bytes, holding (place, word) for only the words that
+    # are not 0: all the components of a grid together then take memory linear in its cells.
+    __slots__ = ("_bits", "_shape")
+    _bits: Words | bytes
+    _shape: tuple[int, int]
+
+    def __init__(self, mask: Grid | BitGrid) -> None:
+        import numpy as np
+
+        if isinstance(mask, BitGrid):
+            self._shape, self._bits = mask._shape, mask._bits
+            return
+        cells = read_grid(mask)
+        self._shape = shape_of(cells)
+        values = np.asarray(cells.values) if isinstance(cells, Table) else cells
+        packed = np.packbits(values.astype(bool, copy=False), axis=None, bitorder="little")
+        padded = np.concatenate([packed, np.zeros(-len(packed) % 8, np.uint8)])
+        self._bits = padded.view("<u8").astype(np.uint64, copy=False)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """(rows, cols)"""
+        return self._shape
+
+    def flood(self, cell: Cell, connectivity: int = 4) -> BitGrid:
+        """The set cells that are connected to `cell`; none if it is not set itself."""
+        import numpy as np
+
+        row, col = read_start(cell, *self._shape)
+        words = self._words()
+        region = np.zeros(len(words), np.uint64)
+        fill_packed(words, self._shape, row, col, is_diagonal(connectivity), region)
+        return self._holding(region)
+
+    def components(self, connectivity: int = 4) -> list[BitGrid]:
+        """The connected parts, in reading order, each as a grid of this shape."""
+        from fastpoly._core.census import pack_regions
+
+        labels, regions = label(self.__array__(), connectivity=connectivity)
+        return [self._holding(pairs) for pairs in pack_regions(labels.ravel(), regions)]
+
+    def __and__(self, other: BitGrid) -> BitGrid:
+        return self._combine(other, lambda a, b: a & b) if isinstance(other, BitGrid) else NotImplemented
+
+    def __or__(self, other: BitGrid) -> BitGrid:
+        return self._combine(other, lambda a, b: a | b) if isinstance(other, BitGrid) else NotImplemented
+
+    def __xor__(self, other: BitGrid) -> BitGrid:
+        return self._combine(other, lambda a, b: a ^ b) if isinstance(other, BitGrid) else NotImplemented
+
+    def __invert__(self) -> BitGrid:
+        words = ~self._words()
+        if used := self._area() % 64:
+            words[-1] = int(words[-1]) & ((1 << used) - 1)
+        return self._holding(words)
+
+    def __len__(self) -> int:
+        if isinstance(self._bits, bytes):
+            return sum(map(int.bit_count, memoryview(self._bits).cast("Q")[1::2]))
+        from fastpoly._core.census import count_bits
+
+        return count_bits(self._bits)
+
+    def __contains__(self, cell: object) -> bool:
+        row, col = read_cell(cell, "a cell")
+        rows, cols = self._shape
+        place, bit = divmod(row * cols + col, 64)
+        return 0 <= row < rows and 0 <= col < cols and bool(int(self._words()[place]) >> bit & 1)
+
+    def __iter__(self) -> Iterator[Cell]:
+        """The set cells, in reading order."""
+        for place, word in self._occupied():
+            while word:
+                lowest = word & -word
+                yield divmod(64 * place + lowest.bit_length() - 1, self._shape[1])
+                word ^= lowest
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, BitGrid):
+            return NotImplemented
+        return self._shape == other._shape and bool((self._words() == other._words()).all())
+
+    def __hash__(self) -> int:
+        return hash((self._shape, self._words().tobytes()))
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        import numpy as np
+
+        if copy is False:
+            raise InputError("a BitGrid cannot become an array without a copy")
+        packed = self._words().astype("<u8", copy=False).view(np.uint8)
+        mask = np.unpackbits(packed, count=self._area(), bitorder="little").view(bool).reshape(self._shape)
+        return mask if dtype is None else mask.astype(dtype, copy=False)
+
+    def __repr__(self) -> str:
+        return f"<BitGrid {self._shape[0]}x{self._shape[1]}, {len(self)} set>"
+
+    def _area(self) -> int:
+        return self._shape[0] * self._shape[1]
+
+    def _holding(self, bits: Words | bytes) -> BitGrid:
+        grid = object.__new__(BitGrid)
+        grid._shape, grid._bits = self._shape, bits
+        return grid
+
+    def _words(self) -> Words:
+        if not isinstance(self._bits, bytes):
+            return self._bits
+        import numpy as np
+
+        pairs = np.frombuffer(self._bits, np.uint64)
+        words = np.zeros((self._area() + 63) // 64, np.uint64)
+        words[pairs[::2]] = pairs[1::2]
+        return words
+
+    def _occupied(self) -> Iterator[tuple[int, int]]:
+        """The place and the bits of each word that is not 0."""
+        if isinstance(self._bits, bytes):
+            pairs = memoryview(self._bits).cast("Q")
+            return zip(pairs[::2], pairs[1::2], strict=True)
+        (places,) = self._bits.nonzero()
+        return zip(map(int, places), map(int, self._bits[places]), strict=True)
+
+    def _combine(self, other: BitGrid, operation: Callable[[Words, Words], Words]) -> BitGrid:
+        if self._shape != other._shape:
+            raise InputError("the grids differ in shape: {}x{} and {}x{}".format(*self._shape, *other._shape))
+        return self._holding(operation(self._words(), other._words()))

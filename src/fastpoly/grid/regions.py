@@ -1,0 +1,98 @@
+"""`flood`, `region_size` and `label`."""
+
+from __future__ import annotations
+
+import sys
+from typing import TYPE_CHECKING, Any
+
+from fastpoly._checks import whole
+from fastpoly._core.flood import fill
+from fastpoly._core.label import label as label_cells
+from fastpoly.grid._input import Cell, Table, is_diagonal, read_grid, read_start, shape_of
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    from fastpoly.grid._input import Grid
+
+
+def flood(grid: Grid, start: Cell, connectivity: int = 4) -> NDArray[np.bool_]:
+    """The region of the cell `start`, as a boolean array of the grid's shape.
+
+    With `connectivity=8`, cells that meet at a corner are neighbours too.
+    """
+    import numpy as np
+
+    cells = read_grid(grid)
+    shape = shape_of(cells)
+    row, col = read_start(start, *shape)
+    region = np.zeros(shape[0] * shape[1], bool)
+    _fill(cells, row, col, is_diagonal(connectivity), region.view(np.uint8))
+    return region.reshape(shape, order="F" if _is_column_major(cells) else "C")
+
+
+def region_size(grid: Grid, start: Cell, connectivity: int = 4) -> int:
+    """The number of cells in the region of the cell `start`."""
+    cells = read_grid(grid)
+    rows, cols = shape_of(cells)
+    row, col = read_start(start, rows, cols)
+    return _fill(cells, row, col, is_diagonal(connectivity), None)
+
+
+def label(grid: Grid, background: int | None = 0, connectivity: int = 4) -> tuple[NDArray[np.int32], int]:
+    """An int32 array that numbers the regions from 1 in reading order, and how many there are.
+
+    Cells equal to `background` get 0. With `background=None`, every cell is in a region.
+    """
+    import numpy as np
+
+    cells = read_grid(grid)
+    diagonal = is_diagonal(connectivity)
+    unlabelled = None if background is None else _as_stored(whole(background, "background"), cells)
+    labels = np.empty(shape_of(cells), np.int32)
+    if not labels.size:
+        return labels, 0
+    if isinstance(cells, Table):
+        return labels, label_cells(cells.view(), False, unlabelled, diagonal, labels.ravel())
+    boolean = cells.dtype.kind == "b"
+    if boolean and unlabelled is None:
+        cells = cells.view(np.uint8) != 0  # a true cell may be any byte but 0
+    if cells.shape[1] == 1:
+        cells = cells.T
+    return labels, label_cells(cells, boolean, unlabelled, diagonal, labels.ravel())
+
+
+def _is_column_major(cells: NDArray[Any] | Table) -> bool:
+    """Whether the grid is quicker to read by columns."""
+    if isinstance(cells, Table):
+        return False
+    down, across = cells.strides
+    return cells.shape[1] == 1 or abs(down) < abs(across)
+
+
+def _fill(cells: NDArray[Any] | Table, row: int, col: int, diagonal: bool, region: object) -> int:
+    if isinstance(cells, Table):
+        return fill(cells.view(), False, row, col, diagonal, region)
+    if _is_column_major(cells):
+        cells, row, col = cells.T, col, row
+    return fill(cells, cells.dtype.kind == "b", row, col, diagonal, region)
+
+
+def _as_stored(number: int, cells: NDArray[Any] | Table) -> bytes | None:
+    """The bytes of a cell that holds `number`; None if no cell of this grid can."""
+    import numpy as np
+
+    if isinstance(cells, Table):
+        stored = cells.stored(number)
+        return None if stored is None else stored.to_bytes(8, sys.byteorder, signed=True)
+    if number == 0:
+        return bytes(cells.itemsize)
+    if cells.dtype.kind == "f":
+        fits = abs(number) <= int(np.finfo(cells.dtype).max)
+    else:
+        fits = cells.dtype.kind == "b" or np.iinfo(cells.dtype).min <= number <= np.iinfo(cells.dtype).max
+    if not fits:
+        return None
+    cell = np.array([number], cells.dtype)
+    return cell.tobytes() if int(cell[0]) == number else None
