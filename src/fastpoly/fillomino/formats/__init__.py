@@ -1,0 +1,89 @@
+"""Fillomino puzzles as text: reading, with the format detected, and writing."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from fastpoly._checks import show, within_limit
+from fastpoly._text import Line, decode, lines
+from fastpoly.errors import InputError
+from fastpoly.fillomino.formats import janko, plain, pzprv3, tatham, url
+from fastpoly.fillomino.formats.layout import lay_out
+from fastpoly.fillomino.formats.spec import MAX_DIGITS, Spec
+
+__all__ = ["FORMATS", "Spec", "read", "write"]
+
+MAX_CHARACTERS = 1 << 21
+
+
+class _Format(NamedTuple):
+    read: Callable[[Sequence[Line]], Spec]
+    """Is given at least one line, in lower case."""
+    write: Callable[[Spec], str]
+    caps: tuple[int | None, ...] = (None,)
+    """The values of `max_region` that it can hold."""
+    walls: bool = False
+
+
+_FORMATS = {
+    "url": _Format(url.read, url.write, (None, url.FLAG_CAP), walls=True),
+    "pzprv3": _Format(pzprv3.read, pzprv3.write, (None, url.FLAG_CAP), walls=True),
+    "tatham": _Format(tatham.read, tatham.write, (tatham.CAP,)),
+    "janko": _Format(janko.read, janko.write),
+    "plain": _Format(plain.read, plain.write),
+}
+FORMATS = tuple(_FORMATS)
+
+
+def read(text: str | bytes, format: str | None = None) -> Spec:
+    """The puzzle in `text`, whose format is detected unless it is given.
+
+    >>> read("https://puzz.link/p?fillomino/t/3/2/1g3h2")
+    Spec(clues=((1, 0, 3), (0, 0, 2)), max_region=3, hidden_regions=True, walls=())
+    """
+    chosen = None if format is None else _named(format)
+    text = decode(text)
+    within_limit(len(text), MAX_CHARACTERS, "characters in the text of a Fillomino puzzle")
+    rows = lines(text.lower())
+    if not rows:
+        raise InputError("there is no puzzle: the text is empty")
+    return (chosen or _FORMATS[_detect(rows)]).read(rows)
+
+
+def write(spec: Spec, format: str) -> str:
+    """The text of a puzzle. A format that would lose one of its rules is refused.
+
+    >>> write(Spec(((1, 0, 3), (0, 0, 2)), max_region=9), "tatham")
+    '3x2:1a3b2'
+    """
+    chosen = _named(format)
+    refusal = f"the {format} format cannot hold"
+    if not spec.hidden_regions:
+        raise InputError(f"{refusal} the rule hidden_regions=False")
+    if spec.walls and not chosen.walls:
+        raise InputError(f"{refusal} given walls: use url or pzprv3")
+    if not any(map(spec.capped_at, chosen.caps)):
+        held = " or ".join(map(str, chosen.caps))
+        raise InputError(f"{refusal} the rule max_region={show(spec.max_region)}, only max_region={held}")
+    if max(map(max, spec.clues)) >= 10**MAX_DIGITS:
+        raise InputError(f"{refusal} a clue of more than {MAX_DIGITS} digits")
+    return chosen.write(spec)
+
+
+def _named(format: str) -> _Format:
+    if not isinstance(format, str) or format.lower() not in _FORMATS:
+        raise InputError(f"the format must be one of {', '.join(FORMATS)}, not {show(format)}")
+    return _FORMATS[format.lower()]
+
+
+def _detect(rows: Sequence[Line]) -> str:
+    if pzprv3.recognises(rows):
+        return "pzprv3"
+    if tatham.recognises(rows):
+        return "tatham"
+    if url.recognises(rows):
+        return "url"
+    layout = lay_out(rows)
+    if janko.recognises(layout):
+        return "janko"
+    plain.refuse_headings(layout)
+    return "plain"

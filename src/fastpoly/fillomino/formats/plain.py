@@ -1,0 +1,160 @@
+"""A bare grid: one character a cell, or cells between spaces, tabs, commas or semicolons."""
+
+import re
+import warnings
+from collections.abc import Sequence
+from itertools import chain, pairwise
+from string import ascii_lowercase
+
+from fastpoly._text import Line, Row
+from fastpoly.errors import InputError
+from fastpoly.fillomino.formats.layout import BLANKS, Layout, Style, lay_out, split
+from fastpoly.fillomino.formats.spec import Grid, Spec, check_area, read_clue
+
+_LETTERS = {letter: int(letter, 16) for letter in "abcdef"}
+_SIZE = re.compile(r"\s*(\d+) ?[x×] ?(\d+)[,;\t]*")
+_DECIMAL = re.compile(r"\d{1,6}\.\d{1,20}(e\+0[0-5])?")  # how NumPy and pandas save whole numbers
+_FEWEST_HEADINGS = 5  # a shorter row that counts up is more likely to be clues
+
+
+def read(rows: Sequence[Line]) -> Spec:
+    layout = _without_size(lay_out(rows))
+    grid = _without_blank_lines(layout.rows)
+    check_area(sum(len(cells) for _, cells in grid))
+    if layout.style is Style.FIELDS:
+        grid = _without_margins(grid)
+    clues = clues_of(grid, letters=layout.style is not Style.FIELDS)
+    for index, (number, cells) in enumerate(grid):
+        if len(cells) != len(grid[0][1]):
+            raise InputError(
+                f"line {number}: the grid is ragged: row {index} has {len(cells)} cells, "
+                f"row 0 has {len(grid[0][1])}"
+            )
+    if layout.style is Style.FIELDS:
+        _check_empty_edges(grid, layout.titled)
+    elif not any(BLANKS.intersection(cells) for _, cells in grid):
+        _check_alignment([line for line in layout.lines if line[1]])
+    return Spec(clues)
+
+
+def write(spec: Spec) -> str:
+    """Aligned columns, or fields where spaces would leave the text open to another reading."""
+    rows, cols = spec.size
+    grid = [[str(clue or ".") for clue in row] for row in spec.clues]
+    width = max(map(len, chain(*grid)))
+    if cols == 1 and width > 1:
+        return "".join(f'"{cell}"\n' for (cell,) in grid)
+    if spec.clues[0] == (rows - 1, 2):
+        return "".join(",".join(cells) + "\n" for cells in grid)
+    return "".join(" ".join(cell.rjust(width) for cell in cells) + "\n" for cells in grid)
+
+
+def clues_of(grid: Sequence[Row], letters: bool) -> Grid:
+    """The clue of each cell. With `letters`, a to f are 10 to 15."""
+
+    def clue(cell: str, number: int, col: int) -> int:
+        if not cell or cell in BLANKS:
+            return 0
+        if letters and cell in _LETTERS:
+            return _LETTERS[cell]
+        if _DECIMAL.fullmatch(cell) and float(cell).is_integer():
+            return int(float(cell))
+        return read_clue(cell, f"line {number}, cell {col}", ". - _ 0 or ?")
+
+    return tuple(
+        tuple(clue(cell, number, col) for col, cell in enumerate(cells, 1)) for number, cells in grid
+    )
+
+
+def refuse_headings(layout: Layout) -> None:
+    """Refuse a grid whose first row looks like the numbers or letters of its columns."""
+    grid = [cells for _, cells in layout.rows if cells]
+    if len(grid) < 2 or layout.style is Style.CHARACTERS:
+        return
+    top, side = grid[0], [cells[0] for cells in grid]
+    suspect = len(top) > 2 and top == list(ascii_lowercase[: len(top)])
+    if layout.style is Style.FIELDS:
+        framed = not top[0] and min(len(top), len(side)) > 2 and _counts_up(top[1:]) and _counts_up(side[1:])
+        below = set(chain(*grid[1:]))
+        lone_zero = len(top) > 1 and top[0] == "0" and "0" not in below and "" in below
+        suspect = framed or (_counts_up(top) and (len(top) >= _FEWEST_HEADINGS or lone_zero))
+    if suspect:
+        raise InputError(
+            f"line {layout.rows[0][0]} is ambiguous, being either column headings or clues: "
+            'remove the headings, or give the format as "plain"'
+        )
+
+
+def _counts_up(cells: Sequence[str]) -> bool:
+    return any(all(cell == str(n) for n, cell in enumerate(cells, first)) for first in (0, 1))
+
+
+def _without_size(layout: Layout) -> Layout:
+    """`layout` less a first line such as 5x7, if that is the size of the rest either way round."""
+    size = _SIZE.fullmatch(layout.lines[0][1])
+    rest = layout.lines[1:]
+    if size and rest:
+        rest = rest if rest[0][1] else rest[1:]
+        style, rows = split(rest)
+        could_be_row = style is Style.CHARACTERS and len(size[0]) == len(rows[0][1])
+        if sorted(size.groups()) == sorted([str(len(rows)), str(len(rows[0][1]))]) and not could_be_row:
+            return Layout(rest, style, rows, False)
+    return layout
+
+
+def _without_blank_lines(rows: Sequence[Row]) -> list[Row]:
+    """The rows of a grid that has no blank line in it, or one after every row."""
+    filled = [row for row in rows if row[1]]
+    if not filled:
+        raise InputError("there is no puzzle: the grid has no cells")
+    double_spaced = all(bool(first[1]) != bool(second[1]) for first, second in pairwise(rows))
+    if len(filled) < len(rows) and not (double_spaced and rows[0][0] != rows[-1][0]):
+        number = next(number for number, cells in rows if not cells)
+        raise InputError(
+            f"line {number}: an empty row, inside the grid: give one grid, and write a . for each blank"
+        )
+    return filled
+
+
+def _without_margins(grid: list[Row]) -> list[Row]:
+    """Where one mark stands for every blank, the empty fields around the grid are no part of it."""
+    used = [(row, col) for row, (_, cells) in enumerate(grid) for col, cell in enumerate(cells) if cell]
+    if len({grid[row][1][col] for row, col in used} & (BLANKS - {"?"})) != 1:
+        return grid
+    rows, cols = (range(min(axis), max(axis) + 1) for axis in zip(*used, strict=True))
+    if len(used) < len(rows) * len(cols):
+        return grid
+    return [(number, cells[cols.start : cols.stop]) for number, cells in grid[rows.start : rows.stop]]
+
+
+def _check_empty_edges(grid: Sequence[Row], titled: bool) -> None:
+    """An empty row or column at the edge is blanks, but a spreadsheet's margin would look the same."""
+    rows = [cells for _, cells in grid]
+    if titled and not any(rows[0]):
+        raise InputError(
+            f"line {grid[0][0]} is ambiguous, being either a gap below the title or a row of blanks: "
+            "remove the title, or write a . for each blank"
+        )
+    edges = {
+        "first row": rows[0],
+        "last row": rows[-1],
+        "first column": [cells[0] for cells in rows],
+        "last column": [cells[-1] for cells in rows],
+    }
+    empty = " and ".join(name for name, cells in edges.items() if not any(cells))
+    if empty:
+        size = f"{len(rows)}x{len(rows[0])}"
+        warnings.warn(f"the grid is read as {size}, with blanks in its empty {empty}", stacklevel=2)
+
+
+def _check_alignment(lines: Sequence[Line]) -> None:
+    """In a grid with no mark for a blank, refuse spacing which suggests that spaces are the blanks."""
+    if not any(line.startswith(" ") or "  " in line for _, line in lines):
+        return
+    spans = [[word.span() for word in re.finditer(r"\S+", line)] for _, line in lines]
+    for (number, _), row in zip(lines, spans, strict=True):
+        if any(here[0] != top[0] and here[1] != top[1] for here, top in zip(row, spans[0], strict=True)):
+            raise InputError(
+                f"line {number} is ambiguous, since its numbers are not below those of line {lines[0][0]}: "
+                "line them up, and write a . for each blank"
+            )
