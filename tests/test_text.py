@@ -1,0 +1,103 @@
+import contextlib
+from itertools import pairwise
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from fastpoly import FastpolyError, InputError, LimitError, _text
+from fastpoly._text import decode, lines, table, without_title
+
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+
+
+def has_cell(line):
+    return "#" in line
+
+
+@pytest.mark.parametrize("encoding", ENCODINGS)
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r", "\r\r\n"])
+@pytest.mark.parametrize("end", ["", "\n", "\n \n", "\n\x1a"])
+def test_encodings_and_line_ends(encoding, newline, end):
+    text = ("é€ #\n\n.#" + end).replace("\n", newline)
+    assert lines(text.encode(encoding)) == [(1, "é€ #"), (2, ""), (3, ".#")]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("", []),
+        (" \n\t\n", []),
+        ("\n\n    #  \n   ##\t\n", [(3, " #"), (4, "##")]),
+        ("\t#.\t\n\t##\t", [(1, "#."), (2, "##")]),
+        ("\t #\n  #", [(1, "\t #"), (2, "  #")]),
+        ("\ufeffa\n\ufeffb\xa0c\u200b", [(1, "a"), (2, "b c")]),
+        ("a\x0cb\nc", [(1, "a\x0cb"), (2, "c")]),
+        ("\t\t\n\t#\t#\n\t#\t \n", [(1, "\t\t"), (2, "\t#\t#"), (3, "\t#\t")]),
+        ("\t#\n#\t", [(1, "\t#"), (2, "#\t")]),
+    ],
+)
+def test_only_space_that_means_nothing_is_dropped(text, expected):
+    assert lines(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"PK\x03\x04\x14\x00", "save the sheet as CSV"),
+        (b"\x89PNG\r\n\x1a\n\x00 and so on", "binary"),
+        ("##".encode("utf-16")[:-1], "damaged"),
+        (b"\xef\xbb\xbf\xff", "damaged"),
+        ("a\0b", "NUL"),
+        (None, "expected text"),
+    ],
+)
+def test_what_is_not_text_is_refused(data, cause):
+    with pytest.raises(InputError, match=cause):
+        decode(data)
+
+
+def test_limits(monkeypatch):
+    with pytest.raises(LimitError, match="lines"):
+        lines("\n" * (_text.MAX_LINES + 1))
+    monkeypatch.setattr(_text, "MAX_BYTES", 3)
+    assert decode(b"###") == "###"
+    with pytest.raises(LimitError, match="bytes"):
+        decode(b"####")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("A board\nby Ann\n\n  ##\n   #", [(4, "##"), (5, " #")]),
+        ("A\tboard\n\t##\n\t#.", [(2, "##"), (3, "#.")]),
+        ("A board\t\n\t#\n#\t#", [(2, "\t#"), (3, "#\t#")]),
+        ("oo#\n###", [(1, "oo#"), (2, "###")]),
+        ("x.x\n###", [(1, "x.x"), (2, "###")]),
+        ("only words", [(1, "only words")]),
+    ],
+)
+def test_a_title_goes_only_where_it_cannot_be_a_row(text, expected):
+    assert without_title(lines(text), has_cell) == expected
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+def test_a_table_keeps_its_empty_cells(separator):
+    text = '|"1"| 2\n\n3 ||\n||'.replace("|", separator)
+    assert table(lines(text)) == [(1, ["", "1", "2"]), (2, []), (3, ["3", "", ""]), (4, ["", "", ""])]
+
+
+def test_other_tables():
+    assert table(lines("1 2\n3 4")) is None
+    assert table(lines('"10"\n""')) == [(1, ["10"]), (2, [""])]
+    assert table(lines("1,5;2")) == [(1, ["1,5", "2"])]
+    with pytest.raises(InputError, match="line 2"):
+        table(lines('1,2\n"3,4'))
+
+
+@given(st.binary() | st.text() | st.text('#ab ,;"\t\r\n'))
+def test_any_input_is_read_or_refused(data):
+    with contextlib.suppress(FastpolyError):
+        rows = without_title(lines(data), has_cell)
+        assert all(a[0] + 1 == b[0] for a, b in pairwise(rows))
+        table(rows)
