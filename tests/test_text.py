@@ -32,6 +32,7 @@ def test_encodings_and_line_ends(encoding, newline, end):
         ("\t#.\t\n\t##\t", [(1, "#."), (2, "##")]),
         ("\t #\n  #", [(1, "\t #"), (2, "  #")]),
         ("\ufeffa\n\ufeffb\xa0c\u200b", [(1, "a"), (2, "b c")]),
+        ("```text\n#\n```\n", [(2, "#")]),
         ("a\x0cb\nc", [(1, "a\x0cb"), (2, "c")]),
         ("\t\t\n\t#\t#\n\t#\t \n", [(1, "\t\t"), (2, "\t#\t#"), (3, "\t#\t")]),
         ("\t#\n#\t", [(1, "\t#"), (2, "#\t")]),

@@ -71,6 +71,8 @@ def lines(text: str | bytes) -> list[Line]:
         text = text.replace(old, new)
     within_limit(text.count("\n"), MAX_LINES, "lines of text")
     raw = text.split("\n")
+    if "```" in text:
+        _blank_out_fence(raw)
     space = " " if "\t" in text and _tabs_separate(raw) else None
     return _trimmed([(number, line.rstrip(space)) for number, line in enumerate(raw, 1)], space)
 
@@ -113,6 +115,14 @@ def _decoded(data: bytes | bytearray) -> str:
         except UnicodeDecodeError as error:
             place = error.start
     raise InputError(f"this is not text, or it is damaged: byte {place:,} is not valid {encoding}")
+
+
+def _blank_out_fence(raw: list[str]) -> None:
+    """Text that was pasted from Markdown may still lie between two lines of backquotes."""
+    filled = [index for index, line in enumerate(raw) if line.strip()]
+    first, last = filled[0], filled[-1]
+    if first < last and raw[first].lstrip().startswith("```") and raw[last].strip() == "```":
+        raw[first] = raw[last] = ""
 
 
 def _tabs_separate(raw: Sequence[str]) -> bool:

@@ -11,6 +11,9 @@ BLANKS = frozenset(".-_0?")
 
 # What word processors make of dots and dashes: an ellipsis, a middle dot, an en dash and an em dash.
 _RETYPED = str.maketrans({"\u2026": "...", "\xb7": ".", "\u2013": "-", "\u2014": "-"})
+_RETYPED |= {code + 0xFEE0: chr(code) for code in range(0x21, 0x7F)}  # the full-width forms of ASCII
+# What a spreadsheet or a data frame leaves where a number failed.
+_FAILED = re.compile(r"nan|n/?a|null|none|-?inf(inity)?|#[a-z/0]+[!?]|#n/a")
 
 
 class Style(Enum):
@@ -52,18 +55,18 @@ def split(lines: Sequence[Line]) -> tuple[Style, list[Row]]:
 
 
 def _could_be_row(line: str, last: str) -> bool:
-    """False for a line of words, unless it has the last row's length and is mostly clues and blanks."""
+    """False for a line of words, unless enough clues and blanks stand among them for a damaged row."""
     words = re.findall(r"[^\W\d_]+", line)
     if not any(len(set(word)) > 1 and word.strip("abcdef") for word in words):
         return True
     cells, model = (re.split("[,;\t]", text) for text in (line, last))
     if len(model) == 1:
         cells, model = line.split(), last.split()
-    if len(model) == 1:
+    if len(model) == len(cells) == 1:
         cells, model = list(line.strip()), list(last.strip())
     filled = [cell for cell in (cell.strip(' "') for cell in cells) if cell]
-    sound = sum(cell.isdigit() or cell in BLANKS for cell in filled)
-    return len(cells) == len(model) and 2 * sound > len(filled)
+    sound = sum(cell.isdigit() or cell in BLANKS or bool(_FAILED.fullmatch(cell)) for cell in filled)
+    return sound > 0 if len(cells) == len(model) else 2 * sound > len(filled)
 
 
 def _is_underline(line: str, grid: Sequence[Line]) -> bool:

@@ -13,7 +13,7 @@ from fastpoly.fillomino.formats.spec import Grid, Spec, check_area, read_clue
 
 _LETTERS = {letter: int(letter, 16) for letter in "abcdef"}
 _SIZE = re.compile(r"\s*(\d+) ?[x×] ?(\d+)[,;\t]*")
-_DECIMAL = re.compile(r"\d{1,6}\.\d{1,20}(e\+0[0-5])?")  # how NumPy and pandas save whole numbers
+_DECIMAL = re.compile(r"\d{1,6}(\.\d{1,20})?(e\+0[0-5])?")  # how NumPy and pandas save whole numbers
 _FEWEST_HEADINGS = 5  # a shorter row that counts up is more likely to be clues
 
 
