@@ -85,7 +85,9 @@ class Checkpoint:
             {
                 "method": method,
                 "tally": f"{tally:x}",
-                "tasks": [{"unit": " ".join(f"{n:x}" for n in unit), "share": share} for unit, share in tasks],
+                "tasks": [
+                    {"unit": " ".join(f"{n:x}" for n in unit), "share": share} for unit, share in tasks
+                ],
             }
             for method, (tally, tasks) in zip(self._methods, accounts, strict=True)
         ]

@@ -56,9 +56,20 @@ class _Count:
     """One call of `count`. `_accounts` is true at every moment, if not up to date."""
 
     def __init__(
-        self, jobs: Sequence[Job], watch: Watch, executor: Executor | None, file: Checkpoint | None, memory: int
+        self,
+        jobs: Sequence[Job],
+        watch: Watch,
+        executor: Executor | None,
+        file: Checkpoint | None,
+        memory: int,
     ) -> None:
-        self._jobs, self._watch, self._executor, self._file, self._memory = jobs, watch, executor, file, memory
+        self._jobs, self._watch, self._executor, self._file, self._memory = (
+            jobs,
+            watch,
+            executor,
+            file,
+            memory,
+        )
         self._accounts = file.open() if file else [UNTOUCHED] * len(jobs)
         self._saved, self._saved_at = list(self._accounts), 0.0
 
