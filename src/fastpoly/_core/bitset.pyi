@@ -1,0 +1,6 @@
+from typing import final
+
+from fastpoly._core.covertree import CoverTree
+
+@final
+class BitsetTree(CoverTree): ...

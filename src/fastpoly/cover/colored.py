@@ -1,0 +1,43 @@
+"""A secondary item with a colour."""
+
+from collections.abc import Hashable
+from typing import final
+
+from fastpoly._checks import show
+from fastpoly.errors import InputError
+
+
+@final
+class Colored:
+    """In an option, a secondary item that other options may share if they give it the same colour."""
+
+    __slots__ = ("_color", "_hash", "_item")
+    __match_args__ = ("item", "color")
+
+    def __init__(self, item: Hashable, color: Hashable) -> None:
+        try:
+            self._hash = hash((item, color))
+        except TypeError:
+            raise InputError(f"an item and its colour must be hashable, not {show((item, color))}") from None
+        self._item = item
+        self._color = color
+
+    @property
+    def item(self) -> Hashable:
+        return self._item
+
+    @property
+    def color(self) -> Hashable:
+        return self._color
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is Colored and (self._item, self._color) == (other._item, other._color)
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Colored, (self._item, self._color)
+
+    def __repr__(self) -> str:
+        return f"Colored({self._item!r}, {self._color!r})"

@@ -1,0 +1,138 @@
+"""The engines, as jobs for the driver, and the orders in which a scan might take a model's items."""
+
+from collections.abc import Iterable, Iterator
+from typing import Literal, NamedTuple, TypeAlias
+
+from fastpoly._core import ordering
+from fastpoly._core.bitset import BitsetTree
+from fastpoly._core.frontier import FrontierCounter
+from fastpoly._core.model import Model
+from fastpoly._core.scan import ScanCounter, survey
+from fastpoly._core.sparse import SparseTree
+from fastpoly._core.stations import Stations, lay_out
+from fastpoly._core.walker import Walker
+from fastpoly.cover.encoding import pack
+from fastpoly.search import Counter, Unit
+
+General: TypeAlias = Literal["bitset", "sparse"]
+
+LEAST_MEMORY = 8 << 20  # a memo may always take this; less would save nothing that shows
+_MOST_BITSET_WORDS = 1 << 24
+_MOST_ORDERING_STEPS = 30_000_000
+_MOST_OPTIONAL_COUNTERS = 192
+_SURVEY_BEAM = 64
+
+
+def general_engine(model: Model) -> General:
+    """Bitset, unless its columns are too large, or reading them costs far more than striking out options."""
+    words = model.n_options // 64 + 1
+    if (2 * (model.n_items + model.n_colors) + model.max_depth) * words > _MOST_BITSET_WORDS:
+        return "sparse"
+    length, degree = model.n_entries / max(model.n_options, 1), model.n_entries / max(model.n_items, 1)
+    if length <= 1 and words > 16:
+        return "sparse"
+    return "bitset" if model.n_primary * words <= 64 * length * length * degree + 256 else "sparse"
+
+
+def walker(model: Model, engine: General, memory: int = 0) -> Walker:
+    return Walker(BitsetTree(model) if engine == "bitset" else SparseTree(model), memory)
+
+
+class WalkJob(NamedTuple):
+    """A count by the bitset or the sparse engine, with a memo. Both walk trees of the same rule."""
+
+    model: Model
+    engine: General
+    divisible: bool = True
+
+    @property
+    def method(self) -> str:
+        return f"{self.engine}-1"
+
+    def counter(self, memory: int) -> Counter:
+        return walker(self.model, self.engine, max(memory, LEAST_MEMORY))
+
+
+class ScanJob(NamedTuple):
+    """A count by the scan engine: by enumeration, or with `merging` of equal frontiers."""
+
+    stations: Stations
+    merging: bool
+
+    @property
+    def method(self) -> str:
+        return f"{'frontier' if self.merging else 'scan'}-1/{self.stations.signature()}"
+
+    @property
+    def divisible(self) -> bool:
+        return not self.merging
+
+    def counter(self, memory: int) -> Counter:
+        if self.merging:
+            return FrontierCounter(self.stations, max(memory, LEAST_MEMORY))
+        return ScanCounter(self.stations)
+
+
+class Settled(NamedTuple):
+    """A count that was over before an engine had been chosen. It is its own counter."""
+
+    total: int
+    method: str = "settled-1"
+    divisible: bool = False
+
+    def counter(self, memory: int) -> Counter:
+        return self
+
+    def load(self, unit: Unit) -> None:
+        if unit:
+            raise ValueError("a settled count has no parts")
+
+    def run(self, effort: int) -> bool:
+        return True
+
+    def tally(self) -> int:
+        return self.total
+
+    def save(self) -> tuple[int, Unit]:
+        return 0, ()
+
+    def split(self) -> Unit | None:
+        return None
+
+    def left(self) -> float:
+        return 0.0
+
+
+class Scan(NamedTuple):
+    """A way to scan a model, with the estimated steps of enumerating by it."""
+
+    cost: float
+    stations: Stations
+
+
+def scans(model: Model, orders: Iterable[bytes]) -> Iterator[Scan]:
+    """Those of the orders that the scan engine can take."""
+    for order in orders:
+        if stations := lay_out(model, order):
+            yield Scan(sum(survey(stations, _SURVEY_BEAM)) * (stations.n_bytes + 3) / 8, stations)
+
+
+def discover_orders(model: Model) -> Iterator[bytes]:
+    """Orders worth trying for a model of unknown structure: as given, and as two sweeps find them."""
+    if model.n_colors or model.n_entries**2 > _MOST_ORDERING_STEPS * model.n_options:
+        return
+    required, optional = ordering.single_use_items(model)
+    pieces = set(ordering.piece_items(model))
+    places = [item for item in required if item not in pieces]
+    optional = [item for item in optional if item not in pieces]
+    choices = [places] if len(optional) <= _MOST_OPTIONAL_COUNTERS else []
+    if optional:
+        choices.append(sorted(places + optional))
+    degrees = ordering.degrees(model)
+    for items in choices:
+        yield pack(items)
+        if first := ordering.sweep_order(model, pack(sorted(items, key=degrees.__getitem__))):
+            yield first
+            # The far end of one sweep is a good start for another.
+            if second := ordering.sweep_order(model, memoryview(first).cast("i")[::-1].tobytes()):
+                yield second

@@ -1,0 +1,85 @@
+"""Listing a model's solutions.
+
+A general engine opens, since it costs least to set up and finishes most small problems. After that the
+rest goes to the engine that looks fastest. While no solution is known, restarts and a frontier count take
+turns with it: the first finds solutions that a fixed order would take ages to reach, and the second proves
+that there are none. Turns are measured in steps, so the order of the solutions depends on the model alone.
+"""
+
+from collections.abc import Iterable, Iterator
+from itertools import count, islice
+
+from fastpoly._core.frontier import FrontierCounter
+from fastpoly._core.model import Model
+from fastpoly._core.scantree import ScanTree
+from fastpoly._core.walker import Walker
+from fastpoly.cover.engines import general_engine, walker
+from fastpoly.cover.planning import best_scan, states_repeat, walk_cost
+from fastpoly.cover.restarts import Restarts
+from fastpoly.cover.turns import Cover, Turn
+from fastpoly.search import Pace, Watch, find
+
+_PROBE = 200_000
+_LISTING_OVERHEAD = 3  # the cost of listing by scan over that of counting by it
+_ORDERS_TRIED = 2
+_FRONTIER_MEMORY = 1 << 27
+
+
+def list_covers(model: Model, watch: Watch, orders: Iterable[bytes] | None = None) -> Iterator[Cover]:
+    """Every solution, as its options in ascending order. `orders` are as for `plan_count`."""
+    engine = general_engine(model)
+    opener = walker(model, engine)
+    turn = 300_000 + 10 * model.n_entries
+    listed: set[Cover] = set()
+    for cover in find(Turn(opener, turn), watch):
+        listed.add(cover)
+        yield cover
+    if opener.finished:
+        return
+    restarts = Restarts(model, engine)
+    if not listed and (lucky := restarts.run(4 * turn, watch)) is not None:
+        listed.add(lucky)
+        yield lucky
+    main, refuter = _choose(model, opener, orders and islice(orders, _ORDERS_TRIED))
+    for round_number in count():
+        if listed or main.finished:
+            break
+        if refuter and _finishes(refuter, turn, watch):
+            if not refuter.tally():
+                return
+            refuter = None
+        first = next(find(Turn(main, turn * (1 + round_number // 200)), watch), None)
+        if first is None and not main.finished:
+            first = restarts.run(turn, watch)
+        if first is not None:
+            listed.add(first)
+            yield first
+    for cover in find(main, watch):
+        if cover not in listed:
+            yield cover
+
+
+def _choose(
+    model: Model, opener: Walker, orders: Iterable[bytes] | None
+) -> tuple[Walker, FrontierCounter | None]:
+    """A walker at the start of the best engine's tree, and a frontier count if states repeat."""
+    scan = best_scan(model, orders)
+    cost = walk_cost(opener, _PROBE)
+    if scan is None:
+        return opener, None
+    frontier = None
+    if states_repeat(scan.stations):
+        frontier = FrontierCounter(scan.stations, _FRONTIER_MEMORY)
+        frontier.load(())
+    return (Walker(ScanTree(scan.stations)) if _LISTING_OVERHEAD * scan.cost < cost else opener), frontier
+
+
+def _finishes(frontier: FrontierCounter, steps: int, watch: Watch) -> bool:
+    """Give the frontier count a turn. True if it has finished."""
+    stop, pace = frontier.work + steps, Pace()
+    while frontier.work < stop:
+        with pace as effort:
+            if frontier.run(min(effort, stop - frontier.work)):
+                return True
+        watch.check()
+    return False
