@@ -1,0 +1,204 @@
+"""Listing and counting polyominoes.
+
+Fixed polyominoes are the connected sets of the grid. Free and one-sided ones are counted by Burnside's
+lemma, from the fixed polyominoes that each symmetry leaves unchanged; there are far fewer of those.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator
+from itertools import product
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
+
+from fastpoly import search
+from fastpoly._checks import show, whole, within_limit
+from fastpoly._core.redelmeier import Animals
+from fastpoly._core.walker import Walker
+from fastpoly.errors import InputError
+from fastpoly.search import Counter, ProgressCallback, Watch
+from fastpoly.shapes import forms
+from fastpoly.shapes.forms import AXIS_BITS, Cell
+from fastpoly.shapes.shape import Shape, shape_of
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+MAX_SIZE = 64
+
+Kind: TypeAlias = Literal["free", "one-sided", "fixed"]
+Orbit: TypeAlias = tuple[Cell, ...]
+
+_TURNS = {"free": forms.PLANE_TURNS, "one-sided": forms.PLANE_ROTATIONS, "fixed": (forms.IDENTITY,)}
+
+
+class _Symmetry(NamedTuple):
+    """A motion of the grid. Up to translation, each polyomino that it keeps has a first cell on the `spine`."""
+
+    move: Callable[[int, int], Cell]
+    spine: Callable[[int], Cell]
+    slides: bool  # the motion commutes with sliding along the spine, so that first cell can be spine(0)
+
+
+_SYMMETRIES = {
+    "mirror through cells": _Symmetry(lambda y, x: (y, -x), lambda t: (t, 0), slides=True),
+    "mirror between cells": _Symmetry(lambda y, x: (y, -1 - x), lambda t: (t, 0), slides=True),
+    "diagonal mirror": _Symmetry(lambda y, x: (x, y), lambda t: (t, t), slides=True),
+    "half turn about a cell": _Symmetry(lambda y, x: (-y, -x), lambda t: (0, t), slides=False),
+    "half turn about an edge": _Symmetry(lambda y, x: (-y, -1 - x), lambda t: (0, t), slides=False),
+    "half turn about a corner": _Symmetry(lambda y, x: (-1 - y, -1 - x), lambda t: (0, t), slides=False),
+    "quarter turn about a cell": _Symmetry(lambda y, x: (x, -y), lambda t: (0, t), slides=False),
+    "quarter turn about a corner": _Symmetry(lambda y, x: (x, -1 - y), lambda t: (0, t), slides=False),
+}
+_IDENTITY = "identity"
+# How many motions of the group each symmetry stands for.
+_ROTATIONS = {
+    _IDENTITY: 1,
+    "half turn about a cell": 1,
+    "half turn about an edge": 2,
+    "half turn about a corner": 1,
+    "quarter turn about a cell": 2,
+    "quarter turn about a corner": 2,
+}
+_MIRRORS = {"mirror through cells": 2, "mirror between cells": 2, "diagonal mirror": 2}
+_TERMS = {"free": _ROTATIONS | _MIRRORS, "one-sided": _ROTATIONS, "fixed": {_IDENTITY: 1}}
+
+
+def polyominoes(
+    n: int | None = None,
+    kind: Kind = "free",
+    *,
+    within: tuple[int, int] | None = None,
+    timeout: float | None = None,
+    workers: int = 1,
+    progress: ProgressCallback | None = None,
+) -> Iterator[Shape]:
+    """The polyominoes of `n` cells, found as they are asked for.
+
+    With `within=(rows, cols)`, only those that fit that box, each lying so that it does; without `n` as
+    well, those of every size, smallest first.
+
+    >>> [shape.name for shape in polyominoes(3)]
+    ['V3', 'I3']
+    """
+    watch = Watch(timeout, workers, progress)
+    turns = _TURNS[_checked_kind(kind)]
+    if within is not None and not (isinstance(within, tuple | list) and len(within) == 2):
+        raise InputError(f"within must be (rows, cols), not {show(within)}")
+    rows, cols = (whole(side, "a side of `within`", 1) for side in within) if within else (0, 0)
+    if n is None and within is None:
+        raise InputError("polyominoes needs a number of cells, or within=(rows, cols)")
+    largest = _checked_size(rows * cols if n is None else n)
+    sizes = range(1 if n is None else largest, largest + 1)
+    return search.lazily(_list(sizes, turns, (min(rows, largest), min(cols, largest)), watch), None, watch)
+
+
+def count_polyominoes(
+    n: int,
+    kind: Kind = "free",
+    *,
+    timeout: float | None = None,
+    workers: int = 1,
+    progress: ProgressCallback | None = None,
+    executor: Executor | None = None,
+    checkpoint: str | os.PathLike[str] | None = None,
+    memory: int | None = None,
+) -> int:
+    """The number of polyominoes of `n` cells, holes allowed.
+
+    >>> [count_polyominoes(5, kind) for kind in ("free", "one-sided", "fixed")]
+    [12, 18, 63]
+    """
+    watch = Watch(timeout, workers, progress)
+    size, terms = _checked_size(n), _TERMS[_checked_kind(kind)]
+    counts = search.count(
+        [_Job(size, symmetry) for symmetry in terms],
+        watch,
+        problem=lambda: f"polyominoes {size} {kind}".encode(),
+        executor=executor,
+        checkpoint=checkpoint,
+        memory=memory,
+        weights=[2.0**size if symmetry == _IDENTITY else 8.0 for symmetry in terms],
+    )
+    return sum(times * count for times, count in zip(terms.values(), counts, strict=True)) // len(
+        _TURNS[kind]
+    )
+
+
+class _Job(NamedTuple):
+    """Counts the fixed polyominoes that a symmetry leaves unchanged."""
+
+    size: int
+    symmetry: str
+    method: str = "redelmeier-1"
+    divisible: bool = True
+
+    def counter(self, memory: int) -> Counter:
+        if self.symmetry == _IDENTITY:
+            return Walker(Animals(_graph([(cell,) for cell in _half_plane(self.size)]), 1, self.size))
+        symmetry = _SYMMETRIES[self.symmetry]
+        orbits, n_roots = _orbits(symmetry, self.size)
+        # Orbits round a centre can be connected while their cells are not.
+        return Walker(Animals(_graph(orbits), n_roots, self.size, check_cells=not symmetry.slides))
+
+
+def _checked_kind(kind: str) -> str:
+    if not isinstance(kind, str) or kind not in _TURNS:
+        raise InputError(f"kind must be 'free', 'one-sided' or 'fixed', not {show(kind)}")
+    return kind
+
+
+def _checked_size(n: int) -> int:
+    size = whole(n, "the number of cells", 1)
+    within_limit(size, MAX_SIZE, "cells in an enumerated polyomino")
+    return size
+
+
+def _list(sizes: range, turns: tuple[int, ...], within: tuple[int, int], watch: Watch) -> Iterator[Shape]:
+    rows, cols = within
+    cells: list[Cell] = list(product(range(rows), range(cols))) if rows else _half_plane(sizes[-1])
+    graph = _graph([(cell,) for cell in cells], shift=(0, 0 if rows else MAX_SIZE))
+    for done, size in enumerate(sizes):
+        with watch.part(done / len(sizes), (done + 1) / len(sizes)):
+            for chosen in search.find(
+                Walker(Animals(graph, cols or 1, size, turns=turns, box=within)), watch
+            ):
+                yield shape_of(forms.form_of([cells[index] for index in chosen])[0])
+
+
+def _half_plane(size: int) -> list[Cell]:
+    """The cells that a polyomino can reach if its first in reading order is (0, 0), which is listed first."""
+    return [(y, x) for y in range(size) for x in range(y + 1 - size if y else 0, size - y)]
+
+
+def _orbits(symmetry: _Symmetry, size: int) -> tuple[list[Orbit], int]:
+    """The orbits of cells that a polyomino can reach, and how many of the first of them it may start from."""
+
+    def orbit(cell: Cell) -> Orbit:
+        cells = [cell]
+        while (cell := symmetry.move(*cell)) != cells[0]:
+            cells.append(cell)
+        return tuple(sorted(cells))
+
+    reach = size if symmetry.slides else size // 2 + 1
+    spine = [orbit(symmetry.spine(t)) for t in range(-reach, reach + 1)]
+    roots = [spine[reach]] if symmetry.slides else list(dict.fromkeys(spine))
+    barred = set(spine[:reach]) if symmetry.slides else set()
+    near = (
+        orbit((y, x)) for y in range(-reach, reach + 1) for x in range(abs(y) - reach, reach + 1 - abs(y))
+    )
+    return [member for member in dict.fromkeys([*roots, *near]) if member not in barred], len(roots)
+
+
+def _graph(
+    orbits: list[Orbit], shift: Cell = (2 * MAX_SIZE, 2 * MAX_SIZE)
+) -> list[tuple[list[int], list[int]]]:
+    """The neighbours of each orbit, and the keys of its cells once `shift` has made them positive."""
+    number = {cell: index for index, orbit in enumerate(orbits) for cell in orbit}
+    graph = []
+    for index, orbit in enumerate(orbits):
+        y, x = orbit[0]
+        around = {number.get(cell, index) for cell in ((y - 1, x), (y, x - 1), (y, x + 1), (y + 1, x))}
+        keys = [(y + shift[0]) << AXIS_BITS | (x + shift[1]) for y, x in orbit]
+        graph.append((sorted(around - {index}), keys))
+    return graph

@@ -1,0 +1,97 @@
+"""The names of pieces and of sets of pieces."""
+
+from fastpoly._checks import show
+from fastpoly._core import geometry
+from fastpoly.errors import InputError
+from fastpoly.shapes.forms import (
+    LEFT_RIGHT_MIRROR,
+    PLANE_ROTATIONS,
+    PLANE_TURNS,
+    Form,
+    form_of,
+    is_flat,
+    size_of,
+)
+
+PRIMES = ("'", "\u2019", "\u2032")
+
+_PICTURES = {
+    "O1": "#",
+    "I2": "##",
+    "I3": "###",
+    "V3": "##/#.",
+    "L3": "##/#.",
+    "I4": "####",
+    "O4": "##/##",
+    "T4": "###/.#.",
+    "L4": "#./#./##",
+    "J4": ".#/.#/##",
+    "S4": ".##/##.",
+    "Z4": "##./.##",
+    "F5": ".##/##./.#.",
+    "I5": "#####",
+    "L5": "#./#./#./##",
+    "N5": "##../.###",
+    "P5": "##/##/#.",
+    "T5": "###/.#./.#.",
+    "U5": "#.#/###",
+    "V5": "#../#../###",
+    "W5": "#../##./.##",
+    "X5": ".#./###/.#.",
+    "Y5": ".#/##/.#/.#",
+    "Z5": "##./.#./.##",
+}
+FORMS = {
+    name: form_of(
+        [(y, x) for y, row in enumerate(rows.split("/")) for x, mark in enumerate(row) if mark == "#"]
+    )[0]
+    for name, rows in _PICTURES.items()
+}
+
+_PENTOMINOES = "F5 I5 L5 N5 P5 T5 U5 V5 W5 X5 Y5 Z5"
+SETS = {
+    "trominoes": "I3 V3",
+    "tetrominoes": "I4 O4 T4 L4 S4",
+    "tetris": "I4 O4 T4 L4 J4 S4 Z4",
+    "pentominoes": _PENTOMINOES,
+    "one-sided-pentominoes": _PENTOMINOES + " F5' L5' N5' P5' Y5' Z5'",
+    "hexominoes": None,  # enumerated when asked for
+    "soma": "V3 L4 T4 Z4 ##/#.//.#/.. ##/#.//../#. ##/#.//#./..",
+    "kanoodle": "V3 I4 O4 L4 L5 N5 P5 U5 V5 W5 X5 Y5",
+}
+ONE_SIDED_SETS = ("tetris", "one-sided-pentominoes")
+
+
+def named_form(name: str) -> Form | None:
+    mirrored = name.endswith(PRIMES)
+    form = FORMS.get((name[:-1] if mirrored else name).upper())
+    return geometry.turned(form, [LEFT_RIGHT_MIRROR])[0] if form and mirrored else form
+
+
+def name_of(form: Form) -> str | None:
+    """The first name that the form has after a rotation, or failing that after turning over."""
+    if size_of(form) > 5:
+        return None
+    if not is_flat(form):
+        form = geometry.least(geometry.turned(form, range(48)))
+    for turns in (PLANE_ROTATIONS, PLANE_TURNS):
+        forms = geometry.turned(form, turns)
+        for name, named in FORMS.items():
+            if named in forms:
+                return name
+    return None
+
+
+def unknown_name(word: str) -> InputError:
+    from difflib import get_close_matches
+
+    if word.lower() in SETS:
+        return InputError(f"{show(word)} is a set of pieces, where one shape is needed")
+    letter = word.upper().rstrip("".join(PRIMES))
+    if sized := sorted(name for name in FORMS if name[0] == letter):
+        return InputError(f"the name {show(word)} needs its size: write {' or '.join(sized)}")
+    known = {name.lower(): name for name in (*FORMS, *SETS)}
+    near = sorted(name for name in FORMS if name[0] == letter[:1] and letter[1:].isdigit())
+    near = near or [known[name] for name in get_close_matches(word.lower()[:50], known, 4, 0.5)]
+    hint = f"did you mean {' or '.join(near)}?" if near else f"the sets are {', '.join(SETS)}."
+    return InputError(f"unknown piece {show(word)}: {hint} Any shape can be drawn, like ##./.##")

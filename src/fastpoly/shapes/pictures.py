@@ -1,0 +1,158 @@
+"""Reading pictures of boards, shapes and positions, as docs/formats.md describes them."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from fastpoly import _text
+from fastpoly._checks import show, within_limit
+from fastpoly._core import geometry
+from fastpoly.errors import InputError
+from fastpoly.shapes.forms import MAX_CELLS, Cell, Form, cells_of
+
+CELL_MARKS = frozenset("#Xx*Oo1█■")
+PICTURE_MARKS = CELL_MARKS | frozenset(".0/ \t\r\n")
+_MAX_PLACES = 16 * MAX_CELLS
+
+
+class Row(NamedTuple):
+    line: int
+    marks: str  # one character for each column; empty between layers
+
+
+def read_shape(text: str | bytes) -> list[Cell]:
+    """The marked cells of a picture."""
+    rows = _rows(text, is_position=False)
+    first: tuple[str, str] | None = None  # the mark in use, and where it first stands
+    for row in rows:
+        for mark in sorted(set(row.marks) - set(". 0"), key=row.marks.index):
+            if mark not in CELL_MARKS:
+                raise InputError(
+                    f"{_where(rows, row, mark)}: cannot read {show(mark)}; draw a cell as # and a gap as ."
+                )
+            first = first or (mark, _where(rows, row, mark))
+            if mark.upper() != first[0].upper():
+                raise _ambiguous(_where(rows, row, mark), mark, *first)
+    if first is None:
+        if any("." in row.marks for row in rows):
+            raise InputError(
+                "the picture has only dots, and a dot is no cell here: draw each cell as #, like ###/#.#"
+            )
+        raise InputError("the picture is empty: it has no cell")
+    for row in rows:
+        if "0" in row.marks and first[0] != "1":
+            raise _ambiguous(_where(rows, row, "0"), "0", *first)
+    return [cell for cell, _ in _cells(rows, ". 0")]
+
+
+def read_position(text: str | bytes) -> dict[Cell, str]:
+    """Each cell of a position: a capital letter for a piece that is placed, or a dot."""
+    rows = _rows(text, is_position=True)
+    for row in rows:
+        for mark in sorted(set(row.marks) - set(". "), key=row.marks.index):
+            if not mark.isalpha():
+                raise InputError(
+                    f"{_where(rows, row, mark)}: cannot read {show(mark)}; in a position a letter is a placed "
+                    "piece, a dot is a cell to fill, and a space is no cell"
+                )
+    cells = {cell: mark.upper() for cell, mark in _cells(rows, " ")}
+    if not cells:
+        raise InputError("the position is empty: it has no cell")
+    return cells
+
+
+def draw(form: Form) -> str:
+    """A picture on one line that `read_shape` reads back, unless a whole layer is empty."""
+    cells = set(cells_of(form, (0, 0, 0)))
+    layers, rows, cols = geometry.extents(form)
+    return "//".join(
+        "/".join("".join(".#"[(z, y, x) in cells] for x in range(cols)) for y in range(rows))
+        for z in range(layers)
+    )
+
+
+def _could_be_row(line: str) -> bool:
+    ink = [mark for mark in line if mark not in ' \t,;"']
+    return 2 * sum(mark in PICTURE_MARKS for mark in ink) >= len(ink)
+
+
+def _could_be_position_row(line: str) -> bool:
+    """Letters of one case could be a row. Dots make it one, unless they only end a sentence."""
+    letters = "".join(mark for mark in line if mark not in ' \t,;"/')
+    return "." in letters[:-1] or (letters.rstrip(".").isalpha() and (letters.isupper() or letters.islower()))
+
+
+def _ambiguous(where: str, mark: str, other: str, where_other: str) -> InputError:
+    return InputError(
+        f"{where}: the picture is ambiguous, with {show(mark)} here and {show(other)} at {where_other}; "
+        "use one mark for the cells, and . for the gaps"
+    )
+
+
+def _where(rows: list[Row], row: Row, mark: str) -> str:
+    column = row.marks.index(mark) + 1
+    if rows[0].line == rows[-1].line:
+        return f"row {rows.index(row) + 1}, column {column}"
+    return f"line {row.line}, column {column}"
+
+
+def _rows(text: str | bytes, is_position: bool) -> list[Row]:
+    text = _text.decode(text)
+    lines = _text.without_title(_text.lines(text), _could_be_position_row if is_position else _could_be_row)
+    within_limit(sum(len(line) for _, line in lines), _MAX_PLACES, "characters in a picture")
+    table = _text.table(lines)
+    if table is not None:
+        return _table_rows(table, is_position)
+    if len(lines) == 1 and "/" in text and "." not in text:
+        # Where spaces are the gaps, those that start a one-line picture are not indentation.
+        whole_line = text.splitlines()[lines[0][0] - 1] if text.count("\n") < 2 else ""
+        lines = [(lines[0][0], " " * (len(whole_line) - len(whole_line.lstrip(" "))) + lines[0][1])]
+    rows = [Row(number, marks.rstrip()) for number, line in lines for marks in _split_at_slashes(line)]
+    if not any(row.marks[1::2].strip() for row in rows):
+        return [Row(line, marks[::2]) for line, marks in rows]
+    return rows
+
+
+def _split_at_slashes(line: str) -> list[str]:
+    if "/" not in line:
+        return [line]
+    line = line.removesuffix("/")
+    return line.split(" / " if line.count("/") == line.count(" / ") else "/")
+
+
+def _table_rows(table: list[_text.Row], is_position: bool) -> list[Row]:
+    """An empty field is a gap, but in a position that has no dots it is a cell to fill."""
+    if all(len(fields) <= 1 for _, fields in table):
+        return [Row(number, "".join(fields)) for number, fields in table]
+    if is_position and not any("." in fields for _, fields in table):
+        filled = []  # empty fields are all that there is to fill, and every row counts
+    else:
+        filled = [index for index, (_, fields) in enumerate(table) if any(fields)]
+    table = table[filled[0] : filled[-1] + 1] if filled else table
+    gap = " " if is_position and filled else "."
+    for number, fields in table:
+        if filled and fields and not any(fields):
+            raise InputError(
+                f"line {number}: an empty row is ambiguous; write a dot in it if it is part of the picture, "
+                "or make it a blank line if it ends a layer"
+            )
+        for column, field in enumerate(fields, 1):
+            if len(field) > 1:
+                raise InputError(f"line {number}, column {column}: a cell holds one mark, not {show(field)}")
+    return [Row(number, "".join(field or gap for field in fields)) for number, fields in table]
+
+
+def _cells(rows: list[Row], gaps: str) -> Iterator[tuple[Cell, str]]:
+    """The place and mark of all but the gaps. A picture of several layers has places of three numbers."""
+    layers: list[list[Row]] = [[]]
+    for row in rows:
+        if row.marks:
+            layers[-1].append(row)
+        elif layers[-1]:
+            layers.append([])
+    layers = [layer for layer in layers if layer]
+    within_limit(sum(len(marks) - sum(map(marks.count, gaps)) for _, marks in rows), MAX_CELLS, "cells")
+    for z, layer in enumerate(layers):
+        for y, row in enumerate(layer):
+            for x, mark in enumerate(row.marks):
+                if mark not in gaps:
+                    yield ((z, y, x) if len(layers) > 1 else (y, x)), mark
