@@ -83,7 +83,9 @@ CALLS = 10_000
 
 def measure_small(measure, function, **options):
     def repeat():
-        return [function() for _ in range(CALLS)][0]
+        for _ in range(CALLS):
+            area = function()
+        return area
 
     return measure("region_size 8x8", repeat, rounds=7, scale=1 / CALLS, **options)
 

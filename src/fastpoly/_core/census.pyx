@@ -44,7 +44,7 @@ def wrong_cells(const int64_t[::1] values, const int32_t[::1] labels, Py_ssize_t
 
 
 def pack_regions(const int32_t[::1] labels, Py_ssize_t regions):
-    """Each region as bytes: two native 64-bit words, a place and its bits, for each 64 cells that it meets."""
+    """Each region as bytes: a place and its bits, as native words, for each 64 cells that it meets."""
     cdef Arena arena = Arena()
     cdef Py_ssize_t* ends = <Py_ssize_t*>arena.take(regions + 1, sizeof(Py_ssize_t))
     cdef Py_ssize_t* seen = <Py_ssize_t*>arena.take(regions + 1, sizeof(Py_ssize_t))  # 1 + the latest place

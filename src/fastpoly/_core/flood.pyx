@@ -333,7 +333,9 @@ def fill(cells, bint boolean, Py_ssize_t row, Py_ssize_t col, bint diagonal, reg
         PyBuffer_Release(&view)
 
 
-def fill_packed(const word[::1] cells, shape, Py_ssize_t row, Py_ssize_t col, bint diagonal, word[::1] region):
+def fill_packed(
+    const word[::1] cells, shape, Py_ssize_t row, Py_ssize_t col, bint diagonal, word[::1] region
+):
     """Mark in the zeroed `region` the set cells connected to a cell. Both have one bit a cell."""
     cdef Flood flood
     memset(&flood, 0, sizeof(flood))

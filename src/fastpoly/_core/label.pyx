@@ -46,7 +46,9 @@ ctypedef struct Labelling:
 
 # Linking
 
-cdef inline Likeness compare_bits(const Labelling* job, const Runs* here, Place at, word solid) noexcept nogil:
+cdef inline Likeness compare_bits(
+    const Labelling* job, const Runs* here, Place at, word solid
+) noexcept nogil:
     cdef Likeness like = Likeness(solid, solid << 1, 0, 0, 0)
     cdef const Runs* above
     if at.strip:
@@ -120,7 +122,7 @@ cdef inline void link_upwards(Labelling* job, word up, word starts, word starts_
         links &= links - 1
 
 
-cdef inline void link_diagonally(Labelling* job, Likeness like, word starts, word starts_above) noexcept nogil:
+cdef inline void link_corners(Labelling* job, Likeness like, word starts, word starts_above) noexcept nogil:
     """Join runs that meet only at a corner. The one above ends, or starts, next to the cell's column."""
     cdef word links = like.up_left & starts & ~like.up
     cdef int32_t above
@@ -159,7 +161,7 @@ cdef inline void link(Labelling* job, Py_ssize_t first, Py_ssize_t stop, bint ve
         here[0] = Runs(solid, starts)
         link_upwards(job, like.up & solid, starts, starts_above)
         if job.diagonal:
-            link_diagonally(job, like, starts, starts_above)
+            link_corners(job, like, starts, starts_above)
         job.runs += popcount(starts)
         job.runs_above += popcount(starts_above)
         step_on(&job.grid, &at)
