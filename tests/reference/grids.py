@@ -1,5 +1,6 @@
 """Slow, obvious answers about grids, which are lists of lists."""
 
+from functools import cache
 from itertools import product
 
 STEPS = {
@@ -54,3 +55,30 @@ def every_grid(rows, cols, candidates):
 def count_fillominoes(rows, cols, candidates):
     """Try every way to write the candidates."""
     return sum(map(is_fillomino, every_grid(rows, cols, candidates)))
+
+
+def count_fillominoes_by_regions(rows, cols, candidates):
+    """Try every region for the first empty cell. It reaches long boards if the candidates are small."""
+
+    def beside(cells):
+        near = {(r + down, c + right) for r, c in cells for down, right in STEPS[4]}
+        return {(r, c) for r, c in near - cells if 0 <= r < rows and 0 <= c < cols}
+
+    @cache
+    def ways(row, written):
+        """`written` holds (cell, number) for the row before `row` and all later ones."""
+        numbers = dict(written)
+        empty = [(row, c) for c in range(cols) if (row, c) not in numbers]
+        if row == rows:
+            return 1
+        if not empty:
+            return ways(row + 1, frozenset(item for item in written if item[0][0] >= row))
+        total, shapes = 0, {frozenset(empty[:1])}
+        for size in range(1, max(candidates) + 1):
+            for shape in shapes if size in candidates else ():
+                if all(numbers.get(cell) != size for cell in beside(shape)):
+                    total += ways(row, written | {(cell, size) for cell in shape})
+            shapes = {shape | {cell} for shape in shapes for cell in beside(shape) if cell not in numbers}
+        return total
+
+    return ways(0, frozenset())

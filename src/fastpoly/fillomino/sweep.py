@@ -1,0 +1,81 @@
+"""`sweep`: form every grid, and check each one."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, NamedTuple
+
+from fastpoly import search
+from fastpoly._checks import show, within_limit
+from fastpoly._core.sweep import MAX_CELLS, MAX_GRIDS, Sweeper
+from fastpoly.errors import LimitError
+from fastpoly.fillomino._blank import fingerprint, read_candidates, read_size
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+
+class SweepResult(NamedTuple):
+    """What a sweep found."""
+
+    valid: int
+    """The grids that obey the rule."""
+    examined: int
+    """The grids that were formed and checked."""
+
+
+class SweepJob(NamedTuple):
+    rows: int
+    cols: int
+    candidates: tuple[int, ...]
+
+    @property
+    def method(self) -> str:
+        return "sweep-1"
+
+    @property
+    def divisible(self) -> bool:
+        return True
+
+    def counter(self, memory: int) -> Sweeper:
+        return Sweeper(*self)
+
+
+def sweep(
+    rows: int,
+    cols: int,
+    candidates: Iterable[int] | None = None,
+    *,
+    timeout: float | None = None,
+    workers: int = 1,
+    progress: search.ProgressCallback | None = None,
+    executor: Executor | None = None,
+    checkpoint: str | os.PathLike[str] | None = None,
+) -> SweepResult:
+    """Check every way to write `candidates` (by default 1 to rows * cols) in the cells, skipping none.
+
+    `fillomino.count` finds `valid` alone, and reaches far larger boards.
+    """
+    watch = search.Watch(timeout, workers, progress)
+    length, width = read_size(rows, cols)
+    cells = length * width
+    if candidates is None:
+        _refuse_too_many_grids(cells, cells)
+    numbers = read_candidates(candidates, cells)
+    _refuse_too_many_grids(len(numbers), cells)
+    within_limit(cells, MAX_CELLS, "cells in a sweep")
+    job = SweepJob(length, width, numbers)
+    (tally,) = search.count(
+        [job], watch, problem=lambda: fingerprint("sweep", *job), executor=executor, checkpoint=checkpoint
+    )
+    examined, valid = divmod(tally, 1 << 64)
+    return SweepResult(valid, examined)
+
+
+def _refuse_too_many_grids(choices: int, cells: int) -> None:
+    if min(choices, MAX_GRIDS) ** min(cells, 64) > MAX_GRIDS:
+        raise LimitError(
+            f"a sweep of {show(choices)}^{show(cells)} grids is past the limit of 2^63; "
+            "fillomino.count finds the number of valid ones without sweeping"
+        )

@@ -1,0 +1,188 @@
+import contextlib
+import random
+from functools import cache
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from fastpoly import InputError, LimitError, SearchTimeout, fillomino
+from fastpoly._core.transfer import FillominoCounter
+from fastpoly.fillomino.count import CountJob, plan_moves
+from tests.reference import grids as reference
+
+PLENTY = 1 << 28
+by_regions = cache(reference.count_fillominoes_by_regions)
+
+
+def total(counter, effort=1 << 16):
+    counter.load(())
+    while not counter.run(effort):
+        pass
+    return counter.tally()
+
+
+def test_published_sequences(cpu_path):
+    assert [fillomino.count(1, n) for n in range(1, 11)] == [1, 1, 3, 4, 7, 14, 23, 39, 71, 124]
+    assert [fillomino.count(2, n) for n in range(1, 7)] == [1, 5, 33, 138, 715, 3524]
+
+
+@pytest.mark.parametrize(
+    ("rows", "cols", "candidates", "expected"),
+    [
+        (2, 16, None, 28999718642),
+        (2, 24, None, 9935315439670326),
+        (3, 3, None, 445),
+        (3, 4, None, 6426),
+        (5, 3, None, 91880),
+        (3, 8, None, 269203926),
+        (4, 4, None, 259728),
+        (4, 5, None, 10833138),
+        (4, 6, None, 451411635),
+        (4, 4, range(1, 10), 239273),
+        (5, 5, range(1, 6), 52088410),
+        (5, 5, None, 1315801245),
+    ],
+)
+def test_known_counts(rows, cols, candidates, expected):
+    assert fillomino.count(rows, cols, candidates) == expected
+
+
+@st.composite
+def jobs(draw):
+    cols = draw(st.integers(1, 4))
+    rows = draw(st.integers(cols, [12, 6, 4, 4][cols - 1]))
+    largest = 4 if cols == 4 else 6 if rows * cols > 10 else rows * cols
+    candidates = draw(st.sets(st.integers(1, largest))) | {draw(st.integers(1, min(3, largest)))}
+    return CountJob(rows, cols, tuple(sorted(candidates)))
+
+
+@settings(max_examples=60)
+@given(
+    job=jobs(), eager=st.booleans(), memory=st.sampled_from([0, 20_000, PLENTY]), effort=st.integers(1, 500)
+)
+def test_it_matches_the_reference(cpu_path, job, eager, memory, effort):
+    counter = FillominoCounter(job.cols, plan_moves(job.rows, job.cols), job.candidates, eager, memory)
+    assert total(counter, effort) == fillomino.count(job.cols, job.rows, job.candidates) == by_regions(*job)
+
+
+def test_the_two_references_agree():
+    assert by_regions(2, 3, (1, 2, 3, 5)) == reference.count_fillominoes(2, 3, (1, 2, 3, 5)) > 0
+
+
+@pytest.mark.parametrize("eager", [False, True])
+@pytest.mark.parametrize(
+    "job", [(70, 2, (1, 2, 3, 4)), (43, 3, (1, 2, 3)), (7, 7, (1, 2)), (9, 7, (1, 2)), (5, 5, (1, 2, 3))]
+)
+def test_long_and_wide_boards(job, eager):
+    rows, cols, candidates = job
+    assert total(FillominoCounter(cols, plan_moves(rows, cols), candidates, eager, PLENTY)) == by_regions(
+        *job
+    )
+
+
+@pytest.mark.parametrize("length", [62, 63, 64, 65, 127, 128, 129])
+def test_sizes_on_both_sides_of_a_word(length):
+    @cache
+    def compositions(left, previous):
+        return (
+            sum(compositions(left - part, part) for part in range(1, left + 1) if part != previous)
+            if left
+            else 1
+        )
+
+    assert fillomino.count(1, length) == compositions(length, 0)
+
+
+@pytest.mark.parametrize(("rows", "cols"), [(8, 8), (13, 5), (8, 16), (43, 3), (32, 32)])
+def test_a_region_that_fills_a_large_board(rows, cols):
+    assert fillomino.count(rows, cols, [rows * cols]) == 1
+    assert fillomino.count(rows, cols, [rows * cols - 1]) == 0
+
+
+def test_a_large_region_and_one_single_cell():
+    assert fillomino.count(33, 2, [1, 65]) == 66
+
+
+def test_candidates_too_large_for_the_board():
+    assert fillomino.count(2, 2, [1, 3, 10**30]) == 4
+    assert fillomino.count(2, 2, [5]) == 0
+
+
+@pytest.mark.parametrize("memory", [100_000, 1_000_000])
+def test_a_full_memory_changes_nothing(memory):
+    job = CountJob(5, 4, tuple(range(1, 21)))
+    peaks = {}
+    for budget in memory, PLENTY:
+        counter = job.counter(budget)
+        counter.load(())
+        while not counter.run(2000):
+            peaks[budget] = max(peaks.get(budget, 0), counter.bytes_held)
+        assert counter.tally() == 10833138
+    assert peaks[memory] <= memory < peaks[PLENTY]
+    assert fillomino.count(4, 5, memory=0) == 10833138
+
+
+@pytest.mark.parametrize("job", [CountJob(4, 4, tuple(range(1, 17))), CountJob(40, 2, (1, 2, 3))])
+def test_saving_anywhere_loses_nothing(job):
+    draw, tallies, unit, lefts = random.Random(1), [], (), []
+    while True:
+        counter = job.counter(draw.choice([100_000, PLENTY]))
+        counter.load(unit)
+        if counter.run(draw.randrange(1, 100)):
+            break
+        tally, unit = counter.save()
+        tallies.append(tally)
+        lefts.append(counter.left())
+    assert len(tallies) > 5
+    assert 0 < lefts[-1] < lefts[0] <= 1
+    assert sum(tallies) + counter.tally() == total(job.counter(PLENTY))
+
+
+def test_repeated_timeouts_end_on_the_total(tmp_path):
+    path, results = tmp_path / "count.json", []
+    for _ in range(100):
+        with contextlib.suppress(SearchTimeout):
+            results.append(fillomino.count(2, 24, timeout=0, checkpoint=path, workers=2))
+    assert 0 < len(results) < 100
+    assert set(results) == {9935315439670326}
+    assert fillomino.count(24, 2, timeout=0, checkpoint=path) == results[0]
+    with pytest.raises(InputError, match="another problem"):
+        fillomino.count(2, 23, checkpoint=path)
+
+
+def test_a_saved_unit_keeps_its_meaning():
+    """Checkpoints of the method "frontier-1" hold units like this one, two cells into a 3x3 board."""
+    counter = CountJob(3, 3, tuple(range(1, 10))).counter(PLENTY)
+    counter.load((2, 2, 2, 0x1000000007FCA7FD1000000000000000100000000FF83FF83))
+    assert counter.run(1 << 20)
+    assert counter.tally() == 445
+
+
+@pytest.mark.parametrize(
+    "unit", [(9,), (0, 0), (0, 2, 1, 1 << 64), (0, 0, 2, 1 << 64), (0, 0, 1, 1 << 999), (1, *[1, 1, 1] * 2)]
+)
+def test_foreign_units_are_refused(unit):
+    with pytest.raises(ValueError, match="layer"):
+        CountJob(3, 3, (1, 2, 3)).counter(PLENTY).load(unit)
+
+
+@given(job=jobs(), data=st.data())
+def test_scrambled_frontiers_are_harmless(job, data):
+    counter = job.counter(PLENTY)
+    level = data.draw(st.integers(0, job.rows * job.cols - 1))
+    key_bits = -(-job.cols * (2 * job.cols + job.candidates[-1] + 1) // 64) * 64
+    counter.load((level, level, 1, 1 << key_bits | data.draw(st.randoms()).getrandbits(key_bits)))
+    assert counter.run(1 << 24)
+
+
+def test_a_hopeless_count_times_out():
+    with pytest.raises(SearchTimeout):
+        fillomino.count(30, 30, timeout=0.05)
+
+
+def test_limits_and_bad_memory():
+    with pytest.raises(LimitError, match="short side"):
+        fillomino.count(33, 40, [1, 2])
+    with pytest.raises(InputError, match="memory"):
+        fillomino.count(2, 2, memory=-1)
