@@ -44,3 +44,10 @@ def is_array(value: object) -> bool:
     """Whether `value` is a NumPy array, found out without importing NumPy."""
     numpy = sys.modules.get("numpy")
     return numpy is not None and isinstance(value, numpy.ndarray)
+
+
+def flag(value: object, what: str) -> bool:
+    """`value` as a bool. Text is refused, since "no" and "False" would count as true."""
+    if is_array(value) or value not in (True, False):
+        raise InputError(f"{what} must be True or False, not {show(value)}")
+    return bool(value)

@@ -1,15 +1,19 @@
 """Fillomino: write a number in each cell so that every region of equal numbers has that many cells."""
 
 from fastpoly.fillomino.count import count
+from fastpoly.fillomino.generate import generate
 from fastpoly.fillomino.puzzle import Puzzle
 from fastpoly.fillomino.rules import Violation, is_valid, violations
+from fastpoly.fillomino.solution import Solution
 from fastpoly.fillomino.sweep import SweepResult, sweep
 
 __all__ = [
     "Puzzle",
+    "Solution",
     "SweepResult",
     "Violation",
     "count",
+    "generate",
     "is_valid",
     "sweep",
     "violations",

@@ -2,30 +2,38 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Set
+import os
+from collections.abc import Iterable, Iterator, Mapping, Set
 from itertools import islice
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
-from fastpoly._checks import is_array, show, whole, within_limit
+from fastpoly import search
+from fastpoly._checks import flag, is_array, show, whole
 from fastpoly.errors import InputError
+from fastpoly.fillomino import formats
+from fastpoly.fillomino.formats.spec import MAX_CELLS, Grid, Spec, Wall, check_area
+from fastpoly.fillomino.solution import Solution
+from fastpoly.fillomino.solve import model_of
+from fastpoly.render import BLANK, Drawable, Drawing
+from fastpoly.search import Problem, ProgressCallback, Watch
 
-Cell: TypeAlias = tuple[int, int]
-Wall: TypeAlias = tuple[Cell, Cell]
-Grid: TypeAlias = tuple[tuple[int, ...], ...]
-
-MAX_CELLS = 1 << 16
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 
-class Puzzle:
+class Puzzle(Problem[Solution], Drawable):
     """Clues on a grid, to be completed so that every region of equal numbers has that many cells.
 
     clues           rows of numbers, or a 2-D array; 0 or None is a blank
     max_region      the most cells that a region may have; None is no limit
     hidden_regions  False if every region must hold a clue
     walls           pairs of neighbouring cells whose numbers must differ
+
+    >>> Puzzle([[1, 0], [0, 0]]).solve().grid
+    ((1, 3), (3, 3))
     """
 
-    __slots__ = ("_clues", "_hidden_regions", "_max_region", "_walls")
+    __slots__ = ("_spec",)
 
     def __init__(
         self,
@@ -34,53 +42,113 @@ class Puzzle:
         hidden_regions: bool = True,
         walls: Iterable[Iterable[Iterable[int]]] = (),
     ) -> None:
-        self._clues = _checked_clues(clues)
-        self._max_region = None if max_region is None else whole(max_region, "max_region", 1)
-        if is_array(hidden_regions) or hidden_regions not in (True, False):
-            raise InputError(f"hidden_regions must be True or False, not {show(hidden_regions)}")
-        self._hidden_regions = bool(hidden_regions)
-        self._walls = _checked_walls(walls, len(self._clues), len(self._clues[0]))
+        grid = _checked_clues(clues)
+        self._spec = Spec(
+            grid,
+            None if max_region is None else whole(max_region, "max_region", 1),
+            flag(hidden_regions, "hidden_regions"),
+            _checked_walls(walls, len(grid), len(grid[0])),
+        )
+
+    @classmethod
+    def parse(cls, text: str | bytes, format: str | None = None) -> Puzzle:
+        """Read a link or a text. `format` is "url", "pzprv3", "tatham", "janko" or "plain"; None detects it."""
+        return cls(*formats.read(text, format))
 
     @property
     def clues(self) -> Grid:
         """The rows of clues, with 0 for a blank."""
-        return self._clues
+        return self._spec.clues
 
     @property
     def max_region(self) -> int | None:
         """The most cells that a region may have, or None."""
-        return self._max_region
+        return self._spec.max_region
 
     @property
     def hidden_regions(self) -> bool:
         """Whether a region may be without a clue."""
-        return self._hidden_regions
+        return self._spec.hidden_regions
 
     @property
     def walls(self) -> tuple[Wall, ...]:
         """The given walls in ascending order, each with its upper or left cell first."""
-        return self._walls
+        return self._spec.walls
 
-    def _arguments(self) -> tuple[Grid, int | None, bool, tuple[Wall, ...]]:
-        return self._clues, self._max_region, self._hidden_regions, self._walls
+    def count(
+        self,
+        *,
+        timeout: float | None = None,
+        workers: int = 1,
+        progress: ProgressCallback | None = None,
+        executor: Executor | None = None,
+        checkpoint: str | os.PathLike[str] | None = None,
+        memory: int | None = None,
+    ) -> int:
+        """The number of solutions, found one by one. There is no memo, so `memory` changes nothing."""
+        watch = Watch(timeout, workers, progress)
+        model = model_of(self._spec)
+        jobs = [] if model is None else [model]
+        return sum(
+            search.count(
+                jobs,
+                watch,
+                problem=self._fingerprint,
+                executor=executor,
+                checkpoint=checkpoint,
+                memory=memory,
+            )
+        )
+
+    def to_text(self, format: str = "plain") -> str:
+        """The puzzle in a format that `parse` reads. A format that cannot hold its rules is refused."""
+        return formats.write(self._spec, format)
+
+    def to_url(self) -> str:
+        """A puzz.link address at which the puzzle can be played."""
+        return formats.write(self._spec, "url")
+
+    def _solutions(self, watch: Watch) -> Iterator[Solution]:
+        model = model_of(self._spec)
+        if model is not None:
+            for grid in search.find(model.search(), watch):
+                yield Solution(grid, self.clues)
+
+    def _fingerprint(self) -> bytes:
+        """Names the puzzle in a checkpoint. In hexadecimal, an integer of any length can be written."""
+        numbers = [
+            *self._spec.size,
+            self.max_region or 0,
+            self.hidden_regions,
+            *(clue for row in self.clues for clue in row),
+            *(number for wall in self.walls for cell in wall for number in cell),
+        ]
+        return " ".join(["fillomino puzzle", *(f"{number:x}" for number in numbers)]).encode()
+
+    def _drawing(self) -> Drawing:
+        rows, cols = self._spec.size
+        clues = enumerate(self.clues)
+        labels = {(0, r, c): show(clue) for r, row in clues for c, clue in enumerate(row) if clue}
+        walls = [((0, *first), (0, *second)) for first, second in self.walls]
+        return Drawing([[[BLANK] * cols] * rows], labels, given=labels.keys(), walls=walls)
 
     def __eq__(self, other: object) -> bool:
-        return self._arguments() == other._arguments() if isinstance(other, Puzzle) else NotImplemented
+        return self._spec == other._spec if isinstance(other, Puzzle) else NotImplemented
 
     def __hash__(self) -> int:
-        return hash(self._arguments())
+        return hash(self._spec)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), self._arguments()
+        return type(self), tuple(self._spec)
 
     def __repr__(self) -> str:
-        parts = [repr([list(row) for row in self._clues])]
-        if self._max_region is not None:
-            parts.append(f"max_region={self._max_region}")
-        if not self._hidden_regions:
+        parts = [repr([list(row) for row in self.clues])]
+        if self.max_region is not None:
+            parts.append(f"max_region={self.max_region}")
+        if not self.hidden_regions:
             parts.append("hidden_regions=False")
-        if self._walls:
-            parts.append(f"walls={list(self._walls)}")
+        if self.walls:
+            parts.append(f"walls={list(self.walls)}")
         return f"Puzzle({', '.join(parts)})"
 
 
@@ -90,7 +158,7 @@ def _checked_clues(clues: Any) -> Grid:
     if is_array(clues):
         if clues.ndim != 2:
             raise InputError(f"clues must be a 2-D array, not {clues.ndim}-D")
-        within_limit(clues.size, MAX_CELLS, "cells in a Fillomino puzzle")
+        check_area(clues.size)
         clues = clues.tolist() if clues.size else []
     grid: list[tuple[int, ...]] = []
     for r, row in enumerate(_in_order(clues, "clues must be rows of numbers")):
@@ -99,7 +167,7 @@ def _checked_clues(clues: Any) -> Grid:
             raise InputError(
                 f"the clues are ragged: row {r} has {len(cells)} cells, row 0 has {len(grid[0])}"
             )
-        within_limit((r + 1) * len(cells), MAX_CELLS, "cells in a Fillomino puzzle")
+        check_area((r + 1) * len(cells))
         if set(map(type, cells)) != {int} or min(cells) < 0:
             cells = tuple(
                 0 if clue is None else whole(clue, f"the clue at ({r}, {c})", 0)
@@ -121,7 +189,7 @@ def _in_order(items: Any, complaint: str) -> tuple[Any, ...]:
         except TypeError:
             raise InputError(f"{complaint}, not {show(items)}") from None
         items = list(islice(iterator, MAX_CELLS + 1))
-    within_limit(len(items), MAX_CELLS, "cells in a Fillomino puzzle")
+    check_area(len(items))
     return tuple(items)
 
 

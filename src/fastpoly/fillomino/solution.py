@@ -1,0 +1,47 @@
+"""A solved Fillomino grid."""
+
+from __future__ import annotations
+
+from array import array
+from typing import Any
+
+from fastpoly._core.label import label
+from fastpoly.fillomino.formats.spec import Grid, in_rows
+from fastpoly.render import Drawable, Drawing
+
+
+class Solution(Drawable):
+    """What a Puzzle's `solve` and `solutions` give. Two are equal if their grids are."""
+
+    __slots__ = ("_clues", "_grid")
+
+    def __init__(self, grid: Grid, clues: Grid) -> None:
+        self._grid, self._clues = grid, clues
+
+    @property
+    def grid(self) -> Grid:
+        """The rows of numbers."""
+        return self._grid
+
+    def __eq__(self, other: object) -> bool:
+        return self._grid == other._grid if isinstance(other, Solution) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._grid)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Solution, (self._grid, self._clues)
+
+    def __repr__(self) -> str:
+        return f"Solution(grid={self._grid})"
+
+    def _drawing(self) -> Drawing:
+        rows, cols = len(self._grid), len(self._grid[0])
+        sizes = array("q", [size for row in self._grid for size in row])
+        regions = array("i", [0]) * len(sizes)
+        label(memoryview(sizes).cast("B").cast("q", (rows, cols)), False, None, False, regions)
+        return Drawing(
+            [in_rows([region - 1 for region in regions], cols)],
+            labels={(0, r, c): str(size) for r, row in enumerate(self._grid) for c, size in enumerate(row)},
+            given={(0, r, c) for r, row in enumerate(self._clues) for c, clue in enumerate(row) if clue},
+        )
