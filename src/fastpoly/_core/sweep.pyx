@@ -24,6 +24,7 @@ MAX_GRIDS = 2**63
 
 cdef enum:
     NOBODY = -1
+    STEPS_A_CELL = 4  # the effort of filling one cell in all lanes
     PAGE_COST = 512  # forming a page takes about as long as checking this many batches
 
 ctypedef struct Cell:
@@ -223,8 +224,8 @@ cdef inline void advance(Sweep* shared, vector* numbers, Py_ssize_t effort, int 
         if not sweep.formed:
             form_batch(&sweep, numbers)
             grids = count_lanes(sweep.present)
-            effort -= 2 * PAGE_COST
-        effort -= check_batch(&sweep, numbers)
+            effort -= STEPS_A_CELL * PAGE_COST
+        effort -= STEPS_A_CELL * check_batch(&sweep, numbers)
         sweep.examined += grids
         sweep.batch += 1
         sweep.formed = turn_odometer(&sweep, numbers)

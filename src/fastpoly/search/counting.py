@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 DEFAULT_MEMORY = 1 << 30
 _ALONE_SECONDS = 0.01  # a job that is over by then starts no thread
+_LEAST_SAMPLE = 0.03  # the part of that time that must pass before a forecast is believed
 _POLL_SECONDS = 0.02
 _SAVE_SECONDS = 2.0
 
@@ -100,7 +101,7 @@ class _Count:
         needs_crew = threads > 1 or executor is not None or self._file is not None
         memory = self._memory // threads
         counter, pace = job.counter(memory), Pace()
-        alone_until = watch.elapsed() + min(_ALONE_SECONDS, watch.remaining())
+        started, alone = watch.elapsed(), min(_ALONE_SECONDS, watch.remaining())
         while (account := self._accounts[index]).tasks:
             others = Account(account.tally, account.tasks[:-1])
             load(counter, account.tasks[-1])
@@ -108,7 +109,9 @@ class _Count:
                 with pace as effort:
                     if counter.run(effort):
                         break
-                if needs_crew and watch.elapsed() >= alone_until:
+                # Threads are cheap enough to start on a forecast, without waiting out the time alone.
+                done = max(_LEAST_SAMPLE, 1 - counter.left()) if threads > 1 and executor is None else 1.0
+                if needs_crew and watch.elapsed() - started >= alone * done:
                     self._hand_over(index, counter, executor, threads, memory)
                     return
                 if not needs_crew:
