@@ -192,7 +192,7 @@ def test_a_signal_is_handled_in_the_middle_of_a_fill():
     finally:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
         signal.signal(signal.SIGVTALRM, before)
-    assert calls.count("_fill") > 2
+    assert calls.count("region_size") > 2
 
 
 def test_lists_do_not_load_numpy():

@@ -44,16 +44,21 @@ ctypedef struct Place:
 ctypedef void (*Pass)(void* state, Py_ssize_t first, Py_ssize_t stop) noexcept nogil
 
 
+cdef inline void describe_grid(Grid* grid, const Py_buffer* view, int down, int across) noexcept:
+    """`down` and `across` are the axes of the buffer that serve as rows and as columns."""
+    grid.data, grid.width = <const char*>view.buf, <int>view.itemsize
+    grid.rows, grid.cols, grid.strips = view.shape[down], view.shape[across], words_for(view.shape[across])
+    grid.row_step, grid.col_step = view.strides[down], view.strides[across]
+    grid.lowest = min(0, (grid.rows - 1) * grid.row_step)
+    grid.highest = max(0, (grid.rows - 1) * grid.row_step) + grid.cols * grid.width
+
+
 cdef inline int open_grid(Grid* grid, object cells, Py_buffer* view) except -1:
     """Describe a 2-D buffer. The caller releases `view`, which starts zeroed, whatever happens."""
     PyObject_GetBuffer(cells, view, PyBUF_STRIDES)
     if view.ndim != 2 or view.itemsize not in (1, 2, 4, 8) or view.len == 0:
         raise ValueError("a grid is a 2-D buffer of cells of 1, 2, 4 or 8 bytes, and is not empty")
-    grid.data, grid.width = <const char*>view.buf, <int>view.itemsize
-    grid.rows, grid.cols, grid.strips = view.shape[0], view.shape[1], words_for(view.shape[1])
-    grid.row_step, grid.col_step = view.strides[0], view.strides[1]
-    grid.lowest = min(0, (grid.rows - 1) * grid.row_step)
-    grid.highest = max(0, (grid.rows - 1) * grid.row_step) + grid.cols * grid.width
+    describe_grid(grid, view, 0, 1)
     return 0
 
 

@@ -1,5 +1,6 @@
 from typing import Any
 
+def goes_by_columns(cells: Any) -> bool: ...
 def fill(cells: Any, boolean: bool, row: int, col: int, diagonal: bool, region: Any) -> int: ...
 def fill_packed(
     cells: Any, shape: tuple[int, int], row: int, col: int, diagonal: bool, region: Any

@@ -12,8 +12,8 @@ from libc.string cimport memcpy, memset
 
 from fastpoly._core.bits cimport bit, on_avx2, on_baseline, popcount, word, words_for
 from fastpoly._core.cells cimport (
-    SLICE, WINDOW_BYTES, Grid, Pass, Place, equal_cells, inside, open_grid, place_of, repeat_cell, run_pass,
-    run_slice, step_on, unpack_avx2, unpack_portable, window,
+    SLICE, WINDOW_BYTES, Grid, Pass, Place, describe_grid, equal_cells, inside, open_grid, place_of,
+    repeat_cell, run_pass, run_slice, step_on, unpack_avx2, unpack_portable, window,
 )
 from fastpoly._core.cpu cimport AVX2, cpu_path
 
@@ -120,6 +120,8 @@ cdef inline void unpack(Flood* flood, Py_ssize_t first, Py_ssize_t stop, bint ve
 
 cdef inline word fill_runs(word seeds, word open) noexcept nogil:
     """The runs of `open` that hold a seed: upwards by the carry of a sum, downwards by doubling steps."""
+    if not ~open:
+        return open
     cdef word filled = ((open + seeds) ^ open) & open
     cdef int doubling
     for doubling in range(6):
@@ -303,6 +305,22 @@ cdef int check_start(const Grid* grid, Py_ssize_t row, Py_ssize_t col) except -1
     return 0
 
 
+cdef bint is_column_major(const Grid* grid) noexcept:
+    return grid.cols == 1 or abs(grid.row_step) < abs(grid.col_step)
+
+
+def goes_by_columns(cells):
+    """Whether `fill` reads this grid, and writes its region, column by column, as that is quicker."""
+    cdef Grid grid
+    cdef Py_buffer view
+    memset(&view, 0, sizeof(view))
+    try:
+        open_grid(&grid, cells, &view)
+        return is_column_major(&grid)
+    finally:
+        PyBuffer_Release(&view)
+
+
 def fill(cells, bint boolean, Py_ssize_t row, Py_ssize_t col, bint diagonal, region):
     """The size of the region of a cell. `region` is None, or zeroed bytes in which to mark it.
 
@@ -317,6 +335,9 @@ def fill(cells, bint boolean, Py_ssize_t row, Py_ssize_t col, bint diagonal, reg
     try:
         open_grid(&flood.grid, cells, &view)
         check_start(&flood.grid, row, col)
+        if is_column_major(&flood.grid):
+            describe_grid(&flood.grid, &view, 1, 0)
+            row, col = col, row
         if region is not None:
             marks = region
             if marks.shape[0] != flood.grid.rows * flood.grid.cols:

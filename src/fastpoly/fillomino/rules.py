@@ -10,7 +10,7 @@ from fastpoly._checks import show
 from fastpoly._core.census import first_negative, wrong_cells
 from fastpoly._core.label import label
 from fastpoly.errors import InputError
-from fastpoly.grid._input import Cell, Table, read_grid, shape_of
+from fastpoly.grid._input import Cell, Table, read_grid
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -42,7 +42,7 @@ def violations(grid: Grid) -> list[Violation]:
 def _wrong_cells(grid: Grid, most: int) -> Iterator[tuple[int, int, Cell]]:
     """The first `most` cells of wrong regions, each after its region's label and its value."""
     cells = read_grid(grid, blank=0)
-    rows, cols = shape_of(cells)
+    rows, cols = cells.shape
     if not rows or not cols:
         raise InputError(f"the grid is empty: it has {rows} rows of {cols} cells")
     if not isinstance(cells, Table) and max(int(cells.max()), -int(cells.min())) >= 2**63:

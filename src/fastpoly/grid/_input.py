@@ -28,18 +28,19 @@ class Table:
     If some number does not fit, each one of `_HUGE` or more in size is replaced by a stand-in of its sign.
     """
 
-    __slots__ = ("_stand_ins", "cols", "rows", "values")
+    __slots__ = ("_stand_ins", "shape", "values")
 
     def __init__(self, grid: Any, blank: int | None = None) -> None:
         """`blank` is what None stands for, if it is allowed."""
         if not _is_sequence(grid):
             raise InputError(f"a grid must be a 2-D array or a sequence of rows, not {show(grid)}")
-        self.rows = _length(grid)
-        self.cols = _row_length(grid[0], 0) if self.rows else 0
-        within_limit(self.rows * max(1, self.cols), MAX_LISTED_CELLS, "cells in a grid that is not an array")
+        rows = _length(grid)
+        cols = _row_length(grid[0], 0) if rows else 0
+        within_limit(rows * max(1, cols), MAX_LISTED_CELLS, "cells in a grid that is not an array")
         for r, row in enumerate(grid):
-            if _row_length(row, r) != self.cols:
-                raise InputError(f"the grid is ragged: row {r} has {len(row)} cells, row 0 has {self.cols}")
+            if _row_length(row, r) != cols:
+                raise InputError(f"the grid is ragged: row {r} has {len(row)} cells, row 0 has {cols}")
+        self.shape = rows, cols
         self._stand_ins: dict[int, int] = {}
         self.values = array("q")
         try:
@@ -69,7 +70,7 @@ class Table:
 
     def view(self) -> memoryview:
         """The values as a 2-D buffer. The table must not be empty."""
-        return memoryview(self.values).cast("B").cast("q", (self.rows, self.cols))
+        return memoryview(self.values).cast("B").cast("q", self.shape)
 
 
 def _is_sequence(value: Any) -> bool:
@@ -146,24 +147,20 @@ def _whole_floats(cells: NDArray[Any]) -> NDArray[Any]:
     return without_negative_zeros
 
 
-def shape_of(cells: NDArray[Any] | Table) -> tuple[int, int]:
-    return (cells.rows, cells.cols) if isinstance(cells, Table) else (cells.shape[0], cells.shape[1])
-
-
 def read_cell(cell: Any, what: str) -> Cell:
     try:
         row, col = cell
     except (TypeError, ValueError):
         raise InputError(f"{what} must be a (row, col) pair, not {show(cell)}") from None
-    if type(row) is int and type(col) is int and type(cell) is tuple:
-        return row, col
     if isinstance(cell, set | frozenset | dict):
         raise InputError(f"{what} must be a (row, col) pair, not the unordered {show(cell)}")
     return whole(row, f"the row of {what}"), whole(col, f"the column of {what}")
 
 
-def read_start(start: Any, rows: int, cols: int) -> Cell:
-    row, col = read_cell(start, "the start")
+def read_start(start: Any, shape: tuple[int, ...]) -> Cell:
+    plain = type(start) is tuple and len(start) == 2 and type(start[0]) is int and type(start[1]) is int
+    row, col = start if plain else read_cell(start, "the start")
+    rows, cols = shape
     if not (0 <= row < rows and 0 <= col < cols):
         raise InputError(f"the start ({show(row)}, {show(col)}) is outside the {rows}x{cols} grid")
     return row, col

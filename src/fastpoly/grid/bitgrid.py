@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, final
 
 from fastpoly._core.flood import fill_packed
 from fastpoly.errors import InputError
-from fastpoly.grid._input import Cell, Table, is_diagonal, read_cell, read_grid, read_start, shape_of
+from fastpoly.grid._input import Cell, Table, is_diagonal, read_cell, read_grid, read_start
 from fastpoly.grid.regions import label
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ class BitGrid:
             self._shape, self._bits = mask._shape, mask._bits
             return
         cells = read_grid(mask)
-        self._shape = shape_of(cells)
+        self._shape = cells.shape[0], cells.shape[1]
         values = np.asarray(cells.values) if isinstance(cells, Table) else cells
         packed = np.packbits(values.astype(bool, copy=False), axis=None, bitorder="little")
         padded = np.concatenate([packed, np.zeros(-len(packed) % 8, np.uint8)])
@@ -56,7 +56,7 @@ class BitGrid:
         """The set cells that are connected to `cell`; none if it is not set itself."""
         import numpy as np
 
-        row, col = read_start(cell, *self._shape)
+        row, col = read_start(cell, self._shape)
         words = self._words()
         region = np.zeros(len(words), np.uint64)
         fill_packed(words, self._shape, row, col, is_diagonal(connectivity), region)

@@ -6,9 +6,9 @@ import sys
 from typing import TYPE_CHECKING, Any
 
 from fastpoly._checks import whole
-from fastpoly._core.flood import fill
+from fastpoly._core.flood import fill, goes_by_columns
 from fastpoly._core.label import label as label_cells
-from fastpoly.grid._input import Cell, Table, is_diagonal, read_grid, read_start, shape_of
+from fastpoly.grid._input import Cell, Table, is_diagonal, read_grid, read_start
 
 if TYPE_CHECKING:
     import numpy as np
@@ -25,19 +25,20 @@ def flood(grid: Grid, start: Cell, connectivity: int = 4) -> NDArray[np.bool_]:
     import numpy as np
 
     cells = read_grid(grid)
-    shape = shape_of(cells)
-    row, col = read_start(start, *shape)
-    region = np.zeros(shape[0] * shape[1], bool)
-    _fill(cells, row, col, is_diagonal(connectivity), region.view(np.uint8))
-    return region.reshape(shape, order="F" if _is_column_major(cells) else "C")
+    row, col = read_start(start, cells.shape)
+    buffer, boolean = (cells.view(), False) if isinstance(cells, Table) else (cells, cells.dtype.kind == "b")
+    region = np.zeros(cells.shape[0] * cells.shape[1], bool)
+    fill(buffer, boolean, row, col, is_diagonal(connectivity), region.view(np.uint8))
+    return region.reshape(cells.shape, order="F" if goes_by_columns(buffer) else "C")
 
 
 def region_size(grid: Grid, start: Cell, connectivity: int = 4) -> int:
     """The number of cells in the region of the cell `start`."""
     cells = read_grid(grid)
-    rows, cols = shape_of(cells)
-    row, col = read_start(start, rows, cols)
-    return _fill(cells, row, col, is_diagonal(connectivity), None)
+    row, col = read_start(start, cells.shape)
+    if isinstance(cells, Table):
+        return fill(cells.view(), False, row, col, is_diagonal(connectivity), None)
+    return fill(cells, cells.dtype.kind == "b", row, col, is_diagonal(connectivity), None)
 
 
 def label(grid: Grid, background: int | None = 0, connectivity: int = 4) -> tuple[NDArray[np.int32], int]:
@@ -50,7 +51,7 @@ def label(grid: Grid, background: int | None = 0, connectivity: int = 4) -> tupl
     cells = read_grid(grid)
     diagonal = is_diagonal(connectivity)
     unlabelled = None if background is None else _as_stored(whole(background, "background"), cells)
-    labels = np.empty(shape_of(cells), np.int32)
+    labels = np.empty(cells.shape, np.int32)
     if not labels.size:
         return labels, 0
     if isinstance(cells, Table):
@@ -61,22 +62,6 @@ def label(grid: Grid, background: int | None = 0, connectivity: int = 4) -> tupl
     if cells.shape[1] == 1:
         cells = cells.T
     return labels, label_cells(cells, boolean, unlabelled, diagonal, labels.ravel())
-
-
-def _is_column_major(cells: NDArray[Any] | Table) -> bool:
-    """Whether the grid is quicker to read by columns."""
-    if isinstance(cells, Table):
-        return False
-    down, across = cells.strides
-    return cells.shape[1] == 1 or abs(down) < abs(across)
-
-
-def _fill(cells: NDArray[Any] | Table, row: int, col: int, diagonal: bool, region: object) -> int:
-    if isinstance(cells, Table):
-        return fill(cells.view(), False, row, col, diagonal, region)
-    if _is_column_major(cells):
-        cells, row, col = cells.T, col, row
-    return fill(cells, cells.dtype.kind == "b", row, col, diagonal, region)
 
 
 def _as_stored(number: int, cells: NDArray[Any] | Table) -> bytes | None:
