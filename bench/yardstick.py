@@ -2,36 +2,24 @@
 
 import time
 from functools import cache
+from importlib.util import find_spec
 
 from bench.problems import CHESSBOARD_WITH_HOLE, PENTOMINOES, tiling_cover
+from bench.solvers import Miniexact
 
 TILINGS = 520
-
-
-def count_with_miniexact(cover):
-    import miniexact
-
-    solver = miniexact.miniexacts_x()
-    number = {item: solver.primary(f"i{n}") for n, item in enumerate(cover.primary)}
-    for option in cover.options:
-        solver.add([number[item] for item in option])
-    found = 0
-    while solver.solve() == 10:
-        found += 1
-    return found
 
 
 @cache
 def yardstick():
     """The best of three runs, in seconds, or None if miniexact is not installed."""
+    if find_spec("miniexact") is None:
+        return None
     cover = tiling_cover(CHESSBOARD_WITH_HOLE, PENTOMINOES)
     times = []
     for _ in range(3):
         started = time.process_time()
-        try:
-            found = count_with_miniexact(cover)
-        except ImportError:
-            return None
+        found = Miniexact().count(cover)
         times.append(time.process_time() - started)
         assert found == TILINGS
     return min(times)

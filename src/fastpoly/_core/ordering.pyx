@@ -8,7 +8,7 @@ from fastpoly._core.model cimport SECONDARY, Model, count_ints, degree, ints, pa
 cdef enum:
     MOST_PIECES = 256
     MOST_SEEDS = 12
-    WIDEST_FRONT = 1024
+    LOOKAHEAD = 64
 
 cdef enum Progress:
     LEFT_OUT
@@ -58,7 +58,7 @@ def piece_items(Model model not None):
 
 
 def sweep_order(Model model not None, bytes items):
-    """These items in an order that keeps each option short, or None if the front grows too wide.
+    """These items in an order that keeps each option short.
 
     It is breadth first, as Cuthill and McKee's is, from the first of `items` in each connected part. Of the
     items that were reached together, the one with the fewest options not yet begun comes first.
@@ -82,7 +82,7 @@ def sweep_order(Model model not None, bytes items):
                 start += 1
             queue[tail], progress[start[0]] = start[0], QUEUED
             tail += 1
-        for i in range(head + 1, tail):
+        for i in range(head + 1, min(tail, head + LOOKAHEAD)):
             if reached_at[queue[i]] != reached_at[queue[head]]:
                 break
             if unbegun[queue[i]] < unbegun[queue[head]]:
@@ -98,9 +98,32 @@ def sweep_order(Model model not None, bytes items):
                 if progress[other] == WAITING:
                     queue[tail], progress[other], reached_at[other] = other, QUEUED, head
                     tail += 1
-        if tail - head > WIDEST_FRONT:
-            return None
     return pack_ints(queue, total)
+
+
+def renumbered(Model model not None, bytes order):
+    """The model with its items in this order, and the span of each option: first item << 32 | last item."""
+    cdef Arena arena = Arena()
+    cdef int* number = <int*>arena.take(model.n_items, sizeof(int))
+    cdef int* low = <int*>arena.take(model.n_items, sizeof(int))
+    cdef int* high = <int*>arena.take(model.n_items, sizeof(int))
+    cdef int* items = <int*>arena.take(model.n_entries, sizeof(int))
+    cdef int i, item, option
+    cdef long long first, last
+    for i in range(model.n_items):
+        item = ints(order)[i] if i < count_ints(order) else -1
+        if not 0 <= item < model.n_items:
+            raise ValueError("an order must list every item")
+        number[item], low[i], high[i] = i, model.low[item], model.high[item]
+    spans = []
+    for option in range(model.n_options):
+        first, last = model.n_items, 0
+        for i in range(model.start[option], model.start[option + 1]):
+            items[i] = number[model.item[i]]
+            first, last = min(first, items[i]), max(last, items[i])
+        spans.append(first << 32 | last)
+    bounds = pack_ints(low, model.n_items), pack_ints(high, model.n_items)
+    return Model(*bounds, model.data[2], pack_ints(items, model.n_entries), model.data[4]), spans
 
 
 def single_use_items(Model model not None):

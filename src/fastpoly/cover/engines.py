@@ -128,11 +128,14 @@ def discover_orders(model: Model) -> Iterator[bytes]:
     choices = [places] if len(optional) <= _MOST_OPTIONAL_COUNTERS else []
     if optional:
         choices.append(sorted(places + optional))
-    degrees = ordering.degrees(model)
     for items in choices:
         yield pack(items)
-        if first := ordering.sweep_order(model, pack(sorted(items, key=degrees.__getitem__))):
-            yield first
-            # The far end of one sweep is a good start for another.
-            if second := ordering.sweep_order(model, memoryview(first).cast("i")[::-1].tobytes()):
-                yield second
+        first = sweep(model, items)
+        yield first
+        # The far end of one sweep is a good start for another.
+        yield ordering.sweep_order(model, memoryview(first).cast("i")[::-1].tobytes())
+
+
+def sweep(model: Model, items: Iterable[int]) -> bytes:
+    """The items in an order that spreads from the one with the fewest options: on a board, from a corner."""
+    return ordering.sweep_order(model, pack(sorted(items, key=ordering.degrees(model).__getitem__)))

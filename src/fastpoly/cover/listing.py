@@ -16,7 +16,7 @@ from fastpoly._core.walker import Walker
 from fastpoly.cover.engines import general_engine, walker
 from fastpoly.cover.planning import best_scan, states_repeat, walk_cost
 from fastpoly.cover.restarts import Restarts
-from fastpoly.cover.turns import Cover, Turn
+from fastpoly.cover.turns import Cover, Turn, dive_steps
 from fastpoly.search import Pace, Watch, find
 
 _PROBE = 200_000
@@ -29,7 +29,7 @@ def list_covers(model: Model, watch: Watch, orders: Iterable[bytes] | None = Non
     """Every solution, as its options in ascending order. `orders` are as for `plan_count`."""
     engine = general_engine(model)
     opener = walker(model, engine)
-    turn = 300_000 + 10 * model.n_entries
+    turn = dive_steps(model) + 200_000
     listed: set[Cover] = set()
     for cover in find(Turn(opener, turn), watch):
         listed.add(cover)

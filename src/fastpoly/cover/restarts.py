@@ -1,37 +1,49 @@
 """Looking for one solution by many short searches."""
 
+from collections.abc import Iterator
+from itertools import count
+
+from fastpoly._core import ordering
 from fastpoly._core.model import Model
 from fastpoly._core.priorities import Priorities
-from fastpoly.cover.engines import General, walker
-from fastpoly.cover.turns import Cover, Turn
+from fastpoly._core.walker import Walker
+from fastpoly.cover.engines import General, sweep, walker
+from fastpoly.cover.turns import Cover, Turn, dive_steps
 from fastpoly.search import Watch, find
 
 
 class Restarts:
-    """Each search tries first the options of the items that earlier searches were left with.
+    """The first search sweeps from a corner, which fills large, loose problems whatever their input order.
 
-    In a tiling those are the awkward pieces, which then go in while there is still room for them.
+    Each later one tries first the options of the items that earlier searches were left with. In a tiling
+    those are the awkward pieces, which then go in while there is still room for them.
     """
 
     def __init__(self, model: Model, engine: General) -> None:
-        self._model, self._engine = model, engine
-        self._priorities: Priorities | None = None
-        self._searches = 0
+        self._searches = _searches(model, engine)
+        self._setup_steps = 4 * model.n_entries
         self._credit = 0
 
     def run(self, steps: int, watch: Watch) -> Cover | None:
         """Search for about `steps` more."""
-        self._priorities = self._priorities or Priorities(self._model)
         self._credit += steps
         while self._credit > 0:
-            self._searches += 1
-            order = self._priorities.order()
-            search = walker(self._model.select(order), self._engine)
-            # Every second search is twice as long, every fourth four times, and so on, as in Luby's schedule.
-            length = (100_000 + 4 * self._model.n_entries) * (self._searches & -self._searches)
-            self._credit -= length + 4 * self._model.n_entries
+            search, options, length = next(self._searches)
             for cover in find(Turn(search, length), watch):
-                return tuple(sorted(order[option] for option in cover))
-            self._priorities.blame([order[option] for option in search.deepest()])
+                return tuple(sorted(options[option] for option in cover))
+            self._credit -= length + self._setup_steps
             watch.check()
         return None
+
+
+def _searches(model: Model, engine: General) -> Iterator[tuple[Walker, list[int], int]]:
+    """Each search, the model's number for each of its options, and the steps that it is allowed."""
+    model, spans = ordering.renumbered(model, sweep(model, range(model.n_items)))
+    options = sorted(range(model.n_options), key=spans.__getitem__)
+    priorities = Priorities(model)
+    for number in count(1):
+        search = walker(model.select(options), engine)
+        # Every second search is twice as long, every fourth four times, and so on.
+        yield search, options, dive_steps(model) * (number & -number)
+        priorities.blame([options[option] for option in search.deepest()])
+        options = priorities.order()

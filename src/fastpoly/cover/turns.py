@@ -2,10 +2,16 @@
 
 from typing import TypeAlias
 
+from fastpoly._core.model import Model
 from fastpoly._core.walker import Walker
 
 Cover: TypeAlias = tuple[int, ...]
 """A solution of a model: its options, ascending."""
+
+
+def dive_steps(model: Model) -> int:
+    """Enough steps to reach a solution if few choices on the way are wrong."""
+    return 100_000 + 6 * model.n_entries + 60 * model.n_primary
 
 
 class Turn:

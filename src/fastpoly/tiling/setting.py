@@ -115,10 +115,8 @@ class Setting:
         """Ways to scan the cells, the likeliest first."""
         reading = pack(range(self.area))
         # A diagonal front meets cells of one colour only, which halves the states of dominoes.
-        if all(kind.size <= 2 for kind in self.kinds) and (
-            diagonal := ordering.sweep_order(self.model, reading)
-        ):
-            yield diagonal
+        if all(kind.size <= 2 for kind in self.kinds):
+            yield ordering.sweep_order(self.model, reading)
         yield reading
         seen = {self.form}
         for turn in _narrow_turns(self.form, self.dimensions, slack=1.5):
