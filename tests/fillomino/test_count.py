@@ -181,6 +181,11 @@ def test_a_hopeless_count_times_out():
         fillomino.count(30, 30, timeout=0.05)
 
 
+def test_a_hopeless_count_stays_near_its_budget():
+    with pytest.raises(MemoryError, match="memory=8000000"):
+        fillomino.count(32, 300, memory=8_000_000)
+
+
 def test_limits_and_bad_memory():
     with pytest.raises(LimitError, match="short side"):
         fillomino.count(33, 40, [1, 2])

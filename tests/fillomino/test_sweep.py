@@ -110,8 +110,11 @@ def test_foreign_units_are_refused(unit):
 
 
 def test_threads_and_processes():
-    expected, fractions = (fillomino.count(2, 5), 10**10), []
-    assert fillomino.sweep(2, 5, workers=3, progress=lambda p: fractions.append(p.fraction)) == expected
+    expected, fractions = (fillomino.count(3, 4, range(1, 6)), 5**12), []
+    assert (
+        fillomino.sweep(3, 4, range(1, 6), workers=3, progress=lambda p: fractions.append(p.fraction))
+        == expected
+    )
     assert fractions == sorted(fractions)
     assert fractions[-1] == 1
     with ProcessPoolExecutor(2, get_context("spawn")) as pool:

@@ -29,6 +29,7 @@ MAX_WIDTH = 32  # two sets of slots share a word of the key
 MAX_CELLS = 10_000
 
 cdef enum:
+    OVERDRAFT = 32 << 20  # bytes past the budget, as each layer needs room for a few records to go on at all
     LOOK_AHEAD = 8  # records
     LONGEST_HEAD_START = 1 << 20  # steps
 
@@ -50,6 +51,7 @@ ctypedef struct Count:
     Py_ssize_t* began_with  # the number of records in each layer when it became the source
     word* tally
     Py_ssize_t memory, held  # bytes: the budget, and what the layers have taken
+    Py_ssize_t ceiling  # the work stops when they have taken more
     bint out_of_memory
 
     word* parent  # frontiers
@@ -228,7 +230,7 @@ cdef inline void advance(Count* count, Py_ssize_t effort, int span) noexcept nog
     cdef Layer* target
     cdef Py_ssize_t cost
     count.out_of_memory = False
-    while effort > 0 and count.level >= 0 and not count.out_of_memory:
+    while effort > 0 and count.level >= 0 and count.held <= count.ceiling and not count.out_of_memory:
         source, target = count.layers + count.level, count.layers + count.level + 1
         cost = record_cost(count)
         effort -= 1
@@ -364,7 +366,7 @@ cdef class FillominoCounter:
             if not 0 <= level <= min(source + 1, count.board.cells - 1):
                 raise ValueError("a layer is past the end")
             self.fill(level, records, content)
-        count.level = source
+        count.level, count.ceiling = source, count.held + count.memory + OVERDRAFT
         self.head_start = self.worth_of(sum(layers[1::3]))
 
     cdef Py_ssize_t worth_of(self, Py_ssize_t records) noexcept:
@@ -395,7 +397,9 @@ cdef class FillominoCounter:
             else:
                 advance_baseline(&self.count, effort)
         if self.count.out_of_memory:
-            raise MemoryError("cannot allocate room for the frontiers; a smaller `memory` may help")
+            raise MemoryError("cannot allocate room for the frontiers; a smaller memory= may help")
+        if self.count.held > self.count.ceiling:
+            raise MemoryError(f"a few frontiers for each cell need more than memory={self.count.memory}")
         return self.count.level < 0
 
     def tally(self):
