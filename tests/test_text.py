@@ -73,6 +73,7 @@ def test_limits(monkeypatch):
         ("A board\nby Ann\n\n  ##\n   #", [(4, "##"), (5, " #")]),
         ("A\tboard\n\t##\n\t#.", [(2, "##"), (3, "#.")]),
         ("A board\t\n\t#\n#\t#", [(2, "\t#"), (3, "#\t#")]),
+        ("A board\n#\t\n\t#", [(2, "#\t"), (3, "\t#")]),
         ("oo#\n###", [(1, "oo#"), (2, "###")]),
         ("x.x\n###", [(1, "x.x"), (2, "###")]),
         ("only words", [(1, "only words")]),

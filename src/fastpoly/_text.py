@@ -11,7 +11,7 @@ spreadsheet saved it:
 """
 
 from collections.abc import Callable, Sequence
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 from typing import TypeAlias
 
 from fastpoly._checks import show, within_limit
@@ -130,7 +130,8 @@ def _tabs_separate(raw: Sequence[str]) -> bool:
     if any("\t" in line.strip() for line in raw):
         return True
     # With at most one value in a row, a sheet shows by rows of one length whose values do not line up.
-    filled = [line for line in raw if line.strip(" ")]
+    below_title = dropwhile(lambda line: "\t" not in line, raw)
+    filled = [line for line in below_title if line.strip(" ")]
     indents = {len(line) - len(line.lstrip("\t")) for line in filled}
     return len({line.count("\t") for line in filled}) == 1 and len(indents) > 1
 
