@@ -30,7 +30,7 @@ EXAMPLES = [test for test in [*page_examples(), *docstring_examples()] if test.e
 
 
 def test_examples_are_found():
-    assert {"fastpoly._text.lines"} <= {test.name for test in EXAMPLES}
+    assert {"fastpoly._text.lines", "pictures.md"} <= {test.name for test in EXAMPLES}
 
 
 @pytest.mark.parametrize("test", EXAMPLES, ids=lambda test: test.name)

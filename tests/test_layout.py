@@ -50,6 +50,15 @@ def test_imports_go_one_way(module):
     assert set(imported_parts((PACKAGE / module).read_text("utf-8"))) <= set(allowed)
 
 
+def test_puzzles_and_the_command_line_need_no_heavy_library():
+    code = """
+from fastpoly.cli import main
+for line in "demo", "fillomino solve 1./..", "fillomino generate 4x4", "tile 2x2 I2:2 --count":
+    assert main(line.split()) == 0
+"""
+    assert not loaded_by(code) & HEAVY
+
+
 def test_importing_the_package_is_light():
     loaded = loaded_by("import fastpoly")
     assert "fastpoly.errors" in loaded

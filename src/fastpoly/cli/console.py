@@ -1,0 +1,133 @@
+"""Where the command line writes: results to standard output, remarks and progress to standard error."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+import sys
+from collections.abc import Iterator
+from enum import IntEnum
+from time import monotonic
+from typing import TYPE_CHECKING, Any
+
+from fastpoly.render import Drawable
+from fastpoly.search import Progress
+
+if TYPE_CHECKING:
+    import rich.progress
+
+BAR_DELAY = 1.0  # seconds without output, before a bar appears
+_BAR_PERIOD = 0.1
+
+
+class Status(IntEnum):
+    DONE = 0
+    NO = 1  # no solution, or an invalid grid
+    BAD_INPUT = 2
+    LIMIT = 3
+    INTERRUPTED = 130
+
+
+class Console:
+    """Output that never runs into the progress bar, and in which a user's text stays text."""
+
+    def __init__(self) -> None:
+        self._bar: rich.progress.Progress | None = None
+        self._bar_due = monotonic() + BAR_DELAY
+        self._flushed = monotonic()
+        self._on_terminal = sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
+        self.interactive = sys.stdout.isatty()
+
+    def print(self, text: str = "", end: str = "\n") -> None:
+        """Write a result. Text that came from the user must have passed through `harmless`."""
+        self._make_room()
+        encoding = sys.stdout.encoding or "utf-8"
+        sys.stdout.write((text + end).encode(encoding, "backslashreplace").decode(encoding))
+
+    def draw(self, picture: Drawable) -> None:
+        self._make_room()
+        picture.show()
+
+    def json(self, **content: Any) -> None:
+        self.print(json.dumps(content))
+
+    @contextlib.contextmanager
+    def json_list(self, key: str) -> Iterator[Any]:
+        """A function that adds to a list as it is written. A search that is cut short leaves valid JSON."""
+        separator, complete = "", False
+
+        def add(item: object) -> None:
+            nonlocal separator
+            text, separator = f"{separator}\n{json.dumps(item)}", ","
+            self.print(text, end="")
+
+        self.print(f'{{"{key}": [', end="")
+        try:
+            yield add
+            complete = True
+        finally:
+            self.print(f'\n], "finished": {json.dumps(complete)}}}')
+
+    def remark(self, text: str) -> None:
+        self._hide_bar()
+        with contextlib.suppress(OSError):
+            sys.stdout.flush()  # a remark comes after the results before it
+        with contextlib.suppress(OSError):
+            print(f"fastpoly: {harmless(text)}", file=sys.stderr)
+
+    def flush(self) -> None:
+        self._hide_bar()
+        sys.stdout.flush()
+
+    def progress(self, progress: Progress) -> None:
+        """The `progress=` of every search. It also passes on what has been found so far."""
+        now = monotonic()
+        if now - self._flushed >= _BAR_PERIOD:
+            sys.stdout.flush()
+            self._flushed = now
+        if self._on_terminal and now >= self._bar_due and progress.fraction < 1:
+            self._bar = self._bar or _started_bar(progress.fraction)
+            self._bar.update(self._bar.task_ids[0], completed=progress.fraction, refresh=True)
+            self._bar_due = now + _BAR_PERIOD
+
+    def _make_room(self) -> None:
+        if self.interactive:
+            self._hide_bar()
+
+    def _hide_bar(self) -> None:
+        if self._bar is not None:
+            self._bar.stop()
+            self._bar = None
+        self._bar_due = monotonic() + BAR_DELAY
+
+
+def harmless(text: str) -> str:
+    """`text` on one line, with whatever a terminal would obey spelled out.
+
+    >>> print(harmless("a\\x1b[2J"))
+    a\\x1b[2J
+    """
+    return text if text.isprintable() else "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+
+
+def _started_bar(fraction: float) -> rich.progress.Progress:
+    import rich.console
+    import rich.progress
+
+    bar = rich.progress.Progress(
+        "searching",
+        rich.progress.BarColumn(),
+        "{task.percentage:5.1f}%",
+        rich.progress.TimeRemainingColumn(),
+        "left",
+        console=rich.console.Console(stderr=True),
+        auto_refresh=False,
+        speed_estimate_period=600,
+        transient=True,
+        redirect_stdout=False,
+        redirect_stderr=False,
+    )
+    bar.add_task("", total=1, completed=fraction)  # type: ignore[arg-type]  # a float works
+    bar.start()
+    return bar

@@ -1,0 +1,124 @@
+from pathlib import Path
+
+import pytest
+
+from fastpoly import fillomino
+from fastpoly.fillomino.formats import FORMATS
+
+
+def test_check_names_each_wrong_region(run):
+    assert run("fillomino check 13/33") == (0, "valid\n", "")
+    status, out, _ = run("fillomino check -", "1 3 3\n1 . 3\n")
+    assert status == 1
+    assert out.splitlines() == [
+        "invalid",
+        "the region of 1s at (0, 0) has 2 cells, not 1",
+        "the blank region at (1, 1) has 1 cell",
+    ]
+    report = run("fillomino check 11/22 --json").json()
+    assert report["valid"] is False
+    assert [(fault["value"], fault["cells"]) for fault in report["violations"]] == [(1, [[0, 0], [0, 1]])]
+
+
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [
+        ("fillomino/2/1/22g", "wall between (0, 0) and (0, 1)"),
+        ("fillomino/t/2/2/4444", "largest region allowed, 3"),
+        ("13/33 --max-region 2", "largest region allowed, 2"),
+    ],
+)
+def test_check_honours_walls_and_caps(run, source, cause):
+    status, out, _ = run(f"fillomino check {source}")
+    assert status == 1
+    assert cause in out
+
+
+def test_a_link_is_enough_for_a_drawn_solution(run):
+    drawn = str(fillomino.Puzzle([[1, 0], [0, 0]]).solve())
+    assert run("fillomino solve https://puzz.link/p?fillomino/2/2/1i") == (0, drawn + "\n", "")
+
+
+def test_the_verbs_of_solve(run):
+    everything = run("fillomino solve 3.3/... --all --json").json()
+    assert everything["finished"] is True
+    assert sorted(everything["solutions"]) == [[[3, 3, 3], [1, 2, 2]], [[3, 3, 3], [2, 2, 1]]]
+    assert len(run("fillomino solve .../... --limit 5 --json").json()["solutions"]) == 5
+    assert run("fillomino solve .../... --count") == (0, "33\n", "")
+    assert run("fillomino solve 1./.. --plain") == (0, "1 3\n3 3\n", "")
+
+
+def test_unique(run):
+    assert run("fillomino solve 1./.. --unique --plain") == (
+        0,
+        "1 3\n3 3\n",
+        "fastpoly: the solution is unique\n",
+    )
+    status, out, err = run("fillomino solve 3.3/... --unique --plain")
+    assert (status, sorted(out.strip().split("\n\n"))) == (1, ["3 3 3\n1 2 2", "3 3 3\n2 2 1"])
+    assert "first differ at (1, 0)" in err
+
+
+@pytest.mark.parametrize("source", ["11/..", "1./.. --no-hidden-regions", "1./.. --max-region 2"])
+def test_no_solution(run, source):
+    assert run(f"fillomino solve {source}") == (1, "", "fastpoly: no solution\n")
+    assert run(f"fillomino solve {source} --unique").status == 1
+    assert run(f"fillomino solve {source} --json").json() == {"solutions": [], "finished": True}
+    assert run(f"fillomino solve {source} --count") == (0, "0\n", "")
+
+
+def test_a_saved_spreadsheet(run):
+    Path("sheet.csv").write_bytes("Monday\r\n1\t\r\n\t3\r\n".encode("utf-16"))
+    assert run("fillomino solve sheet.csv --plain") == (0, "1 3\n3 3\n", "")
+
+
+def test_an_ambiguous_file_asks_for_its_format(run, refused):
+    Path("grid.txt").write_text("2 2\n1 3\n3 3\n")
+    refused("fillomino check grid.txt", "grid.txt: line 1")
+    assert run("fillomino check grid.txt --format janko").status == 0
+
+
+def test_sweep_and_count(run):
+    assert run("fillomino sweep 2x3") == (0, "33\n", "fastpoly: 46,656 grids examined\n")
+    assert run("fillomino sweep 3X3 --candidates 1-3,6 --json").json() == {"valid": 118, "examined": 4**9}
+    assert run("fillomino count 4×4") == (0, "259728\n", "")
+    assert run("fillomino count 3x3 --candidates 1,8 --memory 1M --json").json() == {"count": 9}
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_a_generated_puzzle_can_be_piped_to_solve(run, format):
+    status, text, _ = run(f"fillomino generate 4x5 --seed 3 --difficulty easy --format {format}")
+    assert status == 0
+    assert fillomino.Puzzle.parse(text).clues == fillomino.generate(4, 5, seed=3, difficulty="easy").clues
+    assert run("fillomino solve - --unique", text).status == 0
+
+
+def test_generate_tells_the_seed_that_it_chose(run):
+    made = run("fillomino generate 4x4 --no-symmetry --json")
+    assert f"--seed {made.json()['seed']} " in made.err
+    assert (
+        run(f"fillomino generate 4x4 --no-symmetry --seed {made.json()['seed']}").out == made.json()["text"]
+    )
+
+
+@pytest.mark.parametrize(
+    ("line", "cause", "status"),
+    [
+        ("solve missing.txt", "cannot read missing.txt", 2),
+        ("solve fillomino/missing.txt", "cannot read", 2),
+        ("solve 001", "cannot read 001", 2),
+        ("solve .", "cannot read .", 2),
+        ("solve -", "standard input: there is no puzzle", 2),
+        ("solve https://puzz.link/p?nurikabe/2/2/1i", "nurikabe", 2),
+        ("solve 1./.. --unique --limit 3", "--limit", 2),
+        ("solve https://puzz.link/p?fillomino/1000000/1000000/1", "limit", 3),
+        ("sweep 3", "ROWSxCOLS", 2),
+        ("sweep 0x3", "at least 1", 2),
+        ("sweep 3x3 --candidates 3-1", "--candidates", 2),
+        ("sweep 3x3 --candidates 1-99999999999", "too many candidates", 3),
+        ("sweep 9x9", "count", 3),
+        ("generate 5x5 --difficulty fiendish", "fiendish", 2),
+    ],
+)
+def test_mistakes(refused, line, cause, status):
+    refused(f"fillomino {line}", cause, status)
