@@ -127,6 +127,6 @@ def test_a_count_runs_on_a_dask_cluster(run):
     from distributed import LocalCluster
 
     with LocalCluster(n_workers=1, processes=True, host="127.0.0.1", dashboard_address=None) as cluster:
-        result = run(f"fillomino sweep 3x3 --scheduler {cluster.scheduler_address}")
-        assert (result.status, result.out) == (0, "445\n")
+        result = run(f"fillomino sweep 2x5 --candidates 1-9 --scheduler {cluster.scheduler_address}")
+        assert (result.status, result.out) == (0, "714\n")  # of 715, all but the one region of ten
         assert cluster.scheduler.n_tasks > 0
