@@ -10,6 +10,7 @@ spreadsheet saved it:
 [(3, ['#', '#']), (4, ['', '#'])]
 """
 
+import warnings
 from collections.abc import Callable, Sequence
 from itertools import dropwhile, pairwise
 from typing import TypeAlias
@@ -99,6 +100,26 @@ def table(rows: Sequence[Line]) -> list[Row] | None:
     if separator is None and not any(line.startswith('"') for _, line in rows):
         return None
     return [(number, _fields(number, line, separator or ",")) for number, line in rows]
+
+
+def check_empty_edges(grid: Sequence[Row], titled: bool) -> None:
+    """For a table whose empty fields are cells: a spreadsheet's margin would look the same, so say so."""
+    rows = [fields for _, fields in grid if fields]
+    if titled and not any(rows[0]):
+        raise InputError(
+            f"line {grid[0][0]} is ambiguous, being either a gap below the title or a row of blanks: "
+            "remove the title, or write a . for each blank"
+        )
+    edges = {
+        "first row": rows[0],
+        "last row": rows[-1],
+        "first column": [fields[0] for fields in rows],
+        "last column": [fields[-1] for fields in rows],
+    }
+    empty = " and ".join(name for name, fields in edges.items() if not any(fields))
+    if empty:
+        size = f"{len(rows)}x{max(map(len, rows))}"
+        warnings.warn(f"the grid is read as {size}, with blanks in its empty {empty}", stacklevel=2)
 
 
 def _decoded(data: bytes | bytearray) -> str:

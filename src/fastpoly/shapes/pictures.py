@@ -1,5 +1,6 @@
 """Reading pictures of boards, shapes and positions, as docs/formats.md describes them."""
 
+import warnings
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -71,13 +72,24 @@ def draw(form: Form) -> str:
 
 
 def _could_be_row(line: str) -> bool:
+    """Mostly marks could be a row, and so could one word with a # in it, or fields of which one is a mark."""
     ink = [mark for mark in line if mark not in ' \t,;"']
-    return 2 * sum(mark in PICTURE_MARKS for mark in ink) >= len(ink)
+    if 2 * sum(mark in PICTURE_MARKS for mark in ink) >= len(ink):
+        return True
+    fields = [field.strip(' "').lower() for field in line.replace(";", ",").replace("\t", ",").split(",")]
+    if len(fields) == 1:
+        return " " not in fields[0] and "#" in fields[0][1:]
+    return any(field in PICTURE_MARKS or field in ("true", "false") for field in fields)
 
 
 def _could_be_position_row(line: str) -> bool:
-    """Letters of one case could be a row. Dots make it one, unless they only end a sentence."""
+    """Letters of one case could be a row. Dots make it one, unless they only end a sentence.
+
+    So does a word that starts with a letter twice, or has a capital inside it.
+    """
     letters = "".join(mark for mark in line if mark not in ' \t,;"/')
+    if " " not in line.strip() and (letters[0].upper() == letters[1:2].upper() or not letters[1:].islower()):
+        return True
     return "." in letters[:-1] or (letters.rstrip(".").isalpha() and (letters.isupper() or letters.islower()))
 
 
@@ -97,11 +109,16 @@ def _where(rows: list[Row], row: Row, mark: str) -> str:
 
 def _rows(text: str | bytes, is_position: bool) -> list[Row]:
     text = _text.decode(text)
-    lines = _text.without_title(_text.lines(text), _could_be_position_row if is_position else _could_be_row)
+    whole = _text.lines(text)
+    lines = _text.without_title(whole, _could_be_position_row if is_position else _could_be_row)
     within_limit(sum(len(line) for _, line in lines), _MAX_PLACES, "characters in a picture")
     table = _text.table(lines)
     if table is not None:
-        return _table_rows(table, is_position)
+        return _table_rows(table, is_position, titled=len(lines) < len(whole))
+    if all(
+        len(words) > 1 and all(map(_is_decimal_bit, words)) for words in (s.split() for _, s in lines if s)
+    ):
+        return [Row(number, "".join(word[0] for word in line.split())) for number, line in lines]
     if len(lines) == 1 and "/" in text and "." not in text:
         # Where spaces are the gaps, those that start a one-line picture are not indentation.
         whole_line = text.splitlines()[lines[0][0] - 1] if text.count("\n") < 2 else ""
@@ -112,6 +129,12 @@ def _rows(text: str | bytes, is_position: bool) -> list[Row]:
     return rows
 
 
+def _is_decimal_bit(word: str) -> bool:
+    """Whether `word` is 0 or 1 as NumPy and pandas save it: 1.0, or 1.000e+00."""
+    digits = word.lower().removesuffix("e+00")
+    return digits[:3] in ("0.0", "1.0") and not digits[3:].strip("0")
+
+
 def _split_at_slashes(line: str) -> list[str]:
     if "/" not in line:
         return [line]
@@ -119,12 +142,13 @@ def _split_at_slashes(line: str) -> list[str]:
     return line.split(" / " if line.count("/") == line.count(" / ") else "/")
 
 
-def _table_rows(table: list[_text.Row], is_position: bool) -> list[Row]:
+def _table_rows(table: list[_text.Row], is_position: bool, titled: bool) -> list[Row]:
     """An empty field is a gap, but in a position that has no dots it is a cell to fill."""
     if all(len(fields) <= 1 for _, fields in table):
         return [Row(number, "".join(fields)) for number, fields in table]
     if is_position and not any("." in fields for _, fields in table):
         filled = []  # empty fields are all that there is to fill, and every row counts
+        _text.check_empty_edges(table, titled)
     else:
         filled = [index for index, (_, fields) in enumerate(table) if any(fields)]
     table = table[filled[0] : filled[-1] + 1] if filled else table
@@ -136,9 +160,9 @@ def _table_rows(table: list[_text.Row], is_position: bool) -> list[Row]:
                 "or make it a blank line if it ends a layer"
             )
         for column, field in enumerate(fields, 1):
-            if len(field) > 1:
+            if len(field) > 1 and not _is_decimal_bit(field):
                 raise InputError(f"line {number}, column {column}: a cell holds one mark, not {show(field)}")
-    return [Row(number, "".join(field or gap for field in fields)) for number, fields in table]
+    return [Row(number, "".join(field[:1] or gap for field in fields)) for number, fields in table]
 
 
 def _cells(rows: list[Row], gaps: str) -> Iterator[tuple[Cell, str]]:
@@ -150,6 +174,13 @@ def _cells(rows: list[Row], gaps: str) -> Iterator[tuple[Cell, str]]:
         elif layers[-1]:
             layers.append([])
     layers = [layer for layer in layers if layer]
+    heights = {len(layer) for layer in layers}
+    if len(layers) > 1 and (len(heights) > 1 or heights == {1}) and rows[0].line != rows[-1].line:
+        warnings.warn(
+            f"the picture is read as 3-D, with {len(layers)} layers, since a blank line ends a layer "
+            f"(the second starts in line {layers[1][0].line})",
+            stacklevel=2,
+        )
     within_limit(sum(len(marks) - sum(map(marks.count, gaps)) for _, marks in rows), MAX_CELLS, "cells")
     for z, layer in enumerate(layers):
         for y, row in enumerate(layer):

@@ -1,12 +1,11 @@
 """A bare grid: one character a cell, or cells between spaces, tabs, commas or semicolons."""
 
 import re
-import warnings
 from collections.abc import Sequence
 from itertools import chain, pairwise
 from string import ascii_lowercase
 
-from fastpoly._text import Line, Row
+from fastpoly._text import Line, Row, check_empty_edges
 from fastpoly.errors import InputError
 from fastpoly.fillomino.formats.layout import BLANKS, Layout, Style, lay_out, split
 from fastpoly.fillomino.formats.spec import Grid, Spec, check_area, read_clue
@@ -31,7 +30,7 @@ def read(rows: Sequence[Line]) -> Spec:
                 f"row 0 has {len(grid[0][1])}"
             )
     if layout.style is Style.FIELDS:
-        _check_empty_edges(grid, layout.titled)
+        check_empty_edges(grid, layout.titled)
     elif not any(BLANKS.intersection(cells) for _, cells in grid):
         _check_alignment([line for line in layout.lines if line[1]])
     return Spec(clues)
@@ -125,26 +124,6 @@ def _without_margins(grid: list[Row]) -> list[Row]:
     if len(used) < len(rows) * len(cols):
         return grid
     return [(number, cells[cols.start : cols.stop]) for number, cells in grid[rows.start : rows.stop]]
-
-
-def _check_empty_edges(grid: Sequence[Row], titled: bool) -> None:
-    """An empty row or column at the edge is blanks, but a spreadsheet's margin would look the same."""
-    rows = [cells for _, cells in grid]
-    if titled and not any(rows[0]):
-        raise InputError(
-            f"line {grid[0][0]} is ambiguous, being either a gap below the title or a row of blanks: "
-            "remove the title, or write a . for each blank"
-        )
-    edges = {
-        "first row": rows[0],
-        "last row": rows[-1],
-        "first column": [cells[0] for cells in rows],
-        "last column": [cells[-1] for cells in rows],
-    }
-    empty = " and ".join(name for name, cells in edges.items() if not any(cells))
-    if empty:
-        size = f"{len(rows)}x{len(rows[0])}"
-        warnings.warn(f"the grid is read as {size}, with blanks in its empty {empty}", stacklevel=2)
 
 
 def _check_alignment(lines: Sequence[Line]) -> None:
