@@ -22,6 +22,7 @@ cdef enum:
     BLOCK = 4  # words; a set is 1 word, 2 words or whole blocks
     ANY_WIDTH = 0  # as a `width`: more than one block
     MOST_PACKS = 32
+    FEW_ITEMS = 100  # with no more, looking on for a dead end pays better than taking a forced move at once
     EXAMINE = -1  # as a `branch`: find the node's branches, and take none
 
 
@@ -116,11 +117,13 @@ cdef class BitsetTree(CoverTree):
     cdef Level* levels
     cdef word* is_bounded  # by item
     cdef int item_words, path
+    cdef int enough  # the search for an item ends at one with no more branches than this
 
     def __cinit__(self, Model model not None):
         cdef int item, option, words = padded(model.n_options)
         cdef Py_ssize_t depth
         self.path = cpu_path()
+        self.enough = model.n_primary > FEW_ITEMS
         self.item_words = words_for(model.n_items)
         self.is_bounded = <word*>self.arena.take(self.item_words, sizeof(word))
         self.levels = <Level*>self.arena.take(self.max_depth + 1, sizeof(Level))
@@ -210,13 +213,13 @@ cdef class BitsetTree(CoverTree):
         level.patience = INT64_MAX
 
     cdef inline void choose_item(self, Level* level, int width) noexcept nogil:
-        """The first open item with at most one branch, or else the first with the fewest."""
+        """The first open item with few enough branches, or else the first with the fewest."""
         cdef int i, item, branches, best = -1, fewest = INT32_MAX
         cdef int64_t words = 0
         cdef word items
         for i in range(self.item_words):
             items = level.open[i]
-            while items and fewest > 1:
+            while items and fewest > self.enough:
                 item = i * 64 + lowest_bit(items)
                 items &= items - 1
                 branches = count_live(level, item, width, &words)
