@@ -61,6 +61,8 @@ def test_version(run):
         ("fillomino count 2x2 --memory lots", "--memory"),
         ("fillomino count 2x2 --checkpoint nowhere/c.json", "nowhere/c.json"),
         ("fillomino count 2x2 --scheduler ''", "needs an address"),
+        ("fillomino count 2x2 --scheduler tcp://127.0.0.1:port", "needs an address"),
+        ("fillomino count 2x2 --scheduler 127.0.0.1", "needs an address"),
         ("fillomino solve 1./.. --count --all", "not allowed with"),
         ("fillomino solve 1./.. --count --limit 2", "--limit"),
         ("fillomino solve 1./.. --count -o a.svg", "--output"),
@@ -111,6 +113,12 @@ def test_json_stays_whole_after_a_timeout(run):
     result = run(f"fillomino solve {'/'.join(['.' * 8] * 8)} --all --json --timeout 0.02")
     assert result.status == 3
     assert result.json()["finished"] is False
+
+
+def test_a_closed_stream_loses_only_its_output(run, monkeypatch):
+    monkeypatch.setattr(sys, "stderr", None)
+    assert run("fillomino sweep 2x2")[:2] == (0, "5\n")
+    sys.stderr.close()
 
 
 def test_a_count_of_any_length_is_printed(run, monkeypatch):

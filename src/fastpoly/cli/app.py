@@ -26,6 +26,9 @@ Exit status: 0 done, 1 no solution or an invalid grid, 2 bad input, 3 a limit or
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command line, and return its exit status."""
+    for name in "stdout", "stderr":
+        if getattr(sys, name) is None:  # the shell closed it
+            setattr(sys, name, open(os.devnull, "w"))  # noqa: SIM115
     console = Console()
     with _python_set_up_for(console):
         try:

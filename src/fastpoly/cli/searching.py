@@ -85,11 +85,16 @@ def save_picture(args: Args, picture: Drawable) -> None:
 def _cluster(address: str, console: Console) -> Iterator[Executor]:
     try:
         from distributed import Client, KilledWorker
+        from distributed.comm import get_address_host_port
     except ImportError:
         raise FastpolyError(
             '--scheduler needs Dask, which is the `cluster` extra: run `pip install "dask[distributed]"`'
         ) from None
-    if not address.rpartition("://")[2].partition(":")[0].strip():
+    try:
+        host, port = get_address_host_port(address, strict=False)
+    except ValueError:
+        host, port = "", 0
+    if not host.strip() or not 0 < port < 1 << 16:
         raise InputError(f"--scheduler needs an address such as tcp://HOST:8786, not {address!r}")
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)

@@ -26,7 +26,7 @@ _FAVOURITES = (
     "445",
     "432",
     "243",
-    "554",
+    "524",
     "334",
 )
 _RESERVES = ["".join(digits) for digits in product("2345", repeat=3) if len(set(digits)) > 1]
