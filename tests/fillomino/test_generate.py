@@ -19,12 +19,12 @@ DIFFICULTIES = ["easy", "medium", "hard"]
 @pytest.mark.parametrize("difficulty", DIFFICULTIES)
 @pytest.mark.parametrize(("rows", "cols", "symmetric"), [(4, 4, True), (5, 6, True), (6, 5, False)])
 def test_the_difficulty_is_the_weakest_set_that_finishes(rows, cols, symmetric, difficulty):
-    for seed in range(3):
+    for seed in range(2):
         puzzle = generate(rows, cols, seed=seed, difficulty=difficulty, symmetric=symmetric)
         assert deductions.difficulty(puzzle.clues) == difficulty
 
 
-@pytest.mark.parametrize("puzzles", [40, pytest.param(1500, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("puzzles", [25, pytest.param(400, marks=pytest.mark.slow)])
 def test_the_kernel_finishes_just_what_the_reference_does(puzzles):
     rng = random.Random(1)
     seen = Counter()

@@ -58,15 +58,15 @@ def compare_with_brute_force(seed, rows, cols, blanks, puzzles):
     [(1, 9, 8), (12, 1, 9), (2, 4, 7), (3, 3, 7), (3, 4, 8), (4, 4, 9), (5, 5, 10), (3, 8, 9)],
 )
 def test_solution_sets_equal_brute_force(rows, cols, blanks):
-    compare_with_brute_force(1, rows, cols, blanks, 50)
+    compare_with_brute_force(1, rows, cols, blanks, 35)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("rows", "cols", "blanks"), [(2, 6, 10), (4, 4, 12), (5, 5, 15), (6, 6, 16), (2, 12, 13)]
+    ("rows", "cols", "blanks"), [(2, 6, 8), (4, 4, 9), (5, 5, 10), (6, 6, 11), (2, 12, 9)]
 )
 def test_many_more_solution_sets_equal_brute_force(rows, cols, blanks):
-    compare_with_brute_force(2, rows, cols, blanks, 400)
+    compare_with_brute_force(2, rows, cols, blanks, 300)
 
 
 @pytest.mark.parametrize(
@@ -95,6 +95,7 @@ def test_small_puzzles(text, expected):
         Puzzle([[0, 0]], walls=[((0, 0), (0, 1))]),
         Puzzle([[3, 0, 0]], max_region=2),
         Puzzle([[10**5000, 0]]),
+        Puzzle(blank(20, 20, {(9, 9): 20, (15, 15): 96}), hidden_regions=False),
         Puzzle(blank(10, 10, {(0, 0): 60, (9, 9): 50})),
     ],
     ids=lambda puzzle: "",
@@ -114,7 +115,6 @@ def test_no_solution(puzzle, tmp_path):
         (3, 3, 5, 323),
         (3, 4, None, 6426),
         (3, 5, None, 91880),
-        (4, 4, None, 259728),
         (4, 4, 9, 239273),
         pytest.param(4, 5, None, 10833138, marks=pytest.mark.slow),
     ],

@@ -64,7 +64,6 @@ class _Setter:
 
     def __init__(self, rows: int, cols: int, symmetric: bool, watch: Watch) -> None:
         self._rows, self._cols, self._symmetric, self._watch = rows, cols, symmetric, watch
-        self._pace = Pace()
         self._done = 0.0  # the share of this draft's groups that have been kept or dropped
 
     def draft(self, seed: bytes, grade: int) -> list[_Clue]:
@@ -115,10 +114,10 @@ class _Setter:
         return needed
 
     def _settle(self, kernel: Painter | Deducer) -> None:
-        settled = False
+        pace, settled = Pace(), False
         while not settled:
             self._watch.check(self._done)
-            with self._pace as effort:
+            with pace as effort:
                 settled = kernel.run(effort)
 
 

@@ -9,7 +9,7 @@ from fastpoly._core.fillomino_search import Search
 from fastpoly.fillomino.formats.spec import Spec
 from fastpoly.search import Unit
 
-MAX_CANDIDATES = 1 << 22
+MAX_CANDIDATES = 1 << 21
 
 # These sizes and the clues get a variable in each cell, and all other sizes share one. The choice numbers
 # the literals of a unit, so it belongs to the method's name.
@@ -53,7 +53,9 @@ def model_of(spec: Spec) -> Model | None:
         return None
     if hidden_regions:
         sizes.update(_SMALL_SIZES[:largest])
-    if not sizes or max(sizes) > largest:
+    elif sum(flat) < len(flat):  # a region for each clue would not fill the board
+        return None
+    if max(sizes) > largest:
         return None
     within_limit(len(flat) * len(sizes), MAX_CANDIDATES, "candidates (cells times different numbers)")
     edges = tuple((row * cols + col, below - row) for (row, col), (below, _) in walls)
