@@ -2,7 +2,7 @@
 #
 #   make demo       build and install the package, then solve the two founding problems
 #   make test       run the tests; ARGS go to pytest, as in ARGS="-m slow"
-#   make bench      run the benchmarks beside their peers; ARGS go to pytest
+#   make bench      run the benchmarks beside their peers; ARGS go to pytest, as in ARGS="-k tiling"
 #   make lint       check style, types and stubs
 #   make sanitize   run the tests on a separate build with AddressSanitizer and UBSan (Linux, GCC)
 #   make wheel      build the sdist and the wheel, then install and run them outside the checkout
@@ -26,7 +26,7 @@ test: $(VENV)/kernels.done $(VENV)/test.group
 
 bench: $(VENV)/kernels.done $(VENV)/test.group $(VENV)/bench.group
 	@$(MAKE) --no-print-directory $(VENV)/peers.group || echo "Peers that are not installed will be skipped."
-	$(BIN)/python -m pytest -o testpaths=bench $(ARGS)
+	$(BIN)/python -m pytest -c pyproject.toml bench $(ARGS)
 
 lint: $(VENV)/kernels.done $(VENV)/test.group $(VENV)/lint.group
 	$(BIN)/ruff check .
@@ -45,7 +45,7 @@ sanitize: $(VENV)/installed.done $(VENV)/test.group
 	rm -rf "$(CHECKED)"
 	FASTPOLY_SANITIZE=1 $(BIN)/python setup.py -q build --build-base "$(CHECKED)" --build-lib "$(CHECKED)/lib"
 	$(SANITIZED) $(BIN)/python -c "import fastpoly._core.cpu as m; assert '/sanitize/' in m.__file__, m"
-	$(SANITIZED) $(BIN)/python -m pytest --capture=sys $(ARGS)
+	$(SANITIZED) $(BIN)/python -m pytest --capture=sys -m "not slow and not no_sanitizer" $(ARGS)
 
 wheel: $(VENV)/build.group $(VENV)/wheel.group
 	PATH="$(CURDIR)/$(BIN):$$PATH" bash .ci/wheel

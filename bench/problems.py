@@ -84,7 +84,9 @@ def hexominoes():
         )
         size = len(next(iter(shapes))) + 1
         shapes = {rotations(cells)[0] for cells in grown if len(cells) == size}
-        shapes = {min(form for form in rotations(shape) if not any(z for z, _, _ in form)) for shape in shapes}
+        shapes = {
+            min(form for form in rotations(shape) if not any(z for z, _, _ in form)) for shape in shapes
+        }
     return [
         "/".join("".join(".#"[(0, y, x) in shape] for x in range(-5, 6)) for y in range(6))
         for shape in sorted(shapes)

@@ -46,7 +46,9 @@ class Miniexact:
         colors = {color: solver.color(color) for color in sorted(colors)}
         for option in cover.options:
             for term in option:
-                solver.add(*((number[term[0]], colors[term[1]]) if isinstance(term, tuple) else (number[term],)))
+                solver.add(
+                    *((number[term[0]], colors[term[1]]) if isinstance(term, tuple) else (number[term],))
+                )
             solver.add(0)
         return solver
 

@@ -17,7 +17,10 @@ COUNTS = {
     "pentominoes 8x8 with hole": (lambda: tiling_cover(problems.CHESSBOARD_WITH_HOLE, PENTOMINOES), 520),
     "Soma": (lambda: tiling_cover(block(3, 3, 3), problems.SOMA), 11520),
     "5x5 word square": (lambda: problems.word_square(600), None),
-    "tetrominoes twice on 5x8": (lambda: tiling_cover(block(1, 5, 8), problems.TETROMINOES)._replace(copies=2), 3106),
+    "tetrominoes twice on 5x8": (
+        lambda: tiling_cover(block(1, 5, 8), problems.TETROMINOES)._replace(copies=2),
+        3106,
+    ),
 }
 FIRSTS = {
     "35 hexominoes": (lambda: tiling_cover(problems.SQUARE_WITH_HOLE, problems.hexominoes()), {"faster": 1}),
@@ -46,14 +49,19 @@ def test_count(measure, solver, case, order):
     cover = make() if order == "given" else shuffled(make())
     if cover.copies > 1 and solver.name == "xcover":
         pytest.skip("xcover has no bounds on items")
-    name, mean = f"cover count: {case}" + ", shuffled" * (order != "given"), (f"cover counts, {order} order", 8)
+    name, mean = (
+        f"cover count: {case}" + ", shuffled" * (order != "given"),
+        (f"cover counts, {order} order", 8),
+    )
     found = measure(name, lambda: solver.count(cover), faster=3, mean=mean, **timing(solver))
     assert found == (Fastpoly().count(cover) if expected is None else expected)
 
 
 def test_iterate(measure, solver):
     cover = problems.queens(12)
-    found = measure("cover list: 12 queens", lambda: sum(map(len, solver.solutions(cover))), faster=2, **timing(solver))
+    found = measure(
+        "cover list: 12 queens", lambda: sum(map(len, solver.solutions(cover))), faster=2, **timing(solver)
+    )
     assert found == 12 * 14200
 
 
@@ -87,10 +95,16 @@ def test_sudokus(measure, solver):
 @pytest.mark.parametrize("case", FIRSTS)
 def test_first_solution(measure, solver, case):
     make, targets = FIRSTS[case]
-    if solver.name != "fastpoly" and (case.endswith("shuffled") or (solver.name, case) == ("xcover", "35 hexominoes")):
+    if solver.name != "fastpoly" and (
+        case.endswith("shuffled") or (solver.name, case) == ("xcover", "35 hexominoes")
+    ):
         pytest.skip("the peer has no bound on its time here, and cannot be interrupted")
     cover = make()
-    chosen = measure(f"cover first: {case}", lambda: next(solver.solutions(cover)), **targets, **timing(solver))
+    chosen = measure(
+        f"cover first: {case}", lambda: next(solver.solutions(cover)), **targets, **timing(solver)
+    )
     if solver.name == "fastpoly":
-        assert sorted(map(str, (item for i in chosen for item in cover.options[i]))) == sorted(map(str, cover.primary))
+        assert sorted(map(str, (item for i in chosen for item in cover.options[i]))) == sorted(
+            map(str, cover.primary)
+        )
     assert len(chosen) > 0

@@ -105,7 +105,8 @@ def test_small_puzzles(measure, side, by):
 
 
 @pytest.mark.parametrize(
-    ("rows", "cols", "difficulty", "max_y"), [(13, 17, "medium", 0.2), (25, 25, "medium", 5), (13, 17, "hard", None)]
+    ("rows", "cols", "difficulty", "max_y"),
+    [(13, 17, "medium", 0.2), (25, 25, "medium", 5), (13, 17, "hard", None)],
 )
 def test_generate(measure, rows, cols, difficulty, max_y):
     seeds = range(5)

@@ -1,6 +1,5 @@
 """The unpruned sweep of all 9^9 Fillomino grids on 3x3, beside a flood fill in plain Python."""
 
-import os
 import random
 
 import pytest
@@ -49,15 +48,3 @@ def test_sweep_on_a_narrower_path(measure, path):
         assert measure(f"sweep 3x3, {path}", lambda: fillomino.sweep(3, 3), rounds=5, max_y=1) == (445, GRIDS)
     finally:
         cpu.use(before)
-
-
-@pytest.mark.skipif((os.cpu_count() or 1) < 2, reason="needs two cores")
-@pytest.mark.parametrize(("workers", "by"), [(1, "one thread"), (2, "fastpoly")])
-@pytest.mark.parametrize(("rows", "cols", "valid"), [(3, 3, 445), (2, 5, 715)])
-def test_two_threads(measure, rows, cols, valid, workers, by):
-    def sweep():
-        return fillomino.sweep(rows, cols, workers=workers).valid
-
-    assert (
-        measure(f"sweep {rows}x{cols}, two threads", sweep, by=by, rounds=9, wall=True, faster=1.7) == valid
-    )

@@ -62,4 +62,9 @@ for line in "demo", "fillomino solve 1./..", "fillomino generate 4x4", "tile 2x2
 def test_importing_the_package_is_light():
     loaded = loaded_by("import fastpoly")
     assert "fastpoly.errors" in loaded
-    assert not loaded & {*HEAVY, "dataclasses", "csv", "json", "fastpoly.render.figure", "fastpoly.cli"}
+    assert not loaded & {*HEAVY, "inspect", "csv", "json", "fastpoly.render.figure", "fastpoly.cli"}
+
+
+def test_every_public_name_is_there():
+    code = "import fastpoly as fp; [getattr(fp, name) for name in dir(fp)]; assert not hasattr(fp, 'tile')"
+    assert {"fastpoly.grid", "fastpoly.fillomino"} <= loaded_by(code)

@@ -1,10 +1,11 @@
 """Fast polyomino puzzles: flood fill, exact cover, tilings and Fillomino."""
 
-from fastpoly.cover import ANY, Colored, ExactCover
+from typing import TYPE_CHECKING
+
+from fastpoly.cover.bounds import ANY
 from fastpoly.errors import FastpolyError, InputError, LimitError, SearchTimeout
-from fastpoly.grid import BitGrid, flood, label, region_size
 from fastpoly.search import Progress
-from fastpoly.shapes import Board, Shape, box, count_polyominoes, polyominoes, rect
+from fastpoly.shapes import Board, Shape, box, rect
 from fastpoly.tiling import Tiling, rectangles, smallest_rectangle
 
 __version__ = "0.1.0"
@@ -24,6 +25,7 @@ __all__ = [
     "Tiling",
     "box",
     "count_polyominoes",
+    "fillomino",
     "flood",
     "label",
     "polyominoes",
@@ -32,3 +34,31 @@ __all__ = [
     "region_size",
     "smallest_rectangle",
 ]
+
+# These modules load when one of their names is first used, which keeps the import short.
+_DEFERRED = {
+    "fastpoly.cover.colored": ("Colored",),
+    "fastpoly.cover.exact_cover": ("ExactCover",),
+    "fastpoly.fillomino": ("fillomino",),
+    "fastpoly.grid": ("BitGrid", "flood", "label", "region_size"),
+    "fastpoly.shapes.enumeration": ("count_polyominoes", "polyominoes"),
+}
+
+if TYPE_CHECKING:
+    from fastpoly import fillomino
+    from fastpoly.cover.colored import Colored
+    from fastpoly.cover.exact_cover import ExactCover
+    from fastpoly.grid import BitGrid, flood, label, region_size
+    from fastpoly.shapes.enumeration import count_polyominoes, polyominoes
+else:
+
+    def __getattr__(name: str) -> object:
+        for path, names in _DEFERRED.items():
+            if name in names:
+                module = __import__(path, fromlist=["__name__"])
+                globals()[name] = module if path == f"fastpoly.{name}" else getattr(module, name)
+                return globals()[name]
+        raise AttributeError(f"module 'fastpoly' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

@@ -50,7 +50,7 @@ cdef struct Track:
 cdef class Stations:
     cdef Arena arena
     cdef readonly Model model
-    cdef bytes order  # the item at each position
+    cdef readonly bytes order  # the item at each position
     cdef Track track
     cdef readonly int window_bits, n_counters
     cdef Counter* counters

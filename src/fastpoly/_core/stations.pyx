@@ -5,7 +5,7 @@ from cpython.exc cimport PyErr_CheckSignals
 from libc.string cimport memcpy, memset
 
 from fastpoly._core.arena cimport Arena
-from fastpoly._core.bits cimport bit, has_bit, highest_bit, low_bits, scramble, set_bit, word, words_for
+from fastpoly._core.bits cimport bit, has_bit, highest_bit, low_bits, set_bit, word, words_for
 from fastpoly._core.model cimport Model, count_ints, degree, ints
 from fastpoly._core.tree cimport NO_CHOICE
 
@@ -55,14 +55,6 @@ cdef class Stations:
     @property
     def n_bytes(self):
         return self.track.n_bytes
-
-    def signature(self):
-        """A short text that tells one order of the items from another."""
-        cdef word hashed = 0
-        cdef int item
-        for item in ints(self.order)[:self.track.length]:
-            hashed = scramble(hashed + item + 1)
-        return format(hashed >> 32, "08x")
 
     def __reduce__(self):
         return lay_out, (self.model, self.order)

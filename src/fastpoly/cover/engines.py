@@ -1,6 +1,7 @@
 """The engines, as jobs for the driver, and the orders in which a scan might take a model's items."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import Literal, NamedTuple, TypeAlias
 
 from fastpoly._core import ordering
@@ -12,7 +13,7 @@ from fastpoly._core.sparse import SparseTree
 from fastpoly._core.stations import Stations, lay_out
 from fastpoly._core.walker import Walker
 from fastpoly.cover.encoding import pack
-from fastpoly.search import Counter, Unit
+from fastpoly.search import Counter, Job, Unit
 
 General: TypeAlias = Literal["bitset", "sparse"]
 
@@ -39,7 +40,7 @@ def walker(model: Model, engine: General, memory: int = 0) -> Walker:
 
 
 class WalkJob(NamedTuple):
-    """A count by the bitset or the sparse engine, with a memo. Both walk trees of the same rule."""
+    """A count by the bitset or the sparse engine, with a memo."""
 
     model: Model
     engine: General
@@ -61,7 +62,8 @@ class ScanJob(NamedTuple):
 
     @property
     def method(self) -> str:
-        return f"{'frontier' if self.merging else 'scan'}-1/{self.stations.signature()}"
+        order = memoryview(self.stations.order).cast("i")
+        return " ".join(["merge-1" if self.merging else "scan-1", *(f"{item:x}" for item in order)])
 
     @property
     def divisible(self) -> bool:
@@ -101,6 +103,18 @@ class Settled(NamedTuple):
 
     def left(self) -> float:
         return 0.0
+
+
+def job_by_method(model: Model, method: str) -> Job | None:
+    """The job that has this `method`, if there is one."""
+    name, _, order = method.partition(" ")
+    if method in ("bitset-1", "sparse-1"):
+        return WalkJob(model, "bitset" if method == "bitset-1" else "sparse")
+    if name in ("scan-1", "merge-1"):
+        with suppress(ValueError, OverflowError):
+            if stations := lay_out(model, pack(int(item, 16) for item in order.split())):
+                return ScanJob(stations, merging=name == "merge-1")
+    return None
 
 
 class Scan(NamedTuple):

@@ -11,6 +11,7 @@ from fastpoly import search
 from fastpoly._checks import show
 from fastpoly.cover.bounds import UNLIMITED, Count
 from fastpoly.cover.encoding import SECONDARY, Encoding, encode
+from fastpoly.cover.engines import job_by_method
 from fastpoly.cover.listing import list_covers
 from fastpoly.cover.planning import plan_count
 from fastpoly.search import Problem, ProgressCallback, Watch
@@ -99,6 +100,7 @@ class ExactCover(Problem[tuple[Any, ...]]):
             executor=executor,
             checkpoint=checkpoint,
             memory=memory,
+            by_method=lambda _, method: job_by_method(self._model, method),
         )
         return total
 

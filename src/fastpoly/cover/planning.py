@@ -1,7 +1,7 @@
 """The choice of an engine for a count.
 
 Costs are in steps, estimated by short seeded probes and never by the clock, so the choice is the same on
-every machine: a checkpoint depends on it. Probes take a small part of the cheapest estimate so far.
+every machine. Probes take a small part of the cheapest estimate so far.
 """
 
 import math

@@ -1,4 +1,4 @@
-"""The checkpoint file. Its format is a promise; docs/formats.md describes it."""
+"""The checkpoint file. Its format is a promise; docs/checkpoint-format.md describes it."""
 
 import contextlib
 import hashlib
@@ -15,11 +15,12 @@ from fastpoly.search.ledger import UNTOUCHED, Account, Task
 
 FORMAT = "fastpoly checkpoint"
 VERSION = 1
+UNKNOWN_METHOD = "was made by a search method that this release lacks"
 _MAX_BYTES = 1 << 30
 
 
 class Checkpoint:
-    """The file of one problem, whose jobs are counted by `methods`."""
+    """The file of one problem. `methods` are its jobs', until `open` finds some begun by another."""
 
     def __init__(self, path: str | os.PathLike[str], problem: bytes, methods: Sequence[str]) -> None:
         try:
@@ -28,14 +29,14 @@ class Checkpoint:
         except (TypeError, ValueError):
             raise InputError(f"checkpoint must be a path, not {show(path)}") from None
         self._problem = hashlib.sha256(problem).hexdigest()
-        self._methods = list(methods)
+        self.methods = list(methods)
 
     def open(self) -> list[Account]:
         """The account of each job. A new file is written at once, so that a bad path shows at once."""
         try:
             if os.path.exists(self._path):
                 return self._read()
-            accounts = [UNTOUCHED] * len(self._methods)
+            accounts = [UNTOUCHED] * len(self.methods)
             self._write(accounts)
         except OSError as error:
             raise InputError(f"cannot use the checkpoint {self.name}: {error.strerror or error}") from error
@@ -54,7 +55,7 @@ class Checkpoint:
 
     def _read(self) -> list[Account]:
         if not os.path.isfile(self._path) or os.path.getsize(self._path) > _MAX_BYTES:
-            raise self._refusal("is not a fastpoly checkpoint")
+            raise self.refusal("is not a fastpoly checkpoint")
         with open(self._path, "rb") as file:
             data = file.read()
         try:
@@ -62,22 +63,28 @@ class Checkpoint:
         except InputError:
             raise
         except (ValueError, TypeError, KeyError, OverflowError, RecursionError):
-            raise self._refusal("is damaged, or is not a fastpoly checkpoint") from None
+            raise self.refusal("is damaged, or is not a fastpoly checkpoint") from None
 
     def _accounts(self, content: Any) -> list[Account]:
         if content["format"] != FORMAT:
-            raise self._refusal("is not a fastpoly checkpoint")
+            raise self.refusal("is not a fastpoly checkpoint")
         if content["version"] != VERSION:
-            raise self._refusal(f"has format version {show(content['version'])}, which this release lacks")
+            raise self.refusal(f"has format version {show(content['version'])}, which this release lacks")
         if content.pop("checksum") != _checksum(content):
-            raise self._refusal("is damaged: its checksum does not match")
+            raise self.refusal("is damaged: its checksum does not match")
         if content["problem"] != self._problem:
-            raise self._refusal("belongs to another problem")
-        if [job["method"] for job in content["jobs"]] != self._methods:
-            raise self._refusal("was made by a search method that this release lacks")
-        return [Account(_number(job["tally"]), tuple(map(_task, job["tasks"]))) for job in content["jobs"]]
+            raise self.refusal("belongs to another problem")
+        if len(content["jobs"]) != len(self.methods):
+            raise self.refusal(UNKNOWN_METHOD)
+        accounts = [
+            Account(_number(job["tally"]), tuple(map(_task, job["tasks"]))) for job in content["jobs"]
+        ]
+        for index, job in enumerate(content["jobs"]):
+            if accounts[index] != UNTOUCHED:
+                self.methods[index] = str(job["method"])
+        return accounts
 
-    def _refusal(self, reason: str) -> InputError:
+    def refusal(self, reason: str) -> InputError:
         return InputError(f"the checkpoint {self.name} {reason}; it is left as it is")
 
     def _write(self, accounts: Sequence[Account]) -> None:
@@ -89,7 +96,7 @@ class Checkpoint:
                     {"unit": " ".join(f"{n:x}" for n in unit), "share": share} for unit, share in tasks
                 ],
             }
-            for method, (tally, tasks) in zip(self._methods, accounts, strict=True)
+            for method, (tally, tasks) in zip(self.methods, accounts, strict=True)
         ]
         content = {"format": FORMAT, "version": VERSION, "problem": self._problem, "jobs": jobs}
         _replace(self._path, json.dumps({**content, "checksum": _checksum(content)}, indent=1) + "\n")

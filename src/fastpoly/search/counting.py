@@ -34,21 +34,30 @@ def count(
     checkpoint: str | os.PathLike[str] | None = None,
     memory: int | None = None,
     weights: Sequence[float] | None = None,
+    by_method: Callable[[int, str], Job | None] = lambda index, method: None,
 ) -> list[int]:
     """The count of each job.
 
     `problem` describes what the user asked, for the checkpoint's fingerprint; it must give the same bytes
     in every process and release. `weights` are the jobs' expected costs, for progress reports.
+    `by_method` gives a job again under a method's name: work that a checkpoint has begun goes on by its own
+    method, whichever this release would choose.
     """
     budget = DEFAULT_MEMORY if memory is None else min(whole(memory, "memory", 0), 1 << 60)
     if executor is not None and not callable(getattr(executor, "submit", None)):
         raise InputError(f"executor must be a concurrent.futures.Executor, not {show(executor)}")
-    file = None
+    file, jobs, accounts = None, list(jobs), [UNTOUCHED] * len(jobs)
     if checkpoint is not None:
-        from fastpoly.search.checkpoint import Checkpoint
+        from fastpoly.search.checkpoint import UNKNOWN_METHOD, Checkpoint
 
         file = Checkpoint(checkpoint, problem(), [job.method for job in jobs])
-    totals = _Count(jobs, watch, executor, file, budget).run(weights or [1.0] * len(jobs))
+        accounts = file.open()
+        for index, method in enumerate(file.methods):
+            if accounts[index].tasks and method != jobs[index].method:
+                if (job := by_method(index, method)) is None:
+                    raise file.refusal(UNKNOWN_METHOD)
+                jobs[index] = job
+    totals = _Count(jobs, accounts, watch, executor, file, budget).run(weights or [1.0] * len(jobs))
     watch.finish()
     return totals
 
@@ -59,19 +68,14 @@ class _Count:
     def __init__(
         self,
         jobs: Sequence[Job],
+        accounts: list[Account],
         watch: Watch,
         executor: Executor | None,
         file: Checkpoint | None,
         memory: int,
     ) -> None:
-        self._jobs, self._watch, self._executor, self._file, self._memory = (
-            jobs,
-            watch,
-            executor,
-            file,
-            memory,
-        )
-        self._accounts = file.open() if file else [UNTOUCHED] * len(jobs)
+        self._jobs, self._accounts, self._watch = jobs, accounts, watch
+        self._executor, self._file, self._memory = executor, file, memory
         self._saved, self._saved_at = list(self._accounts), 0.0
 
     def run(self, weights: Sequence[float]) -> list[int]:

@@ -1,7 +1,6 @@
 """Shapes and boards: their names, pictures, symmetries and enumeration."""
 
 from fastpoly.shapes.board import Board, box, rect
-from fastpoly.shapes.enumeration import count_polyominoes, polyominoes
 from fastpoly.shapes.shape import Shape
 
-__all__ = ["Board", "Shape", "box", "count_polyominoes", "polyominoes", "rect"]
+__all__ = ["Board", "Shape", "box", "rect"]

@@ -7,7 +7,8 @@ and exactly two change when turned over. Together they make a rectangle of one s
 from itertools import combinations
 from typing import NamedTuple
 
-from fastpoly.shapes import Shape, polyominoes
+from fastpoly.shapes import Shape
+from fastpoly.shapes.enumeration import polyominoes
 from fastpoly.tiling.rectangles import Size, rectangles
 
 CARD = (2, 3)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from fastpoly._checks import show, within_limit
 from fastpoly.cover.bounds import UNLIMITED, Bounds, bounds_of
 from fastpoly.errors import InputError
-from fastpoly.shapes import Board, Shape, forms, names, polyominoes
+from fastpoly.shapes import Board, Shape, forms, names
 from fastpoly.shapes.forms import Form, Turn
 from fastpoly.shapes.pictures import PICTURE_MARKS
 
@@ -118,8 +118,11 @@ def _read_string(text: str) -> Iterator[_Listed]:
 
 
 def _members(name: str) -> Iterable[Shape]:
-    words = names.SETS[name]
-    return polyominoes(6) if words is None else map(Shape, words.split())
+    if (words := names.SETS[name]) is not None:
+        return map(Shape, words.split())
+    from fastpoly.shapes.enumeration import polyominoes
+
+    return polyominoes(6)
 
 
 def _read_count(count: str, word: str) -> Bounds:

@@ -8,7 +8,8 @@ from fastpoly.tiling.setting import Setting
 from fastpoly.tiling.sums import totals
 
 _LONGEST_PERIOD = 12
-_SMALL_BOARD = 64  # cells; searching it takes less time than trying every colouring
+# In cells. Searching such a board takes less time than a checkerboard colouring, or than all the stripes.
+_TINY_BOARD, _SMALL_BOARD = 32, 64
 
 Direction = tuple[int, int, int]
 _CHECKERBOARD: Direction = (1, 1, 1)
@@ -17,9 +18,9 @@ _SPACE_STRIPES = [*_PLANE_STRIPES, (1, 0, 0), (1, 1, 0), (1, 0, 1), _CHECKERBOAR
 
 
 def why_not(setting: Setting, thorough: bool) -> str | None:
-    """Unless `thorough`, a small board is spared the stripes."""
+    """Unless `thorough`, a small board is spared the colourings."""
     reason = _area(setting) or _misfit(setting) or _bare_cell(setting) or _parts(setting)
-    if reason is None and setting.area:
+    if reason is None and setting.area > (0 if thorough else _TINY_BOARD):
         reason = _coloring(setting, _CHECKERBOARD, 2)
         if thorough or setting.area > _SMALL_BOARD:
             for direction, period in _stripes(setting):

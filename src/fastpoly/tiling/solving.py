@@ -1,6 +1,6 @@
 """Counting and listing the tilings of a Spec."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from fastpoly._core.model import Model
 from fastpoly.cover.listing import list_covers
@@ -20,6 +20,7 @@ class Terms:
     """A count as a weighted sum of the counts of jobs, over a common divisor."""
 
     def __init__(self, spec: Spec, up_to_symmetry: bool) -> None:
+        self.models: list[Model] = []
         self.jobs: list[Job] = []
         self.costs: list[float] = []
         self._weights: list[int] = []
@@ -31,11 +32,11 @@ class Terms:
         group = symmetry.symmetries(setting) if up_to_symmetry or (1, 1) in setting.bounds else []
         self._divisor = len(group) + 1 if up_to_symmetry else 1
         for part in symmetry.divide(setting, group):
-            self._add(plan_count(_model(setting, part), setting.orders()), part.copies, part.copies)
+            self._add(_model(setting, part), setting.orders(), part.copies, part.copies)
             # Burnside's lemma: the classes are the mean number of tilings that a symmetry keeps.
             for member in part.group if up_to_symmetry else []:
                 model, order = symmetry.quotient(setting, part, member)
-                self._add(plan_count(model, [order]), part.copies, part.copies * _QUOTIENT_COST)
+                self._add(model, [order], part.copies, part.copies * _QUOTIENT_COST)
 
     def total(self, counts: list[int]) -> int:
         total, remainder = divmod(
@@ -44,8 +45,9 @@ class Terms:
         assert not remainder, "the counts of a group's symmetries must add up to a multiple of its order"
         return total
 
-    def _add(self, job: Job, weight: int, cost: float) -> None:
-        self.jobs.append(job)
+    def _add(self, model: Model, orders: Iterable[bytes], weight: int, cost: float) -> None:
+        self.models.append(model)
+        self.jobs.append(plan_count(model, orders))
         self._weights.append(weight)
         self.costs.append(cost)
 

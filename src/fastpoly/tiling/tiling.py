@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, final
 
 from fastpoly import search
+from fastpoly.cover.engines import job_by_method
 from fastpoly.errors import InputError
 from fastpoly.render import Drawable, Drawing
 from fastpoly.search import Problem, ProgressCallback, Watch
@@ -92,6 +93,7 @@ class Tiling(Problem[Solution], Drawable):
             checkpoint=checkpoint,
             memory=memory,
             weights=terms.costs,
+            by_method=lambda index, method: job_by_method(terms.models[index], method),
         )
         return terms.total(counts)
 

@@ -1,0 +1,168 @@
+import errno
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+from random import Random
+
+import pytest
+
+import fastpoly as fp
+from fastpoly import InputError, SearchTimeout
+from fastpoly.cover import exact_cover
+from fastpoly.cover.engines import WalkJob
+from fastpoly.search import checkpoint
+from tests.problems import langford, queens
+from tests.search.counts import COUNTS
+
+SAMPLES = Path(__file__).parent / "checkpoints"  # as releases wrote them: add to these, and change none
+
+
+def interrupted(problem, path):
+    """Leaves a checkpoint with some work done and some to do."""
+    with pytest.raises(SearchTimeout, match="resumes from"):
+        problem.count(timeout=0, checkpoint=path)
+    return path.read_bytes()
+
+
+@pytest.mark.parametrize("name", COUNTS)
+def test_repeated_timeouts_end_on_the_exact_total(name, tmp_path):
+    rng, pauses = Random(name), 0
+    while True:
+        how = {"timeout": 0.002 * pauses, "workers": rng.choice([1, 2, 5]), "checkpoint": tmp_path / "count"}
+        try:
+            total = COUNTS[name].run(**how)
+            break
+        except SearchTimeout:
+            pauses += 1
+    assert pauses and total == COUNTS[name].total
+    finished = (tmp_path / "count").read_bytes()
+    assert COUNTS[name].run(timeout=0, checkpoint=tmp_path / "count") == total
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [finished]
+
+
+KILLED = """
+import sys
+from fastpoly.search import counting
+from tests.search.counts import COUNTS
+counting._SAVE_SECONDS = 0
+def pause(progress):
+    print(flush=True)
+print("total", COUNTS[sys.argv[1]].run(checkpoint=sys.argv[2], workers=int(sys.argv[3]), progress=pause))
+"""
+
+
+@pytest.mark.parametrize("name", ["bitset", "scan", "redelmeier", "sweep"])
+def test_a_kill_at_random_moments_loses_nothing(name, tmp_path):
+    rng, path = Random(name), tmp_path / "count"
+    for _ in range(5):
+        command = [sys.executable, "-c", KILLED, name, path, str(rng.randint(1, 3))]
+        with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+            assert process.stdout.readline()
+            time.sleep(rng.random() / 50)
+            process.kill()
+    assert path.exists()
+    assert COUNTS[name].run(checkpoint=path) == COUNTS[name].total
+
+
+def test_work_is_saved_while_the_count_runs(tmp_path):
+    class Enough(Exception):
+        pass
+
+    def stop_once_saved(progress):
+        if json.loads((tmp_path / "count").read_text())["jobs"][0]["tally"] != "0":
+            raise Enough
+
+    with pytest.raises(Enough):
+        queens(19).count(checkpoint=tmp_path / "count", progress=stop_once_saved, timeout=60)
+
+
+@pytest.mark.parametrize("sample", sorted(SAMPLES.glob("*.json")), ids=lambda path: path.stem)
+def test_stored_checkpoints_resume(sample, tmp_path):
+    count = COUNTS[sample.stem.removeprefix("v1-")]
+    assert any(task["unit"] for job in json.loads(sample.read_text())["jobs"] for task in job["tasks"])
+    assert count.run(checkpoint=shutil.copy(sample, tmp_path), workers=2) == count.total
+
+
+def test_each_count_has_a_stored_checkpoint():
+    assert {path.stem for path in SAMPLES.glob("v1-*.json")} == {f"v1-{name}" for name in COUNTS}
+
+
+@pytest.mark.parametrize("problem", [queens(12), langford(11)], ids=["walk", "scan"])
+def test_a_checkpoint_outlives_the_choice_of_engine(problem, tmp_path, monkeypatch):
+    expected, path = problem.count(), tmp_path / "count"
+    [before] = json.loads(interrupted(problem, path))["jobs"]
+    monkeypatch.setattr(exact_cover, "plan_count", lambda model: WalkJob(model, "sparse"))
+    assert problem.count(checkpoint=path) == expected
+    assert json.loads(path.read_text())["jobs"][0]["method"] == before["method"] != "sparse-1"
+
+
+def signed(content, **changes):
+    """The file after someone has edited it and mended its checksum."""
+    content = {**json.loads(content), **changes}
+    del content["checksum"]
+    return json.dumps({**content, "checksum": checkpoint._checksum(content)}).encode()
+
+
+def one_job(method="bitset-1", tally="0", unit="0 1"):
+    return [{"method": method, "tally": tally, "tasks": [{"unit": unit, "share": 1.0}]}]
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda content: content[:-20], "damaged"),
+        (lambda content: b"", "damaged"),
+        (lambda content: b"\x80\x04K\x01.", "damaged"),
+        (lambda content: b"[" * 100_000, "damaged"),
+        (lambda content: content.replace(b'"tally": "', b'"tally": "1'), "checksum"),
+        (lambda content: signed(content, version=99), "format version 99"),
+        (lambda content: signed(content, problem="0" * 64), "another problem"),
+        (lambda content: signed(content, jobs=[]), "search method"),
+        (lambda content: signed(content, jobs=one_job(method="quantum-1")), "search method"),
+        (lambda content: signed(content, jobs=one_job(method="scan-1 0 0")), "search method"),
+        (lambda content: signed(content, jobs=one_job(tally="-1")), "damaged"),
+        (lambda content: signed(content, jobs=one_job(unit="ff 100")), "no part of this search"),
+    ],
+)
+def test_a_damaged_file_is_refused_and_left_alone(damage, message, tmp_path):
+    path = tmp_path / "count"
+    path.write_bytes(content := damage(interrupted(queens(13), path)))
+    with pytest.raises(InputError, match=message):
+        queens(13).count(checkpoint=path)
+    assert path.read_bytes() == content
+
+
+def test_a_checkpoint_belongs_to_one_question(tmp_path):
+    path, tiling = tmp_path / "count", fp.Tiling(fp.rect(4, 4), "I2:any")
+    assert tiling.count(checkpoint=path) == 36
+    for other in [
+        lambda: tiling.count(checkpoint=path, up_to_symmetry=True),
+        lambda: fp.Tiling(fp.rect(4, 4), "I2:any", rotate=False).count(checkpoint=path),
+        lambda: fp.Tiling(fp.rect(4, 4), "I2:any", gaps=True).count(checkpoint=path),
+        lambda: fp.Tiling.from_position("AA../..../..../....", "I2:any").count(checkpoint=path),
+        lambda: queens(4).count(checkpoint=path),
+    ]:
+        with pytest.raises(InputError, match="another problem"):
+            other()
+
+
+def test_a_failed_write_keeps_the_previous_file(tmp_path, monkeypatch):
+    def full_disk(handle):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    path = tmp_path / "count"
+    before = interrupted(queens(13), path)
+    monkeypatch.setattr(os, "fsync", full_disk)
+    with pytest.warns(RuntimeWarning, match="No space left.*previous file is kept"):
+        assert queens(13).count(checkpoint=path) == 73712
+    assert [file.read_bytes() for file in tmp_path.iterdir()] == [before]
+
+
+@pytest.mark.parametrize("path", ["no/such/folder", ".", 3])
+def test_a_bad_path_shows_before_the_search(path):
+    with pytest.raises(InputError, match="checkpoint"):
+        queens(20).count(checkpoint=path)
