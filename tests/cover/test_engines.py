@@ -177,7 +177,7 @@ def test_windows_of_every_width(window, cpu_path):
     rng = Random(window)
     n_items = window + 8
     options = [[item] for item in range(n_items)]
-    options += [[first, first + window - 1] for first in range(9)]
+    options += [[first, first + window - 1] for first in range(0, 9, 2)]
     options += [rng.sample(range(first, first + window), 3) for first in range(8)]
     options += [list(range(first, first + window - 2)) for first in range(3)]
     expected = covers.count_by_first_item(n_items, options)

@@ -24,7 +24,7 @@ COUNTS = {
     "bitset": Count(lambda **how: queens(13).count(**how), 73712),
     "sparse": Count(lambda **how: queens_among_many_items().count(**how), 2680),
     "scan": Count(lambda **how: fp.Tiling(fp.box(2, 5, 6), "pentominoes").count(**how), 2112),
-    "frontier": Count(lambda **how: fp.Tiling(fp.rect(9, 9), "L3:any").count(**how), 1193600),
+    "frontier": Count(lambda **how: fp.Tiling(fp.rect(6, 10), "pentominoes:any").count(**how), 7845888732),
     "classes": Count(
         lambda **how: fp.Tiling(fp.rect(8, 8), "tetrominoes:any").count(up_to_symmetry=True, **how),
         2384735766,

@@ -1,4 +1,5 @@
 import pickle
+from itertools import islice
 
 import numpy as np
 import pytest
@@ -121,9 +122,9 @@ def test_published_counts(size, kind, expected):
     assert fp.count_polyominoes(size, kind) == expected
 
 
-def test_polyominoes_are_lazy():
-    assert len(next(fp.polyominoes(40, "fixed", timeout=60))) == 40
-    assert len(next(fp.polyominoes(30, timeout=60))) == 30
+@pytest.mark.parametrize("kind", ["free", "one-sided", "fixed"])
+def test_polyominoes_are_lazy(kind):
+    assert len(set(islice(fp.polyominoes(64, kind, timeout=60), 500))) == 500
 
 
 def test_bad_requests_fail_at_the_call():

@@ -43,6 +43,7 @@ cdef class Animals(Tree):
     cdef int n_roots, size, rows, cols, n_turns
     cdef int turns[8]
     cdef bint check_cells, count_ahead
+    cdef bint backwards  # branches run from the newest neighbour: a straight row and its kin come first
 
     def __cinit__(self, list vertices, int n_roots, int size, bint check_cells=False, turns=(), box=(0, 0)):
         cdef int i, side, count = len(vertices)
@@ -60,6 +61,7 @@ cdef class Animals(Tree):
         self.levels = <Level*>self.arena.take(size + 2, sizeof(Level))
         self.seen[count] = True
         self.count_ahead = not check_cells and not turns
+        self.backwards = self.n_turns and not self.cols  # else few of the early sets would be least forms
         for i, (neighbours, cells) in enumerate(vertices):
             if not (0 < len(cells) <= 4 and len(neighbours) <= SIDES):
                 raise ValueError("a vertex is too large")
@@ -85,6 +87,8 @@ cdef class Animals(Tree):
 
     cdef void descend(self, int branch) noexcept nogil:
         cdef Level* level = self.levels + self.depth
+        if self.backwards and self.depth:
+            branch = level.end - level.first - 1 - branch
         cdef int root, vertex = self.queue[level.first + branch] if self.depth else branch
         if self.depth == 0:
             for root in range(self.n_roots):

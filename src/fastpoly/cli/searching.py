@@ -85,7 +85,7 @@ def save_picture(args: Args, picture: Drawable) -> None:
 def _cluster(address: str, console: Console) -> Iterator[Executor]:
     try:
         from distributed import Client, KilledWorker
-        from distributed.comm import get_address_host_port
+        from distributed.comm.addressing import get_address_host_port
     except ImportError:
         raise FastpolyError(
             '--scheduler needs Dask, which is the `cluster` extra: run `pip install "dask[distributed]"`'

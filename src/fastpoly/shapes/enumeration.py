@@ -79,7 +79,7 @@ def polyominoes(
     well, those of every size, smallest first.
 
     >>> [shape.name for shape in polyominoes(3)]
-    ['V3', 'I3']
+    ['I3', 'V3']
     """
     watch = Watch(timeout, workers, progress)
     turns = _TURNS[_checked_kind(kind)]
@@ -198,7 +198,7 @@ def _graph(
     graph = []
     for index, orbit in enumerate(orbits):
         y, x = orbit[0]
-        around = {number.get(cell, index) for cell in ((y - 1, x), (y, x - 1), (y, x + 1), (y + 1, x))}
+        around = (number.get(cell, index) for cell in ((y - 1, x), (y, x - 1), (y + 1, x), (y, x + 1)))
         keys = [(y + shift[0]) << AXIS_BITS | (x + shift[1]) for y, x in orbit]
-        graph.append((sorted(around - {index}), keys))
+        graph.append(([other for other in dict.fromkeys(around) if other != index], keys))
     return graph
