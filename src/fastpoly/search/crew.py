@@ -12,9 +12,12 @@ from time import perf_counter
 
 from fastpoly.search.ledger import Account, Task, account_of, load, merge, split_off
 from fastpoly.search.protocols import Counter, Job
-from fastpoly.search.watch import Pace
+from fastpoly.search.watch import SLICE_SECONDS, Pace
 
 _PUBLISH_SECONDS = 1.0
+# A thread that runs dry may wait for another's slice to end, so a slice is a small part of the time so far.
+# Between slices a thread needs the GIL, so the more threads, the longer their shortest slice.
+_SLICE_SHARE, _SHORTEST_SLICE_PER_THREAD = 1 / 32, 0.00015
 
 
 class Crew:
@@ -96,11 +99,13 @@ class LocalCrew(Crew):
         super().__init__(account)
         self._keep_account = keep_account  # saving may be costly, and only a checkpoint needs it
         self._idle = 0
+        self._size, self._started = 1, perf_counter()
         self._left: dict[object, float] = {}  # by holder: fresher than the share in `_held`
 
     def launch(self, job: Job, threads: int, memory: int, begun: Counter) -> None:
         """`begun` is a counter in the middle of the account's last task."""
         self._hold(begun)
+        self._size = threads
         others = [lambda: self._work(job.counter(memory), loaded=False)] * (threads - 1)
         self.start([lambda: self._work(begun, loaded=True), *others])
 
@@ -112,6 +117,8 @@ class LocalCrew(Crew):
     def _work(self, counter: Counter, loaded: bool) -> None:
         pace = Pace()
         if loaded:
+            if self._size > 1:
+                self._share(counter)
             self._run(counter, pace)
         while (task := self._claim(counter)) is not None:
             load(counter, task)
@@ -129,14 +136,16 @@ class LocalCrew(Crew):
 
     def _run(self, counter: Counter, pace: Pace) -> None:
         published = perf_counter()
+        shortest = self._size * _SHORTEST_SLICE_PER_THREAD
         while not self._stopping:
+            pace.seconds = min(SLICE_SECONDS, max(shortest, (perf_counter() - self._started) * _SLICE_SHARE))
             with pace as effort:
                 finished = counter.run(effort)
             if finished:
                 self._settle(counter, Account(counter.tally(), ()))
                 return
-            # One task is kept in reserve, so that a thread that runs dry need not wait for a slice to end.
-            while len(self._threads) > 1 and len(self._waiting) <= self._idle and self._share(counter):
+            # One task is kept in reserve, so that a thread that runs dry seldom has to wait.
+            while self._size > 1 and len(self._waiting) <= self._idle and self._share(counter):
                 pass
             self._left[counter] = counter.left()
             if perf_counter() - published > _PUBLISH_SECONDS:

@@ -80,22 +80,23 @@ class Watch:
 
 
 class Pace:
-    """Tunes the effort of a slice so that it takes about SLICE_SECONDS."""
+    """Tunes the effort of a slice so that it takes about `seconds`."""
 
-    __slots__ = ("_effort", "_started")
+    __slots__ = ("_effort", "_started", "seconds")
     _LEAST, _FIRST, _MOST = 1 << 6, 1 << 15, 1 << 22
 
     def __init__(self) -> None:
         self._effort = self._FIRST
         self._started = 0.0
+        self.seconds = SLICE_SECONDS
 
     def __enter__(self) -> int:
         self._started = perf_counter()
         return self._effort
 
     def __exit__(self, *error: object) -> None:
-        spent = max(perf_counter() - self._started, SLICE_SECONDS / 2)
-        self._effort = min(self._MOST, max(self._LEAST, int(self._effort * SLICE_SECONDS / spent)))
+        spent = max(perf_counter() - self._started, self.seconds / 2)
+        self._effort = min(self._MOST, max(self._LEAST, int(self._effort * self.seconds / spent)))
 
 
 def _seconds(timeout: float) -> float:
