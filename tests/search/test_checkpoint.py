@@ -95,7 +95,7 @@ def test_each_count_has_a_stored_checkpoint():
 def test_a_checkpoint_outlives_the_choice_of_engine(problem, tmp_path, monkeypatch):
     expected, path = problem.count(), tmp_path / "count"
     [before] = json.loads(interrupted(problem, path))["jobs"]
-    monkeypatch.setattr(exact_cover, "plan_count", lambda model: WalkJob(model, "sparse"))
+    monkeypatch.setattr(exact_cover, "plan_count", lambda model, cores: WalkJob(model, "sparse"))
     assert problem.count(checkpoint=path) == expected
     assert json.loads(path.read_text())["jobs"][0]["method"] == before["method"] != "sparse-1"
 

@@ -113,14 +113,16 @@ cdef inline int strike_through(Level* level, int item, int branch, int width) no
 
 @cython.final
 cdef class BitsetTree(CoverTree):
+    """BitsetTree(model, in_order=False). With `in_order`, an item's options are tried in the model's order."""
+
     cdef Pack packs[MOST_PACKS]  # each has room for half the words of the one before
     cdef Level* levels
     cdef word* is_bounded  # by item
     cdef int item_words, path
     cdef int enough  # the search for an item ends at one with no more branches than this
 
-    def __cinit__(self, Model model not None):
-        cdef int item, option, words = padded(model.n_options)
+    def __cinit__(self, Model model not None, *, bint in_order=False):
+        cdef int item, words = padded(model.n_options)
         cdef Py_ssize_t depth
         self.path = cpu_path()
         self.enough = model.n_primary > FEW_ITEMS
@@ -137,12 +139,27 @@ cdef class BitsetTree(CoverTree):
         for item in range(model.n_items):
             if model.low[item] != SECONDARY and model.high[item]:
                 set_bit(self.levels[0].open, item)
-        for option in range(model.n_options):
-            self.packs[0].option[option] = option
+        self.list_options(self.packs[0].option, in_order)
         self.fill(self.levels, self.packs, model.n_options)
         for item in range(model.n_items):
             if model.high[item] == 0 and model.supply[item]:
                 strike(self.levels, item, -1, ANY_WIDTH if words > BLOCK else words)
+
+    cdef int list_options(self, int* options, bint in_order) except -1:
+        """Grouping the options by their first primary item keeps the spans of the columns short."""
+        cdef char* listed = <char*>self.arena.take(self.model.n_options, 1)
+        cdef int item, option, count = 0
+        for item in range(0 if in_order else self.model.n_items):
+            if self.model.low[item] != SECONDARY:
+                for option in self.model.user[self.model.user_start[item]:self.model.user_start[item + 1]]:
+                    if not listed[option]:
+                        options[count], listed[option] = option, True
+                        count += 1
+        for option in range(self.model.n_options):
+            if not listed[option]:
+                options[count] = option
+                count += 1
+        return 0
 
     cdef int allocate_packs(self, int words) except -1:
         cdef Py_ssize_t columns = self.model.n_items + self.model.n_colors

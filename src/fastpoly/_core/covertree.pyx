@@ -6,7 +6,7 @@ from fastpoly._core.tree cimport Tree
 
 
 cdef class CoverTree(Tree):
-    def __cinit__(self, Model model not None):
+    def __cinit__(self, Model model not None, **_):
         cdef int item
         self.model = model
         self.reserve(model.max_depth)

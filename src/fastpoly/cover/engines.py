@@ -35,8 +35,9 @@ def general_engine(model: Model) -> General:
     return "bitset" if model.n_primary * words <= 64 * length * length * degree + 256 else "sparse"
 
 
-def walker(model: Model, engine: General, memory: int = 0) -> Walker:
-    return Walker(BitsetTree(model) if engine == "bitset" else SparseTree(model), memory)
+def walker(model: Model, engine: General, memory: int = 0, in_order: bool = False) -> Walker:
+    """`in_order` asks that earlier options be tried first, which may cost speed."""
+    return Walker(BitsetTree(model, in_order=in_order) if engine == "bitset" else SparseTree(model), memory)
 
 
 class WalkJob(NamedTuple):
@@ -126,9 +127,15 @@ class Scan(NamedTuple):
 
 def scans(model: Model, orders: Iterable[bytes]) -> Iterator[Scan]:
     """Those of the orders that the scan engine can take."""
+    seen = set()
     for order in orders:
-        if stations := lay_out(model, order):
-            yield Scan(sum(survey(stations, _SURVEY_BEAM)) * (stations.n_bytes + 3) / 8, stations)
+        if order not in seen and (stations := lay_out(model, order)):
+            seen.add(order)
+            yield surveyed(stations, _SURVEY_BEAM)
+
+
+def surveyed(stations: Stations, beam: int) -> Scan:
+    return Scan(sum(survey(stations, beam)) * (stations.n_bytes + 3) / 8, stations)
 
 
 def discover_orders(model: Model) -> Iterator[bytes]:

@@ -92,7 +92,7 @@ class ExactCover(Problem[tuple[Any, ...]]):
         """The exact number of solutions. `memory` is the most bytes that the memo may take."""
         watch = Watch(timeout, workers, progress)
         [total] = search.count(
-            [plan_count(self._model)],
+            [plan_count(self._model, cores=watch.cores(executor))],
             watch,
             problem=lambda: (
                 b"cover %d %d " % (self._model.n_items, self._model.n_options) + b"".join(self._model.data)

@@ -7,7 +7,7 @@ that there are none. Turns are measured in steps, so the order of the solutions 
 """
 
 from collections.abc import Iterable, Iterator
-from itertools import count, islice
+from itertools import count, filterfalse, islice
 
 from fastpoly._core.frontier import FrontierCounter
 from fastpoly._core.model import Model
@@ -19,7 +19,6 @@ from fastpoly.cover.restarts import Restarts
 from fastpoly.cover.turns import Cover, Turn, dive_steps
 from fastpoly.search import Pace, Watch, find
 
-_PROBE = 200_000
 _LISTING_OVERHEAD = 3  # the cost of listing by scan over that of counting by it
 _ORDERS_TRIED = 2
 _FRONTIER_MEMORY = 1 << 27
@@ -54,24 +53,22 @@ def list_covers(model: Model, watch: Watch, orders: Iterable[bytes] | None = Non
         if first is not None:
             listed.add(first)
             yield first
-    for cover in find(main, watch):
-        if cover not in listed:
-            yield cover
+    yield from filterfalse(listed.__contains__, find(main, watch))
 
 
 def _choose(
     model: Model, opener: Walker, orders: Iterable[bytes] | None
 ) -> tuple[Walker, FrontierCounter | None]:
-    """A walker at the start of the best engine's tree, and a frontier count if states repeat."""
+    """The opener to go on with, or a scan to start afresh; and a frontier count if states repeat."""
     scan = best_scan(model, orders)
-    cost = walk_cost(opener, _PROBE)
     if scan is None:
         return opener, None
     frontier = None
     if states_repeat(scan.stations):
         frontier = FrontierCounter(scan.stations, _FRONTIER_MEMORY)
         frontier.load(())
-    return (Walker(ScanTree(scan.stations)) if _LISTING_OVERHEAD * scan.cost < cost else opener), frontier
+    cost = _LISTING_OVERHEAD * scan.cost
+    return (Walker(ScanTree(scan.stations)) if cost < walk_cost(model, opener, cost) else opener), frontier
 
 
 def _finishes(frontier: FrontierCounter, steps: int, watch: Watch) -> bool:

@@ -42,7 +42,7 @@ def _searches(model: Model, engine: General) -> Iterator[tuple[Walker, list[int]
     options = sorted(range(model.n_options), key=spans.__getitem__)
     priorities = Priorities(model)
     for number in count(1):
-        search = walker(model.select(options), engine)
+        search = walker(model.select(options), engine, in_order=True)
         # Every second search is twice as long, every fourth four times, and so on.
         yield search, options, dive_steps(model) * (number & -number)
         priorities.blame([options[option] for option in search.deepest()])

@@ -1,5 +1,6 @@
 """Lazy solutions, and the verbs that every problem builds on them."""
 
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from itertools import islice
@@ -31,21 +32,17 @@ def find(finder: Finder[S], watch: Watch) -> Iterator[S]:
 
 def lazily(solutions: Iterator[S], limit: int | None, watch: Watch) -> Iterator[S]:
     """`solutions` as a user gets them: at most `limit`, with the clock stopped while the user has one."""
-    most = -1 if limit is None else whole(limit, "limit", 0)
+    wanted = islice(solutions, None if limit is None else min(whole(limit, "limit", 0), sys.maxsize))
 
-    def timed(most: int, paused: float) -> Iterator[S]:
-        while most:
-            watch.excuse(perf_counter() - paused)
-            try:
-                solution = next(solutions)
-            except StopIteration:
-                break
-            most -= 1
+    def timed(paused: float) -> Iterator[S]:
+        watch.excuse(perf_counter() - paused)
+        for solution in wanted:
             paused = perf_counter()
             yield solution
+            watch.excuse(perf_counter() - paused)
         watch.finish()
 
-    return timed(most, perf_counter())
+    return timed(perf_counter()) if watch.needs_clock else wanted
 
 
 class Problem(ABC, Generic[S]):

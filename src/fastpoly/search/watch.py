@@ -43,6 +43,14 @@ class Watch:
         self._scale = 1.0
         self._started = perf_counter()
 
+    @property
+    def needs_clock(self) -> bool:
+        return self._progress is not None or self._timeout < math.inf
+
+    def cores(self, executor: object) -> float:
+        """How many would share a count. An executor does not tell its size, and is taken to be large."""
+        return self.workers if executor is None else math.inf
+
     def elapsed(self) -> float:
         return perf_counter() - self._started
 

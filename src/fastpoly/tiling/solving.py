@@ -19,7 +19,8 @@ _QUOTIENT_COST = 0.01  # of the cost of the whole part, for progress reports
 class Terms:
     """A count as a weighted sum of the counts of jobs, over a common divisor."""
 
-    def __init__(self, spec: Spec, up_to_symmetry: bool) -> None:
+    def __init__(self, spec: Spec, up_to_symmetry: bool, cores: float = 1) -> None:
+        self._cores = cores
         self.models: list[Model] = []
         self.jobs: list[Job] = []
         self.costs: list[float] = []
@@ -47,7 +48,7 @@ class Terms:
 
     def _add(self, model: Model, orders: Iterable[bytes], weight: int, cost: float) -> None:
         self.models.append(model)
-        self.jobs.append(plan_count(model, orders))
+        self.jobs.append(plan_count(model, orders, self._cores))
         self._weights.append(weight)
         self.costs.append(cost)
 

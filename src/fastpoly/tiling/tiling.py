@@ -84,7 +84,7 @@ class Tiling(Problem[Solution], Drawable):
     ) -> int:
         """The exact number of tilings, or of their classes under the problem's symmetries."""
         watch = Watch(timeout, workers, progress)
-        terms = Terms(self._spec, bool(up_to_symmetry))
+        terms = Terms(self._spec, bool(up_to_symmetry), watch.cores(executor))
         counts = search.count(
             terms.jobs,
             watch,
