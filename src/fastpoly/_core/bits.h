@@ -14,6 +14,12 @@
 #define fp_prefetch(address) __builtin_prefetch(address)
 #define fp_add_overflows(a, b, sum) __builtin_add_overflow((uint64_t)(a), (uint64_t)(b), (uint64_t *)(sum))
 
+typedef uint64_t fp_pair __attribute__((vector_size(16), may_alias));
+#define fp_pair_at(address) (*(const fp_pair *)(address))
+#define fp_pair_of_ones() ((fp_pair){UINT64_MAX, UINT64_MAX})
+#define fp_pair_and(a, b) ((a) & (b))
+#define fp_pair_word(pair, index) ((pair)[index])
+
 /* A function marked with a path has all that it calls inlined and compiled for that CPU. */
 #define FP_BASELINE __attribute__((flatten, noinline))
 

@@ -11,6 +11,14 @@ cdef extern from "bits.h" nogil:
     void prefetch "fp_prefetch"(const void* address) noexcept
     bint add_overflows "fp_add_overflows"(word a, word b, word* total) noexcept
 
+    # Two words in one vector register.
+    ctypedef struct pair "fp_pair":
+        pass
+    pair pair_at "fp_pair_at"(const void* address) noexcept  # aligned to 16 bytes
+    pair pair_of_ones "fp_pair_of_ones"() noexcept
+    pair pair_and "fp_pair_and"(pair a, pair b) noexcept
+    word pair_word "fp_pair_word"(pair words, int index) noexcept
+
     # `cdef on_avx2 run_avx2(State* s) noexcept nogil: run(s)` is a void function holding a copy of `run`,
     # and of all that it calls, compiled for that path. Call it only if `cpu_path()` allows.
     ctypedef void on_baseline "FP_BASELINE void"

@@ -22,7 +22,7 @@ from fastpoly._core.limbs cimport add_limbs, int_to_words, words_to_int
 from fastpoly._core.stations cimport MOST_WORDS, ONWARD, Station, Stations, Track, make_move, moves_that_fit
 
 cdef enum:
-    CHUNK = 64  # records that are handled between two looks at the effort and the memory
+    BATCH = 64  # records that are handled between two looks at the effort and the memory
     MOST_RECORDS = 1 << 30  # in all buckets, so that an index of 32 bits is enough
     MOST_SAVED_BYTES = 64 << 20
     NONE = -1
@@ -149,7 +149,7 @@ cdef class FrontierCounter:
         """About how many paths reach each state that is waiting now."""
         counts = []
         for position in range(self.here, self.farthest + 1):
-            counts += self.counts(position, min(self.buckets[<int>position].count, 4 * CHUNK))
+            counts += self.counts(position, min(self.buckets[<int>position].count, 4 * BATCH))
         return min(sum(counts), 1e30) / max(len(counts), 1)
 
     cdef list counts(self, int position, Py_ssize_t count):
@@ -215,15 +215,15 @@ cdef class FrontierCounter:
         if self.merge.index == NULL:
             self.status = OUT_OF_MEMORY
 
-    cdef inline void merge_chunk(self, int words, int limbs) noexcept nogil:
+    cdef inline void merge_batch(self, int words, int limbs) noexcept nogil:
         cdef Merge merge = self.merge
         cdef Bucket* bucket = self.buckets + merge.position
         cdef word* records = bucket.records
         cdef word* record
         cdef word* twin
-        cdef word slots[CHUNK]
+        cdef word slots[BATCH]
         cdef word slot, top = 0, wrap = bit(64 - merge.shift) - 1
-        cdef Py_ssize_t i, j, size = words + limbs, count = min(bucket.count - merge.read, <Py_ssize_t>CHUNK)
+        cdef Py_ssize_t i, j, size = words + limbs, count = min(bucket.count - merge.read, <Py_ssize_t>BATCH)
         for i in range(count):
             slots[i] = hash_of(records + (merge.read + i) * size, words) >> merge.shift
             prefetch(merge.index + slots[i])
@@ -261,10 +261,10 @@ cdef class FrontierCounter:
         free(self.merge.index)
         self.merge = Merge(NONE, 0, 0, NULL, 0)
 
-    cdef inline void move_chunk(self, int words, int limbs) noexcept nogil:
+    cdef inline void move_batch(self, int words, int limbs) noexcept nogil:
         """Move on the last records of the current bucket."""
         cdef Bucket* bucket = self.buckets + self.here
-        cdef Py_ssize_t i, count = min(bucket.count, <Py_ssize_t>CHUNK)
+        cdef Py_ssize_t i, count = min(bucket.count, <Py_ssize_t>BATCH)
         bucket.count -= count
         bucket.merged = bucket.count
         self.held -= count
@@ -279,15 +279,15 @@ cdef class FrontierCounter:
         cdef word* child
         cdef Bucket* bucket
         cdef Py_ssize_t i, position, moves = 1, born = 0
-        cdef int move, n_bytes = track.n_bytes
+        cdef int move, n_chunks = track.n_chunks
         cdef bint alive
-        cdef word fits = moves_that_fit(station, record, n_bytes)
+        cdef word fits = moves_that_fit(station, record, words, n_chunks)
         while fits:
             move = lowest_bit(fits)
             fits &= fits - 1
             if move == ONWARD:
                 station = track.stations + station.onward
-                fits = moves_that_fit(station, record, n_bytes)
+                fits = moves_that_fit(station, record, words, n_chunks)
                 continue
             position = make_move(track, station, move, record, state, words)
             bucket = self.buckets + position
@@ -299,7 +299,7 @@ cdef class FrontierCounter:
                 for i in range(words):
                     child[i] = 0
             else:
-                alive = moves_that_fit(track.stations + position, state, n_bytes) != 0
+                alive = moves_that_fit(track.stations + position, state, words, n_chunks) != 0
                 for i in range(words):
                     child[i] = state[i] & track.relevant[position * words + i]
             for i in range(words, words + limbs):
@@ -308,7 +308,7 @@ cdef class FrontierCounter:
             born += alive
             moves += 1
         self.held += born
-        self.work += moves * (1 + (n_bytes + limbs) // 6)
+        self.work += moves * (1 + (n_chunks + limbs) // 8)
 
     cdef inline bint short_of_memory(self) noexcept nogil:
         """Each bucket set aside leaves the later ones a little more room."""
@@ -327,7 +327,7 @@ cdef class FrontierCounter:
             if gained > most and 4 * gained > bucket.count:
                 best, most = position, gained
         self.work += self.farthest - self.here
-        if most > CHUNK:
+        if most > BATCH:
             self.begin_merge(best)
         elif self.buckets[self.here].count:
             self.resize(self.buckets + self.here, self.buckets[self.here].count)
@@ -350,13 +350,13 @@ cdef class FrontierCounter:
     cdef inline void step(self, int words, int limbs) noexcept nogil:
         cdef Bucket* bucket = self.buckets + self.here
         if self.merge.position != NONE:
-            self.merge_chunk(words, limbs)
+            self.merge_batch(words, limbs)
         elif bucket.count > bucket.merged:
             self.begin_merge(self.here)
         elif bucket.count == 0 or self.here == self.track.length:
             self.next_bucket()
         else:
-            self.move_chunk(words, limbs)
+            self.move_batch(words, limbs)
             if self.short_of_memory():
                 self.relieve()
 

@@ -31,19 +31,21 @@ cdef inline int station_of(const word* node) noexcept nogil:
 
 
 cdef inline void write_root(const Track* track, word* node) noexcept nogil:
-    node[FITS], node[PLACE] = moves_that_fit(track.stations, track.origin, track.n_bytes), 0
+    node[FITS], node[PLACE] = moves_that_fit(track.stations, track.origin, track.words, track.n_chunks), 0
     memcpy(node + STATE, track.origin, track.words * sizeof(word))
 
 
-cdef inline void write_child(
-    const Track* track, const word* node, int move, word* child, int words, int n_bytes
-) noexcept nogil:
+cdef inline void write_child(const Track* track, const word* node, int move, word* child, int words) noexcept nogil:
+    """All but its moves."""
     cdef word state[MOST_WORDS]
     cdef int i, station = make_move(track, track.stations + station_of(node), move, node + STATE, state, words)
-    child[FITS] = moves_that_fit(track.stations + station, state, n_bytes)
     child[PLACE] = (node[PLACE] | 0xFFFFFFFFU) + 1 + station
     for i in range(words):
         child[STATE + i] = state[i]
+
+
+cdef inline void find_moves(const Track* track, word* node, int words, int n_chunks) noexcept nogil:
+    node[FITS] = moves_that_fit(track.stations + station_of(node), node + STATE, words, n_chunks)
 
 
 def survey(Stations stations not None, int beam):
@@ -64,7 +66,8 @@ def survey(Stations stations not None, int beam):
         for i in range(count):
             fits = nodes[i * size + FITS]
             while fits:
-                write_child(track, nodes + i * size, lowest_bit(fits), child, track.words, track.n_bytes)
+                write_child(track, nodes + i * size, lowest_bit(fits), child, track.words)
+                find_moves(track, child, track.words, track.n_chunks)
                 fits &= fits - 1
                 moves += 1
                 if child[FITS]:
@@ -116,13 +119,13 @@ cdef class ScanCounter:
             if (
                 not self.stations.can_hold(node + STATE, station.position)
                 or not node[FITS]
-                or node[FITS] & ~moves_that_fit(station, node + STATE, self.track.n_bytes)
+                or node[FITS] & ~moves_that_fit(station, node + STATE, self.track.words, self.track.n_chunks)
             ):
                 raise ValueError("a node has moves that do not fit")
             self.height += 1
 
     def run(self, int64_t effort):
-        cdef int64_t moves = effort * 6 // (self.track.n_bytes + 1) + 1
+        cdef int64_t moves = effort * 10 // (self.track.n_chunks + 3) + 1
         while self.height and moves > 0:
             self.reserve(self.height + 16 * BATCH)
             with nogil:
@@ -193,8 +196,11 @@ cdef class ScanCounter:
             self.stack, self.capacity = stack, 2 * nodes
         return 0
 
-    cdef inline Py_ssize_t advance(self, int words, int n_bytes) noexcept nogil:
-        """Make one move from each node of a batch. Spent nodes leave the stack, and live children join it."""
+    cdef inline Py_ssize_t advance(self, int words, int n_chunks) noexcept nogil:
+        """Make one move from each node of a batch. Spent nodes leave the stack, and live children join it.
+
+        Three short loops let the processor overlap more nodes than one long loop would.
+        """
         cdef Py_ssize_t i, j, size = STATE + words, count = min(self.height, <Py_ssize_t>BATCH)
         cdef Track* track = &self.track
         cdef word* batch = self.stack + (self.height - count) * size
@@ -204,12 +210,14 @@ cdef class ScanCounter:
         for i in range(count):
             node = batch + i * size
             fits = node[FITS]
-            write_child(track, node, lowest_bit(fits), self.children + i * size, words, n_bytes)
+            write_child(track, node, lowest_bit(fits), self.children + i * size, words)
             fits &= fits - 1
             top[FITS] = fits
             for j in range(PLACE, size):
                 top[j] = node[j]
             top += size if fits else 0
+        for i in range(count):
+            find_moves(track, self.children + i * size, words, n_chunks)
         for i in range(count):
             node = self.children + i * size
             for j in range(size):
@@ -220,33 +228,39 @@ cdef class ScanCounter:
         self.height = (top - self.stack) // size
         return count
 
-    cdef inline void advance_by(self, int64_t* moves, int words, int n_bytes) noexcept nogil:
+    cdef inline void advance_by(self, int64_t* moves, int words, int n_chunks) noexcept nogil:
         while moves[0] > 0 and 0 < self.height <= self.capacity - 2 * BATCH:
-            moves[0] -= self.advance(words, n_bytes)
+            moves[0] -= self.advance(words, n_chunks)
 
     cdef inline void run_slice(self, int64_t* moves) noexcept nogil:
         """The usual sizes of a state each get a loop of their own, fully unrolled."""
-        cdef int n_bytes = self.track.n_bytes
-        if n_bytes == 3:
-            self.advance_by(moves, 1, 3)
-        elif n_bytes == 4:
+        cdef int n_chunks = self.track.n_chunks
+        if n_chunks == 4:
             self.advance_by(moves, 1, 4)
-        elif n_bytes == 5:
+        elif n_chunks == 5:
             self.advance_by(moves, 1, 5)
-        elif n_bytes == 6:
+        elif n_chunks == 6:
             self.advance_by(moves, 1, 6)
-        elif n_bytes == 7:
+        elif n_chunks == 7:
             self.advance_by(moves, 1, 7)
-        elif n_bytes == 8:
+        elif n_chunks == 8:
             self.advance_by(moves, 1, 8)
-        elif n_bytes == 9:
-            self.advance_by(moves, 2, 9)
-        elif n_bytes == 10:
-            self.advance_by(moves, 2, 10)
+        elif n_chunks == 9:
+            self.advance_by(moves, 1, 9)
+        elif n_chunks == 10:
+            self.advance_by(moves, 1, 10)
+        elif n_chunks == 11:
+            self.advance_by(moves, 1, 11)
+        elif n_chunks == 12:
+            self.advance_by(moves, 2, 12)
+        elif n_chunks == 13:
+            self.advance_by(moves, 2, 13)
+        elif n_chunks == 14:
+            self.advance_by(moves, 2, 14)
         elif self.track.words == 2:
-            self.advance_by(moves, 2, n_bytes)
+            self.advance_by(moves, 2, n_chunks)
         else:
-            self.advance_by(moves, self.track.words, n_bytes)
+            self.advance_by(moves, self.track.words, n_chunks)
 
 
 cdef on_baseline run_baseline(ScanCounter counter, int64_t* moves) noexcept nogil:

@@ -32,10 +32,10 @@ cdef class ScanTree(Tree):
     cdef int branches(self) noexcept nogil:
         cdef Level* level = self.levels + self.depth
         cdef const word* state = self.states + self.depth * self.track.words
-        self.work += 2 + self.track.n_bytes // 4
+        self.work += 2 + self.track.n_chunks // 5
         if level.station.position == self.track.length:
             return SOLVED if self.stations.accepts(state) else 0
-        level.fits, level.passed = moves_that_fit(level.station, state, self.track.n_bytes), 0
+        level.fits, level.passed = moves_that_fit(level.station, state, self.track.words, self.track.n_chunks), 0
         return popcount(level.fits) if level.fits else 0
 
     cdef void descend(self, int branch) noexcept nogil:

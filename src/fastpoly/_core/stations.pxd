@@ -3,27 +3,30 @@
 # Some items are put in a row, as positions. A scan always covers the first free position, with an option
 # that starts there. Its state is a few words: from bit 0, a window that shows which positions are covered,
 # starting at the first free one; then one bit that is always 0; then a counter for each other item.
-# A move is added to the state, and the window slides on. Which moves fit a state is looked up, byte by
-# byte, in the tables of the position's station.
+# A move is added to the state, and the window slides on. Which moves fit a state is looked up, a chunk
+# of bits at a time, in the tables of the position's station. Tables by whole bytes would not stay in cache.
 
 cimport cython
 
 from fastpoly._core.arena cimport Arena
-from fastpoly._core.bits cimport lowest_bit, word
+from fastpoly._core.bits cimport lowest_bit, pair, pair_and, pair_at, pair_of_ones, pair_word, word
 from fastpoly._core.model cimport Model
 
 cdef enum:
     MOST_WORDS = 16  # of a state
+    CHUNK_BITS = 6
+    CHUNK_VALUES = 1 << CHUNK_BITS
+    CHUNKS_PER_WORD = (64 + CHUNK_BITS - 1) // CHUNK_BITS  # the last one is short
     ONWARD = 63  # the move that changes nothing, and leads to the station with the position's further moves
 
 
 cdef struct Verdict:
-    word fits  # the moves that this byte of the state allows
-    word sealed  # the window's free positions that have no free neighbour, as far as this byte tells
+    word fits  # the moves that this chunk of the state allows
+    word sealed  # the window's free positions that have no free neighbour, as far as this chunk tells
 
 
 cdef struct Station:
-    const Verdict* table  # 256 for each byte of the state
+    const Verdict* table  # CHUNK_VALUES for each chunk of the state
     const word* moves
     int position
     int onward  # the station after ONWARD
@@ -37,7 +40,7 @@ cdef struct Counter:
 
 
 cdef struct Track:
-    int words, n_bytes  # of a state
+    int words, n_chunks  # of a state
     int length  # the number of positions; station p is the first of position p, and station `length` the end
     int n_stations
     Station* stations
@@ -61,16 +64,19 @@ cdef class Stations:
     cdef bint can_hold(self, const word* state, Py_ssize_t position) noexcept nogil
 
 
-cdef inline word moves_that_fit(const Station* station, const word* state, int n_bytes) noexcept nogil:
+cdef inline word moves_that_fit(const Station* station, const word* state, int words, int n_chunks) noexcept nogil:
     """One bit for each; none if a free position is sealed off."""
-    cdef word fits = ~(<word>0), sealed = ~(<word>0)
-    cdef const Verdict* verdict
+    cdef const Verdict* table = station.table
+    cdef pair verdict = pair_of_ones()
+    cdef word bits
     cdef int i
-    for i in range(n_bytes):
-        verdict = station.table + 256 * i + ((state[i >> 3] >> (8 * (i & 7))) & 255)
-        fits &= verdict.fits
-        sealed &= verdict.sealed
-    return fits & -<word>(sealed == 0)
+    for i in range(words):
+        bits = state[i]
+        for _ in range(CHUNKS_PER_WORD if i < words - 1 else n_chunks - i * CHUNKS_PER_WORD):
+            verdict = pair_and(verdict, pair_at(table + (bits & (CHUNK_VALUES - 1))))
+            table += CHUNK_VALUES
+            bits >>= CHUNK_BITS
+    return pair_word(verdict, 0) & -<word>(pair_word(verdict, 1) == 0)
 
 
 cdef inline int make_move(

@@ -53,8 +53,8 @@ cdef class Stations:
         return not has_bit(state, 0)
 
     @property
-    def n_bytes(self):
-        return self.track.n_bytes
+    def n_chunks(self):
+        return self.track.n_chunks
 
     def __reduce__(self):
         return lay_out, (self.model, self.order)
@@ -72,19 +72,15 @@ cdef inline Verdict both(Verdict a, Verdict b) noexcept:
     return Verdict(a.fits & b.fits, a.sealed & b.sealed)
 
 
-cdef void tabulate(Verdict* table, Verdict start, const Verdict* if_set, const Verdict* if_clear) noexcept:
-    """The verdict on each value of a byte, from the verdicts on its bits."""
-    cdef Verdict nibbles[2][16]
-    cdef int half, index, value
-    for half in range(2):
-        nibbles[half][0] = start
-        for index in range(4):
-            for value in range(1 << index):
-                nibbles[half][value + (1 << index)] = both(nibbles[half][value], if_set[4 * half + index])
-                nibbles[half][value] = both(nibbles[half][value], if_clear[4 * half + index])
-    for index in range(16):
-        for value in range(16):
-            table[16 * index + value] = both(nibbles[1][index], nibbles[0][value])
+cdef void tabulate(Verdict* table, const Draft* draft, int chunk) noexcept:
+    """The verdict on each value of a chunk, from the verdicts on its bits."""
+    cdef int index, value, shift = chunk % CHUNKS_PER_WORD * CHUNK_BITS
+    cdef int first = chunk // CHUNKS_PER_WORD * 64 + shift
+    table[0] = draft.start
+    for index in range(min(<int>CHUNK_BITS, 64 - shift)):
+        for value in range(1 << index):
+            table[value + (1 << index)] = both(table[value], draft.if_set[first + index])
+            table[value] = both(table[value], draft.if_clear[first + index])
 
 
 @cython.final
@@ -103,6 +99,7 @@ cdef class _Builder:
     cdef Draft* draft
     cdef dict shared  # a draft's bytes -> the first station made from it
     cdef Py_ssize_t table_bytes
+    cdef int state_bits  # enough to hold every chunk
 
     def __cinit__(self, Model model, bytes order):
         self.scratch = Arena()
@@ -189,7 +186,9 @@ cdef class _Builder:
             self.track.origin[counter.shift >> 6] |= counter.zero << (counter.shift & 63)
         if shift > 64 * MOST_WORDS or <Py_ssize_t>self.track.length * shift > MOST_TABLE_BYTES:
             raise _Unscannable
-        self.track.words, self.track.n_bytes = words_for(shift), (shift + 7) >> 3
+        self.track.words = words_for(shift)
+        self.track.n_chunks = (shift - 1) // 64 * CHUNKS_PER_WORD + (shift - 1) % 64 // CHUNK_BITS + 1
+        self.state_bits = min(shift + CHUNK_BITS, 64 * self.track.words)
         for index in range(self.result.window_bits):
             set_bit(self.track.window, index)
         self.find_last_uses()
@@ -296,8 +295,8 @@ cdef class _Builder:
         cdef const Counter* counter
         cdef int i, top
         draft.n_moves = draft.start.fits = draft.start.sealed = 0
-        memset(draft.if_set, 255, 8 * self.track.n_bytes * sizeof(Verdict))
-        memset(draft.if_clear, 255, 8 * self.track.n_bytes * sizeof(Verdict))
+        memset(draft.if_set, 255, self.state_bits * sizeof(Verdict))
+        memset(draft.if_clear, 255, self.state_bits * sizeof(Verdict))
         for i in range(self.result.n_counters):
             counter = self.result.counters + i
             top = counter.shift + counter.bits - 1
@@ -354,7 +353,7 @@ cdef class _Builder:
 
     cdef int finish_draft(self, Station* station) except -1:
         cdef Draft* draft = self.draft
-        cdef Py_ssize_t i, n_bytes = self.track.n_bytes, bits_size = 8 * n_bytes * sizeof(Verdict)
+        cdef Py_ssize_t i, n_verdicts = CHUNK_VALUES * self.track.n_chunks, bits_size = self.state_bits * sizeof(Verdict)
         cdef Py_ssize_t moves_size = draft.n_moves * self.track.words * sizeof(word)
         signature = (
             (<char*>draft)[:sizeof(Verdict) + bits_size],
@@ -367,12 +366,12 @@ cdef class _Builder:
         if twin != station:
             station.table, station.moves = twin.table, twin.moves
             return 0
-        self.table_bytes += 256 * n_bytes * sizeof(Verdict)
+        self.table_bytes += n_verdicts * sizeof(Verdict)
         if self.table_bytes > MOST_TABLE_BYTES:
             raise _Unscannable
-        cdef Verdict* table = <Verdict*>self.result.arena.take(1, 256 * n_bytes * sizeof(Verdict) + moves_size)
-        for i in range(n_bytes):
-            tabulate(table + 256 * i, draft.start, draft.if_set + 8 * i, draft.if_clear + 8 * i)
+        cdef Verdict* table = <Verdict*>self.result.arena.take(1, n_verdicts * sizeof(Verdict) + moves_size)
+        for i in range(self.track.n_chunks):
+            tabulate(table + CHUNK_VALUES * i, draft, i)
         station.table = table
-        station.moves = <word*>memcpy(table + 256 * n_bytes, draft.moves, moves_size)
+        station.moves = <word*>memcpy(table + n_verdicts, draft.moves, moves_size)
         return 0

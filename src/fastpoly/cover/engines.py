@@ -135,7 +135,7 @@ def scans(model: Model, orders: Iterable[bytes]) -> Iterator[Scan]:
 
 
 def surveyed(stations: Stations, beam: int) -> Scan:
-    return Scan(sum(survey(stations, beam)) * (stations.n_bytes + 3) / 8, stations)
+    return Scan(sum(survey(stations, beam)) * (stations.n_chunks + 3) / 10, stations)
 
 
 def discover_orders(model: Model) -> Iterator[bytes]:

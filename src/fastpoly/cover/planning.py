@@ -65,7 +65,9 @@ def walk_cost(model: Model, begun: Walker, ceiling: float) -> float:
     by_progress = _cost_by_progress(begun)
     if by_progress > ceiling:
         return by_progress
-    nodes = walker(model, general_engine(model)).estimate(max(_probe_effort(ceiling), _LEAST_TRUSTED_PROBE // 2))
+    nodes = walker(model, general_engine(model)).estimate(
+        max(_probe_effort(ceiling), _LEAST_TRUSTED_PROBE // 2)
+    )
     return max(by_progress, nodes * begun.tree.work / max(begun.nodes, 1))
 
 
@@ -123,7 +125,7 @@ def _merging_gain(scan: Scan) -> float:
     about two. Steps past 2^26 are left out, since their frontier would not stay in memory.
     """
     bits = scan.stations.window_bits + scan.stations.n_counters
-    return math.exp2(0.37 * (math.log2(min(scan.cost + 1, 1 << 26)) - 0.4 * bits - 5.5))
+    return math.exp2(0.37 * (math.log2(min(scan.cost + 1, 1 << 26)) - 0.4 * bits - 6.5))
 
 
 def _pilot(model: Model) -> Walker:
