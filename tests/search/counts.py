@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import fastpoly as fp
 from fastpoly import fillomino
-from tests.problems import queens
 
 
 class Count(NamedTuple):
@@ -13,24 +12,23 @@ class Count(NamedTuple):
     total: object
 
 
-def queens_among_many_items():
-    """So many items that the sparse engine gets it."""
-    board = queens(11)
-    options = [*board.options.values(), *([("lone", n)] for n in range(6000))]
-    return fp.ExactCover(options, secondary=board.secondary)
+def colored_queens(n, lone_items=0):
+    """No scan takes colours, and with many lone items the sparse engine is chosen."""
+    options = [
+        [f"r{r}", f"c{c}", fp.Colored(r + c, r), fp.Colored(3 * n + r - c, r)] for r in range(n) for c in range(n)
+    ]
+    return fp.ExactCover(options + [[f"lone{i}"] for i in range(lone_items)], secondary=range(4 * n))
 
 
+DOMINOES = fp.Tiling(fp.rect(12, 12), "I2:any")
 COUNTS = {
-    "bitset": Count(lambda **how: queens(13).count(**how), 73712),
-    "sparse": Count(lambda **how: queens_among_many_items().count(**how), 2680),
+    "bitset": Count(lambda **how: colored_queens(13).count(**how), 73712),
+    "sparse": Count(lambda **how: colored_queens(12, 6000).count(**how), 14200),
     "scan": Count(lambda **how: fp.Tiling(fp.box(2, 5, 6), "pentominoes").count(**how), 2112),
-    "frontier": Count(lambda **how: fp.Tiling(fp.rect(6, 10), "pentominoes:any").count(**how), 7845888732),
-    "classes": Count(
-        lambda **how: fp.Tiling(fp.rect(8, 8), "tetrominoes:any").count(up_to_symmetry=True, **how),
-        2384735766,
-    ),
+    "merge": Count(DOMINOES.count, 53060477521960000),
+    "classes": Count(lambda **how: DOMINOES.count(up_to_symmetry=True, **how), 6632560613086062),
     "redelmeier": Count(lambda **how: fp.count_polyominoes(16, **how), 13079255),
     "sweep": Count(lambda **how: fillomino.sweep(3, 3, **how), (445, 9**9)),
-    "fillomino-frontier": Count(lambda **how: fillomino.count(4, 4, **how), 259728),
+    "fillomino-frontier": Count(lambda **how: fillomino.count(2, 16, **how), 28999718642),
     "fillomino-path": Count(lambda **how: fillomino.Puzzle([[0] * 5] * 3).count(**how), 91880),
 }
