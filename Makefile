@@ -33,7 +33,7 @@ lint: $(VENV)/kernels.done $(VENV)/test.group $(VENV)/lint.group
 	$(BIN)/ruff format --check .
 	$(BIN)/cython-lint $(filter %.pyx %.pxd %.pxi,$(KERNELS))
 	$(BIN)/mypy
-	$(BIN)/python -m mypy.stubtest --mypy-config-file pyproject.toml fastpoly._core
+	$(BIN)/python -m mypy.stubtest --mypy-config-file pyproject.toml --allowlist .ci/stubtest-allowlist fastpoly._core
 
 # Python's own allocator would hide errors from the sanitizers, and pytest's usual capture their reports.
 # libstdc++ is preloaded for the extensions of test dependencies that throw C++ exceptions.

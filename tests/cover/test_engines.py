@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from fastpoly._core.frontier import FrontierCounter
+from fastpoly._core.merge import MergeCounter
 from fastpoly._core.scan import ScanCounter
 from fastpoly._core.scantree import ScanTree
 from fastpoly._core.stations import lay_out
@@ -117,8 +117,8 @@ def test_scan_engines(cases, cpu_path):
         scanned += 1
         assert listed(Walker(ScanTree(stations))) == expected, cover
         assert counted(ScanCounter(stations)) == len(expected), cover
-        assert counted(FrontierCounter(stations, 1 << 20)) == len(expected), cover
-        assert counted(FrontierCounter(stations, 0)) == len(expected), cover
+        assert counted(MergeCounter(stations, 1 << 20)) == len(expected), cover
+        assert counted(MergeCounter(stations, 0)) == len(expected), cover
     assert scanned > 10
 
 
@@ -161,8 +161,8 @@ def test_counts_past_a_word(n_items, cpu_path):
     model, expected = plain_model(n_items, options), covers.count_by_first_item(n_items, options)
     assert n_items < 127 or expected > 2**64
     stations = lay_out(model, pack(range(n_items)))
-    assert counted(FrontierCounter(stations, 1 << 20)) == expected
-    assert counted_in_scraps(lambda: FrontierCounter(stations, 1 << 20), Random(3)) == expected
+    assert counted(MergeCounter(stations, 1 << 20)) == expected
+    assert counted_in_scraps(lambda: MergeCounter(stations, 1 << 20), Random(3)) == expected
     assert counted(plan_count(model).counter(1 << 24)) == expected
 
 
@@ -184,7 +184,7 @@ def test_windows_of_every_width(window, cpu_path):
     stations = lay_out(plain_model(n_items, options), pack(range(n_items)))
     assert stations.window_bits == window
     assert counted_in_scraps(lambda: ScanCounter(stations), rng) == expected
-    assert counted(FrontierCounter(stations, 1 << 20)) == expected
+    assert counted(MergeCounter(stations, 1 << 20)) == expected
     assert len(listed(Walker(ScanTree(stations)))) == expected
 
 
@@ -193,7 +193,7 @@ def test_a_full_memo_changes_no_count(memory):
     options = band(Random(4), 17, 10, 2)
     model, expected = plain_model(17, options), covers.count_by_first_item(17, options)
     stations = lay_out(model, pack(range(17)))
-    assert counted_in_scraps(lambda: FrontierCounter(stations, memory), Random(5)) == expected
+    assert counted_in_scraps(lambda: MergeCounter(stations, memory), Random(5)) == expected
     assert counted(walker(model, "bitset", memory)) == counted(walker(model, "sparse", memory)) == expected
 
 

@@ -15,7 +15,9 @@ class Count(NamedTuple):
 def colored_queens(n, lone_items=0):
     """No scan takes colours, and with many lone items the sparse engine is chosen."""
     options = [
-        [f"r{r}", f"c{c}", fp.Colored(r + c, r), fp.Colored(3 * n + r - c, r)] for r in range(n) for c in range(n)
+        [f"r{r}", f"c{c}", fp.Colored(r + c, r), fp.Colored(3 * n + r - c, r)]
+        for r in range(n)
+        for c in range(n)
     ]
     return fp.ExactCover(options + [[f"lone{i}"] for i in range(lone_items)], secondary=range(4 * n))
 

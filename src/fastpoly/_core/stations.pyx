@@ -353,7 +353,8 @@ cdef class _Builder:
 
     cdef int finish_draft(self, Station* station) except -1:
         cdef Draft* draft = self.draft
-        cdef Py_ssize_t i, n_verdicts = CHUNK_VALUES * self.track.n_chunks, bits_size = self.state_bits * sizeof(Verdict)
+        cdef Py_ssize_t i, n_verdicts = CHUNK_VALUES * self.track.n_chunks
+        cdef Py_ssize_t bits_size = self.state_bits * sizeof(Verdict)
         cdef Py_ssize_t moves_size = draft.n_moves * self.track.words * sizeof(word)
         signature = (
             (<char*>draft)[:sizeof(Verdict) + bits_size],

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from fastpoly._core import ordering
 from fastpoly._core.bitset import BitsetTree
-from fastpoly._core.frontier import FrontierCounter
+from fastpoly._core.merge import MergeCounter
 from fastpoly._core.model import Model
 from fastpoly._core.scan import ScanCounter, survey
 from fastpoly._core.sparse import SparseTree
@@ -56,7 +56,7 @@ class WalkJob(NamedTuple):
 
 
 class ScanJob(NamedTuple):
-    """A count by the scan engine: by enumeration, or with `merging` of equal frontiers."""
+    """A count by the scan engine: by enumeration, or with `merging` of equal states."""
 
     stations: Stations
     merging: bool
@@ -72,7 +72,7 @@ class ScanJob(NamedTuple):
 
     def counter(self, memory: int) -> Counter:
         if self.merging:
-            return FrontierCounter(self.stations, max(memory, LEAST_MEMORY))
+            return MergeCounter(self.stations, max(memory, LEAST_MEMORY))
         return ScanCounter(self.stations)
 
 

@@ -1,7 +1,7 @@
 """Listing a model's solutions.
 
 A general engine opens, since it costs least to set up and finishes most small problems. After that the
-rest goes to the engine that looks fastest. While no solution is known, restarts and a frontier count take
+rest goes to the engine that looks fastest. While no solution is known, restarts and a merging count take
 turns with it: the first finds solutions that a fixed order would take ages to reach, and the second proves
 that there are none. Turns are measured in steps, so the order of the solutions depends on the model alone.
 """
@@ -9,7 +9,7 @@ that there are none. Turns are measured in steps, so the order of the solutions 
 from collections.abc import Iterable, Iterator
 from itertools import count, filterfalse, islice
 
-from fastpoly._core.frontier import FrontierCounter
+from fastpoly._core.merge import MergeCounter
 from fastpoly._core.model import Model
 from fastpoly._core.scantree import ScanTree
 from fastpoly._core.walker import Walker
@@ -21,7 +21,7 @@ from fastpoly.search import Pace, Watch, find
 
 _LISTING_OVERHEAD = 3  # the cost of listing by scan over that of counting by it
 _ORDERS_TRIED = 2
-_FRONTIER_MEMORY = 1 << 27
+_MERGE_MEMORY = 1 << 27
 
 
 def list_covers(model: Model, watch: Watch, orders: Iterable[bytes] | None = None) -> Iterator[Cover]:
@@ -58,25 +58,25 @@ def list_covers(model: Model, watch: Watch, orders: Iterable[bytes] | None = Non
 
 def _choose(
     model: Model, opener: Walker, orders: Iterable[bytes] | None
-) -> tuple[Walker, FrontierCounter | None]:
-    """The opener to go on with, or a scan to start afresh; and a frontier count if states repeat."""
+) -> tuple[Walker, MergeCounter | None]:
+    """The opener to go on with, or a scan to start afresh; and a merging count if states repeat."""
     scan = best_scan(model, orders)
     if scan is None:
         return opener, None
-    frontier = None
+    merger = None
     if states_repeat(scan.stations):
-        frontier = FrontierCounter(scan.stations, _FRONTIER_MEMORY)
-        frontier.load(())
+        merger = MergeCounter(scan.stations, _MERGE_MEMORY)
+        merger.load(())
     cost = _LISTING_OVERHEAD * scan.cost
-    return (Walker(ScanTree(scan.stations)) if cost < walk_cost(model, opener, cost) else opener), frontier
+    return (Walker(ScanTree(scan.stations)) if cost < walk_cost(model, opener, cost) else opener), merger
 
 
-def _finishes(frontier: FrontierCounter, steps: int, watch: Watch) -> bool:
-    """Give the frontier count a turn. True if it has finished."""
-    stop, pace = frontier.work + steps, Pace()
-    while frontier.work < stop:
+def _finishes(merger: MergeCounter, steps: int, watch: Watch) -> bool:
+    """Give the merging count a turn. True if it has finished."""
+    stop, pace = merger.work + steps, Pace()
+    while merger.work < stop:
         with pace as effort:
-            if frontier.run(min(effort, stop - frontier.work)):
+            if merger.run(min(effort, stop - merger.work)):
                 return True
         watch.check()
     return False

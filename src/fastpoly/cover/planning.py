@@ -7,7 +7,7 @@ every machine. Probes take a small part of the cheapest estimate so far.
 import math
 from collections.abc import Iterable
 
-from fastpoly._core.frontier import FrontierCounter
+from fastpoly._core.merge import MergeCounter
 from fastpoly._core.model import Model
 from fastpoly._core.stations import Stations
 from fastpoly._core.walker import Walker
@@ -31,7 +31,7 @@ _STEPS_PER_ORDER = 5_000_000  # a search must be this long to pay for trying one
 _STEPS_PER_BEAM = 16_000  # and this long to pay for each sample of a closer survey
 _LEAST_CLOSER_BEAM, _WIDEST_BEAM = 128, 1024
 _SURVEY_ERROR = 8  # the factor by which a first survey may be out
-_FRONTIER_OVERHEAD = 2  # the cost of a merged state over that of an enumerated one
+_MERGE_OVERHEAD = 2  # the cost of a merged state over that of an enumerated one
 
 
 def plan_count(model: Model, orders: Iterable[bytes] | None = None, cores: float = 1) -> Job:
@@ -108,21 +108,21 @@ def _choose(model: Model, pilot: Walker, scan: Scan | None, cores: float) -> Job
     if _merging_gain(scan) * cost > cores * scan.cost:
         return ScanJob(scan.stations, merging=True)
     repeats = states_repeat(scan.stations)
-    frontier = FrontierCounter(scan.stations, 8 * LEAST_MEMORY)
-    frontier.load(())
-    if frontier.run(_probe_effort(20 * cost if repeats else cost)):
-        return Settled(frontier.tally())
+    merger = MergeCounter(scan.stations, 8 * LEAST_MEMORY)
+    merger.load(())
+    if merger.run(_probe_effort(20 * cost if repeats else cost)):
+        return Settled(merger.tally())
     # Sharing grows all along the scan, and much faster where a few kinds of option are used again and again.
-    if frontier.sharing() ** (4 if repeats else 2) * cost > _FRONTIER_OVERHEAD * scan.cost:
+    if merger.sharing() ** (4 if repeats else 2) * cost > _MERGE_OVERHEAD * scan.cost:
         return ScanJob(scan.stations, merging=True)
     return ScanJob(scan.stations, merging=False) if scan.cost == cost else walk
 
 
 def _merging_gain(scan: Scan) -> float:
-    """How much faster than a scan a frontier count should be, from the steps and the bits that tell states apart.
+    """How much faster than a scan a merging count should be, from the steps and the bits that tell states apart.
 
     The constants are fitted to two dozen tilings and Langford problems, on which it is within a factor of
-    about two. Steps past 2^26 are left out, since their frontier would not stay in memory.
+    about two. Steps past 2^26 are left out, since their states would not stay in memory.
     """
     bits = scan.stations.window_bits + scan.stations.n_counters
     return math.exp2(0.37 * (math.log2(min(scan.cost + 1, 1 << 26)) - 0.4 * bits - 6.5))

@@ -65,7 +65,7 @@ cdef inline bint same_state(const word* a, const word* b, int words) noexcept no
 
 
 @cython.final
-cdef class FrontierCounter:
+cdef class MergeCounter:
     cdef Arena arena
     cdef Stations stations
     cdef Track track
@@ -377,9 +377,9 @@ cdef class FrontierCounter:
                 self.step(self.track.words, self.limbs)
 
 
-cdef on_baseline run_baseline(FrontierCounter counter, int64_t stop) noexcept nogil:
+cdef on_baseline run_baseline(MergeCounter counter, int64_t stop) noexcept nogil:
     counter.run_slice(stop)
 
 
-cdef on_avx2 run_avx2(FrontierCounter counter, int64_t stop) noexcept nogil:
+cdef on_avx2 run_avx2(MergeCounter counter, int64_t stop) noexcept nogil:
     counter.run_slice(stop)
