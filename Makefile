@@ -31,7 +31,7 @@ bench: $(VENV)/kernels.done $(VENV)/test.group $(VENV)/bench.group
 lint: $(VENV)/kernels.done $(VENV)/test.group $(VENV)/lint.group
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/cython-lint $(filter %.pyx %.pxd %.pxi,$(KERNELS))
+	PATH="$(CURDIR)/$(BIN):$$PATH" cython-lint $(filter %.pyx %.pxd %.pxi,$(KERNELS))
 	$(BIN)/mypy
 	$(BIN)/python -m mypy.stubtest --mypy-config-file pyproject.toml --allowlist .ci/stubtest-allowlist fastpoly._core
 

@@ -12,7 +12,7 @@ import pytest
 
 import fastpoly as fp
 from fastpoly import InputError, SearchTimeout
-from fastpoly.cover import exact_cover
+from fastpoly.cover import planning
 from fastpoly.cover.engines import WalkJob
 from fastpoly.search import checkpoint
 from tests.problems import langford, queens
@@ -95,7 +95,7 @@ def test_each_count_has_a_stored_checkpoint():
 def test_a_checkpoint_outlives_the_choice_of_engine(problem, tmp_path, monkeypatch):
     expected, path = problem.count(), tmp_path / "count"
     [before] = json.loads(interrupted(problem, path))["jobs"]
-    monkeypatch.setattr(exact_cover, "plan_count", lambda model, cores: WalkJob(model, "sparse"))
+    monkeypatch.setattr(planning, "_choose", lambda model, *_: WalkJob(model, "sparse"))
     assert problem.count(checkpoint=path) == expected
     assert json.loads(path.read_text())["jobs"][0]["method"] == before["method"] != "sparse-1"
 

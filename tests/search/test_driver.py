@@ -23,6 +23,7 @@ ENDLESS = {
     "cover solve": lambda **how: PIGEONS.solve(**how),
     "tiling count": lambda **how: fp.Tiling(fp.box(4, 5, 6), "pentominoes:2").count(**how),
     "frontier count": lambda **how: fp.Tiling(fp.rect(30, 30), "tetrominoes:any").count(**how),
+    "classes": lambda **how: fp.Tiling(fp.box(6, 6, 6), "soma:any").count(up_to_symmetry=True, **how),
     "rectangles": lambda **how: fp.smallest_rectangle("S4:any", **how),
     "polyominoes": lambda **how: fp.count_polyominoes(40, **how),
     "sweep": lambda **how: fillomino.sweep(4, 4, range(1, 13), **how),

@@ -5,13 +5,13 @@ from __future__ import annotations
 import os
 import warnings
 from collections.abc import Hashable, Iterable, Iterator, Mapping
+from functools import partial
 from typing import TYPE_CHECKING, Any, final
 
 from fastpoly import search
 from fastpoly._checks import show
 from fastpoly.cover.bounds import UNLIMITED, Count
 from fastpoly.cover.encoding import SECONDARY, Encoding, encode
-from fastpoly.cover.engines import job_by_method
 from fastpoly.cover.listing import list_covers
 from fastpoly.cover.planning import plan_count
 from fastpoly.search import Problem, ProgressCallback, Watch
@@ -92,7 +92,7 @@ class ExactCover(Problem[tuple[Any, ...]]):
         """The exact number of solutions. `memory` is the most bytes that the memo may take."""
         watch = Watch(timeout, workers, progress)
         [total] = search.count(
-            [plan_count(self._model, cores=watch.cores(executor))],
+            [partial(plan_count, self._model, None, watch.cores(executor))],
             watch,
             problem=lambda: (
                 b"cover %d %d " % (self._model.n_items, self._model.n_options) + b"".join(self._model.data)
@@ -100,7 +100,6 @@ class ExactCover(Problem[tuple[Any, ...]]):
             executor=executor,
             checkpoint=checkpoint,
             memory=memory,
-            by_method=lambda _, method: job_by_method(self._model, method),
         )
         return total
 

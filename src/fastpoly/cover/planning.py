@@ -19,6 +19,7 @@ from fastpoly.cover.engines import (
     WalkJob,
     discover_orders,
     general_engine,
+    job_by_method,
     scans,
     surveyed,
     walker,
@@ -34,11 +35,16 @@ _SURVEY_ERROR = 8  # the factor by which a first survey may be out
 _MERGE_OVERHEAD = 2  # the cost of a merged state over that of an enumerated one
 
 
-def plan_count(model: Model, orders: Iterable[bytes] | None = None, cores: float = 1) -> Job:
-    """`orders` are the caller's ways to scan, the likeliest first; without them, some are sought.
+def plan_count(
+    model: Model, orders: Iterable[bytes] | None = None, cores: float = 1, method: str = ""
+) -> Job | None:
+    """The best job; or the one with this `method`, if there is one.
 
-    `cores` is how many would share a job that can be divided.
+    `orders` are the caller's ways to scan, the likeliest first; without them, some are sought. `cores` is how
+    many would share a job that can be divided.
     """
+    if method:
+        return job_by_method(model, method)
     if orders is None:
         pilot = _pilot(model)
         if pilot.run(min(_LEAST_TRUSTED_PROBE + 10 * model.n_entries, _LONGEST_PROBE)):

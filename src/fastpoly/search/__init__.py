@@ -2,7 +2,7 @@
 
 from fastpoly.search.counting import count
 from fastpoly.search.problem import Problem, find, lazily
-from fastpoly.search.protocols import Counter, Finder, Job, Unit
+from fastpoly.search.protocols import Counter, Finder, Job, Plan, Unit
 from fastpoly.search.watch import Pace, Progress, ProgressCallback, Watch
 
 __all__ = [
@@ -10,6 +10,7 @@ __all__ = [
     "Finder",
     "Job",
     "Pace",
+    "Plan",
     "Problem",
     "Progress",
     "ProgressCallback",

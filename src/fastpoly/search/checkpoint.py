@@ -15,21 +15,20 @@ from fastpoly.search.ledger import UNTOUCHED, Account, Task
 
 FORMAT = "fastpoly checkpoint"
 VERSION = 1
-UNKNOWN_METHOD = "was made by a search method that this release lacks"
 _MAX_BYTES = 1 << 30
 
 
 class Checkpoint:
-    """The file of one problem. `methods` are its jobs', until `open` finds some begun by another."""
+    """The file of one problem. `methods` has a name for each job that is begun, and is "" for the others."""
 
-    def __init__(self, path: str | os.PathLike[str], problem: bytes, methods: Sequence[str]) -> None:
+    def __init__(self, path: str | os.PathLike[str], problem: bytes, n_jobs: int) -> None:
         try:
             self.name = os.fsdecode(path)
             self._path = os.path.realpath(self.name)
         except (TypeError, ValueError):
             raise InputError(f"checkpoint must be a path, not {show(path)}") from None
         self._problem = hashlib.sha256(problem).hexdigest()
-        self.methods = list(methods)
+        self.methods = [""] * n_jobs
 
     def open(self) -> list[Account]:
         """The account of each job. A new file is written at once, so that a bad path shows at once."""
@@ -53,9 +52,12 @@ class Checkpoint:
             return False
         return True
 
+    def unknown_method(self) -> InputError:
+        return self._refusal("was made by a search method that this release lacks")
+
     def _read(self) -> list[Account]:
         if not os.path.isfile(self._path) or os.path.getsize(self._path) > _MAX_BYTES:
-            raise self.refusal("is not a fastpoly checkpoint")
+            raise self._refusal("is not a fastpoly checkpoint")
         with open(self._path, "rb") as file:
             data = file.read()
         try:
@@ -63,19 +65,19 @@ class Checkpoint:
         except InputError:
             raise
         except (ValueError, TypeError, KeyError, OverflowError, RecursionError):
-            raise self.refusal("is damaged, or is not a fastpoly checkpoint") from None
+            raise self._refusal("is damaged, or is not a fastpoly checkpoint") from None
 
     def _accounts(self, content: Any) -> list[Account]:
         if content["format"] != FORMAT:
-            raise self.refusal("is not a fastpoly checkpoint")
+            raise self._refusal("is not a fastpoly checkpoint")
         if content["version"] != VERSION:
-            raise self.refusal(f"has format version {show(content['version'])}, which this release lacks")
+            raise self._refusal(f"has format version {show(content['version'])}, which this release lacks")
         if content.pop("checksum") != _checksum(content):
-            raise self.refusal("is damaged: its checksum does not match")
+            raise self._refusal("is damaged: its checksum does not match")
         if content["problem"] != self._problem:
-            raise self.refusal("belongs to another problem")
+            raise self._refusal("belongs to another problem")
         if len(content["jobs"]) != len(self.methods):
-            raise self.refusal(UNKNOWN_METHOD)
+            raise self.unknown_method()
         accounts = [
             Account(_number(job["tally"]), tuple(map(_task, job["tasks"]))) for job in content["jobs"]
         ]
@@ -84,7 +86,7 @@ class Checkpoint:
                 self.methods[index] = str(job["method"])
         return accounts
 
-    def refusal(self, reason: str) -> InputError:
+    def _refusal(self, reason: str) -> InputError:
         return InputError(f"the checkpoint {self.name} {reason}; it is left as it is")
 
     def _write(self, accounts: Sequence[Account]) -> None:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from fastpoly._checks import show, whole
 from fastpoly.errors import InputError, SearchTimeout
 from fastpoly.search.ledger import UNTOUCHED, Account, account_of, load, merge
-from fastpoly.search.protocols import Counter, Job
+from fastpoly.search.protocols import Counter, Job, Plan
 from fastpoly.search.watch import Pace, Watch
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ _SAVE_SECONDS = 2.0
 
 
 def count(
-    jobs: Sequence[Job],
+    jobs: Sequence[Job | Plan],
     watch: Watch,
     *,
     problem: Callable[[], bytes],
@@ -34,30 +34,21 @@ def count(
     checkpoint: str | os.PathLike[str] | None = None,
     memory: int | None = None,
     weights: Sequence[float] | None = None,
-    by_method: Callable[[int, str], Job | None] = lambda index, method: None,
 ) -> list[int]:
     """The count of each job.
 
     `problem` describes what the user asked, for the checkpoint's fingerprint; it must give the same bytes
     in every process and release. `weights` are the jobs' expected costs, for progress reports.
-    `by_method` gives a job again under a method's name: work that a checkpoint has begun goes on by its own
-    method, whichever this release would choose.
     """
     budget = DEFAULT_MEMORY if memory is None else min(whole(memory, "memory", 0), 1 << 60)
     if executor is not None and not callable(getattr(executor, "submit", None)):
         raise InputError(f"executor must be a concurrent.futures.Executor, not {show(executor)}")
-    file, jobs, accounts = None, list(jobs), [UNTOUCHED] * len(jobs)
+    file = None
     if checkpoint is not None:
-        from fastpoly.search.checkpoint import UNKNOWN_METHOD, Checkpoint
+        from fastpoly.search.checkpoint import Checkpoint
 
-        file = Checkpoint(checkpoint, problem(), [job.method for job in jobs])
-        accounts = file.open()
-        for index, method in enumerate(file.methods):
-            if accounts[index].tasks and method != jobs[index].method:
-                if (job := by_method(index, method)) is None:
-                    raise file.refusal(UNKNOWN_METHOD)
-                jobs[index] = job
-    totals = _Count(jobs, accounts, watch, executor, file, budget).run(weights or [1.0] * len(jobs))
+        file = Checkpoint(checkpoint, problem(), len(jobs))
+    totals = _Count(jobs, watch, executor, file, budget).run(weights or [1.0] * len(jobs))
     watch.finish()
     return totals
 
@@ -67,15 +58,15 @@ class _Count:
 
     def __init__(
         self,
-        jobs: Sequence[Job],
-        accounts: list[Account],
+        jobs: Sequence[Job | Plan],
         watch: Watch,
         executor: Executor | None,
         file: Checkpoint | None,
         memory: int,
     ) -> None:
-        self._jobs, self._accounts, self._watch = jobs, accounts, watch
+        self._jobs, self._watch = jobs, watch
         self._executor, self._file, self._memory = executor, file, memory
+        self._accounts = file.open() if file else [UNTOUCHED] * len(jobs)
         self._saved, self._saved_at = list(self._accounts), 0.0
 
     def run(self, weights: Sequence[float]) -> list[int]:
@@ -99,7 +90,7 @@ class _Count:
         """Count on this thread, and hand over to a crew once the job proves long enough to need one."""
         if not self._accounts[index].tasks:
             return
-        job, watch = self._jobs[index], self._watch
+        job, watch = self._job(index), self._watch
         threads = watch.workers if job.divisible else 1
         executor = self._executor if job.divisible else None
         needs_crew = threads > 1 or executor is not None or self._file is not None
@@ -116,7 +107,10 @@ class _Count:
                 # Threads are cheap enough to start on a forecast, without waiting out the time alone.
                 done = max(_LEAST_SAMPLE, 1 - counter.left()) if threads > 1 and executor is None else 1.0
                 if needs_crew and watch.elapsed() - started >= alone * done:
-                    self._hand_over(index, counter, executor, threads, memory)
+                    if self._file and watch.remaining() <= 0:
+                        self._accounts[index] = merge(others, account_of(counter))
+                        watch.check(1 - self._accounts[index].left())
+                    self._hand_over(index, job, counter, executor, threads, memory)
                     return
                 if not needs_crew:
                     watch.check(1 - others.left() - counter.left())
@@ -124,10 +118,21 @@ class _Count:
         if any(account.tasks for account in self._accounts):
             self._between_slices(1.0)
 
+    def _job(self, index: int) -> Job:
+        """Work that a checkpoint has begun goes on by its own method, whichever this release would choose."""
+        entry, method = self._jobs[index], self._file.methods[index] if self._file else ""
+        job = entry(method) if callable(entry) else entry
+        if job is None or (method and method != job.method):
+            assert self._file
+            raise self._file.unknown_method()
+        if self._file:
+            self._file.methods[index] = job.method
+        return job
+
     def _hand_over(
-        self, index: int, counter: Counter, executor: Executor | None, threads: int, memory: int
+        self, index: int, job: Job, counter: Counter, executor: Executor | None, threads: int, memory: int
     ) -> None:
-        job, account = self._jobs[index], self._accounts[index]
+        account = self._accounts[index]
         if executor is None:
             from fastpoly.search.crew import LocalCrew
 

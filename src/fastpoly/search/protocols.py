@@ -4,6 +4,7 @@ A kernel works in slices: it keeps an explicit stack, spends about `effort` step
 returns. A step is worth some tens of nanoseconds. Where the slices end never changes a result.
 """
 
+from collections.abc import Callable
 from typing import Protocol, TypeAlias, TypeVar
 
 Unit: TypeAlias = tuple[int, ...]
@@ -61,3 +62,7 @@ class Job(Protocol):
 
     def counter(self, memory: int) -> Counter:
         """A new kernel whose memo takes at most `memory` bytes."""
+
+
+Plan: TypeAlias = Callable[[str], Job | None]
+"""Makes a job when its turn comes: by the method that is named, if there is one, or given "" by the best."""

@@ -1,56 +1,59 @@
 """Counting and listing the tilings of a Spec."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import operator
+from collections.abc import Iterator, Sequence
+from functools import partial
 
 from fastpoly._core.model import Model
 from fastpoly.cover.listing import list_covers
 from fastpoly.cover.planning import plan_count
-from fastpoly.search import Job, Watch
+from fastpoly.search import Job, Plan, Watch
 from fastpoly.shapes.forms import Cell
 from fastpoly.tiling import symmetry
 from fastpoly.tiling.proofs import why_not
 from fastpoly.tiling.setting import Setting, Spec
 from fastpoly.tiling.solution import Placement, Solution
-from fastpoly.tiling.symmetry import Part
+from fastpoly.tiling.symmetry import Part, Symmetry
 
-_QUOTIENT_COST = 0.01  # of the cost of the whole part, for progress reports
+_QUOTIENT_COST = 0.01  # of the cost of a part, for progress reports
 
 
 class Terms:
     """A count as a weighted sum of the counts of jobs, over a common divisor."""
 
-    def __init__(self, spec: Spec, up_to_symmetry: bool, cores: float = 1) -> None:
-        self._cores = cores
-        self.models: list[Model] = []
-        self.jobs: list[Job] = []
+    def __init__(self, spec: Spec, up_to_symmetry: bool, cores: float) -> None:
+        self.plans: list[Plan] = []
         self.costs: list[float] = []
         self._weights: list[int] = []
-        self._divisor = 1
-        setting = Setting(spec)
+        self._divisor, self._cores = 1, cores
+        self._setting = setting = Setting(spec)
         if why_not(setting, thorough=False):
             return
         # Only a piece that is used once lets a raw count gain from symmetry.
         group = symmetry.symmetries(setting) if up_to_symmetry or (1, 1) in setting.bounds else []
         self._divisor = len(group) + 1 if up_to_symmetry else 1
         for part in symmetry.divide(setting, group):
-            self._add(_model(setting, part), setting.orders(), part.copies, part.copies)
+            self._add(partial(self._plan_whole, part), part.copies, part.copies)
             # Burnside's lemma: the classes are the mean number of tilings that a symmetry keeps.
-            for member in part.group if up_to_symmetry else []:
-                model, order = symmetry.quotient(setting, part, member)
-                self._add(model, [order], part.copies, part.copies * _QUOTIENT_COST)
+            for member, alike in symmetry.conjugacy_classes(part.group) if up_to_symmetry else []:
+                self._add(partial(self._plan_kept, part, member), part.copies * alike, _QUOTIENT_COST)
 
     def total(self, counts: list[int]) -> int:
-        total, remainder = divmod(
-            sum(w * n for w, n in zip(self._weights, counts, strict=True)), self._divisor
-        )
+        total, remainder = divmod(sum(map(operator.mul, self._weights, counts)), self._divisor)
         assert not remainder, "the counts of a group's symmetries must add up to a multiple of its order"
         return total
 
-    def _add(self, model: Model, orders: Iterable[bytes], weight: int, cost: float) -> None:
-        self.models.append(model)
-        self.jobs.append(plan_count(model, orders, self._cores))
+    def _add(self, plan: Plan, weight: int, cost: float) -> None:
+        self.plans.append(plan)
         self._weights.append(weight)
         self.costs.append(cost)
+
+    def _plan_whole(self, part: Part, method: str) -> Job | None:
+        return plan_count(_model(self._setting, part), self._setting.orders(), self._cores, method)
+
+    def _plan_kept(self, part: Part, member: Symmetry, method: str) -> Job | None:
+        model, order = symmetry.quotient(self._setting, part, member)
+        return plan_count(model, [order], self._cores, method)
 
 
 def list_tilings(spec: Spec, up_to_symmetry: bool, watch: Watch) -> Iterator[Solution]:

@@ -107,6 +107,26 @@ def _divide(setting: Setting, part: Part, singles: list[int], depth: int) -> Ite
         yield from _divide(setting, smaller, rest, depth - 1)
 
 
+def conjugacy_classes(group: list[Symmetry]) -> Iterator[tuple[Symmetry, int]]:
+    """One member of each class, and the size of the class. Conjugates keep equally many tilings."""
+    moves = [member.cells for member in group]
+    # Two of the group's moves, the identity included, are equal if they agree on these cells.
+    telling = {
+        next((cell for cell, (a, b) in enumerate(zip(g, h, strict=True)) if a != b), 0)
+        for g in moves
+        for h in [*moves, range(len(g))]
+        if g != h
+    }
+
+    def conjugate(g: list[int], other: list[int]) -> bool:
+        return any(all(h[g[cell]] == other[h[cell]] for cell in telling if g) for h in moves)
+
+    while group:
+        first, *rest = group
+        group = [member for member in rest if not conjugate(first.cells, member.cells)]
+        yield first, 1 + len(rest) - len(group)
+
+
 def quotient(setting: Setting, part: Part, symmetry: Symmetry) -> tuple[Model, bytes]:
     """A model of the part's tilings that a symmetry keeps, and an order in which to scan it.
 

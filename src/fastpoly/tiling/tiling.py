@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, final
 
 from fastpoly import search
-from fastpoly.cover.engines import job_by_method
 from fastpoly.errors import InputError
 from fastpoly.render import Drawable, Drawing
 from fastpoly.search import Problem, ProgressCallback, Watch
@@ -86,14 +85,13 @@ class Tiling(Problem[Solution], Drawable):
         watch = Watch(timeout, workers, progress)
         terms = Terms(self._spec, bool(up_to_symmetry), watch.cores(executor))
         counts = search.count(
-            terms.jobs,
+            terms.plans,
             watch,
             problem=lambda: self._spec.fingerprint() + (b" classes" if up_to_symmetry else b""),
             executor=executor,
             checkpoint=checkpoint,
             memory=memory,
             weights=terms.costs,
-            by_method=lambda index, method: job_by_method(terms.models[index], method),
         )
         return terms.total(counts)
 
