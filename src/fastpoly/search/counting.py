@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
@@ -90,33 +91,37 @@ class _Count:
         """Count on this thread, and hand over to a crew once the job proves long enough to need one."""
         if not self._accounts[index].tasks:
             return
-        job, watch = self._job(index), self._watch
-        threads = watch.workers if job.divisible else 1
+        job = self._job(index)
+        threads = self._watch.workers if job.divisible else 1
         executor = self._executor if job.divisible else None
         needs_crew = threads > 1 or executor is not None or self._file is not None
         memory = self._memory // threads
-        counter, pace = job.counter(memory), Pace()
-        started, alone = watch.elapsed(), min(_ALONE_SECONDS, watch.remaining())
+        counter = job.counter(memory)
+        patience = _ALONE_SECONDS if needs_crew else math.inf
+        # Threads are cheap enough to start on a forecast, without waiting out the time alone.
+        if not self._count_alone(index, counter, patience, forecast=threads > 1 and executor is None):
+            self._hand_over(index, job, counter, executor, threads, memory)
+        if any(account.tasks for account in self._accounts):
+            self._between_slices(1.0)
+
+    def _count_alone(self, index: int, counter: Counter, patience: float, forecast: bool) -> bool:
+        """False if the job outlasts `patience`. The counter is then in the middle of the account's last task."""
+        watch, pace, started = self._watch, Pace(), self._watch.elapsed()
         while (account := self._accounts[index]).tasks:
             others = Account(account.tally, account.tasks[:-1])
             load(counter, account.tasks[-1])
-            while True:
-                with pace as effort:
-                    if counter.run(effort):
-                        break
-                # Threads are cheap enough to start on a forecast, without waiting out the time alone.
-                done = max(_LEAST_SAMPLE, 1 - counter.left()) if threads > 1 and executor is None else 1.0
-                if needs_crew and watch.elapsed() - started >= alone * done:
-                    if self._file and watch.remaining() <= 0:
+            while not pace.run(counter):
+                left = counter.left()
+                try:
+                    watch.check(1 - others.left() - left)
+                except BaseException:
+                    if self._file:
                         self._accounts[index] = merge(others, account_of(counter))
-                        watch.check(1 - self._accounts[index].left())
-                    self._hand_over(index, job, counter, executor, threads, memory)
-                    return
-                if not needs_crew:
-                    watch.check(1 - others.left() - counter.left())
+                    raise
+                if watch.elapsed() - started >= patience * (max(_LEAST_SAMPLE, 1 - left) if forecast else 1):
+                    return False
             self._accounts[index] = Account(others.tally + counter.tally(), others.tasks)
-        if any(account.tasks for account in self._accounts):
-            self._between_slices(1.0)
+        return True
 
     def _job(self, index: int) -> Job:
         """Work that a checkpoint has begun goes on by its own method, whichever this release would choose."""

@@ -139,9 +139,7 @@ class LocalCrew(Crew):
         shortest = self._size * _SHORTEST_SLICE_PER_THREAD
         while not self._stopping:
             pace.seconds = min(SLICE_SECONDS, max(shortest, (perf_counter() - self._started) * _SLICE_SHARE))
-            with pace as effort:
-                finished = counter.run(effort)
-            if finished:
+            if pace.run(counter):
                 self._settle(counter, Account(counter.tally(), ()))
                 return
             # One task is kept in reserve, so that a thread that runs dry seldom has to wait.

@@ -23,15 +23,11 @@ def take_turn(job: Job, task: Task, memory: int, seconds: float, divide: bool) -
     load(counter, task)
     pace = Pace()
     deadline = perf_counter() + seconds
-    while True:
-        with pace as effort:
-            finished = counter.run(effort)
-        if finished:
-            return Account(counter.tally(), ()), perf_counter() - started
+    while not pace.run(counter):
         if perf_counter() > deadline:
-            break
-    part = split_off(counter) if divide else None
-    return merge(account_of(counter), Account(0, (part,) if part else ())), perf_counter() - started
+            part = split_off(counter) if divide else None
+            return merge(account_of(counter), Account(0, (part,) if part else ())), perf_counter() - started
+    return Account(counter.tally(), ()), perf_counter() - started
 
 
 class RemoteCrew(Crew):

@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeAlias
 
 from fastpoly._checks import show, whole
 from fastpoly.errors import InputError, SearchTimeout
+from fastpoly.search.protocols import Counter
 
 SLICE_SECONDS = 0.01
 MAX_WORKERS = 1024
@@ -97,6 +98,11 @@ class Pace:
         self._effort = self._FIRST
         self._started = 0.0
         self.seconds = SLICE_SECONDS
+
+    def run(self, counter: Counter) -> bool:
+        """One slice of a count. True when its unit is finished."""
+        with self as effort:
+            return counter.run(effort)
 
     def __enter__(self) -> int:
         self._started = perf_counter()
