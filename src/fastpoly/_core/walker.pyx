@@ -5,17 +5,21 @@ goes on to the later branches before `end`. Between slices the cursor is on a no
 """
 
 cimport cython
+from cpython.ref cimport Py_INCREF
+from cpython.tuple cimport PyTuple_New, PyTuple_SetItem
 from libc.stdint cimport int64_t
 from libc.stdlib cimport qsort
 from libc.string cimport memset
 
-from fastpoly._core.bits cimport next_random, scramble, word
+from fastpoly._core.bits cimport lowest_bit, next_random, scramble, set_bit, word, words_for
 from fastpoly._core.limbs cimport add_limbs, words_to_int
 from fastpoly._core.memo cimport Memo
 from fastpoly._core.tree cimport NO_CHOICE, SOLVED, Tree
 
 cdef enum:
     BATCH_INTS = 1 << 13  # room for the solutions of a slice, beyond the longest one
+    MOST_SORTED_WORDS = 1024
+    MOST_SHARED_INTS = 1 << 16
     # Each depth pays for its memo lookups out of a credit, so a memo that never hits costs little.
     WORK_PER_CREDIT = 32
     LOOKUPS_PER_HIT = 8
@@ -34,18 +38,23 @@ cdef int by_value(const void* a, const void* b) noexcept nogil:
     return (<const int*>a)[0] - (<const int*>b)[0]
 
 
-cdef inline void sort_ints(int* values, Py_ssize_t count) noexcept nogil:
-    cdef Py_ssize_t i, j
-    cdef int value
-    if count > 48:
+cdef inline void sort_distinct(int* values, Py_ssize_t count) noexcept nogil:
+    """Values that are dense enough are read back from a bitset."""
+    cdef word present[MOST_SORTED_WORDS]
+    cdef Py_ssize_t i, words = 0
+    for i in range(count):
+        words = max(words, words_for(values[i] + 1))
+    if words > min(16 * count, <Py_ssize_t>MOST_SORTED_WORDS):
         qsort(values, count, sizeof(int), by_value)
         return
-    for i in range(1, count):
-        value, j = values[i], i
-        while j and values[j - 1] > value:
-            values[j] = values[j - 1]
-            j -= 1
-        values[j] = value
+    memset(present, 0, words * sizeof(word))
+    for i in range(count):
+        set_bit(present, values[i])
+    for i in range(words):
+        while present[i]:
+            values[0] = 64 * i + lowest_bit(present[i])
+            values += 1
+            present[i] &= present[i] - 1
 
 
 @cython.final
@@ -64,11 +73,12 @@ cdef class Walker:
     cdef int64_t lookup_cost
     cdef int* batch  # solutions: each is its length, then its choices
     cdef Py_ssize_t batch_used, wanted
+    cdef list numbers  # 0, 1, 2 and so on
     cdef int* deepest_path  # the choices on the way to the first of the deepest nodes so far
     cdef Py_ssize_t deepest_depth, shared_depth  # the cursor's path agrees with it above `shared_depth`
 
     def __cinit__(self, Tree tree not None, Py_ssize_t memory=0):
-        self.tree = tree
+        self.tree, self.numbers = tree, []
         self.levels = <Level*>tree.arena.take(tree.max_depth + 1, sizeof(Level))
         self.deepest_path = <int*>tree.arena.take(tree.max_depth + 1, sizeof(int))
         self.total = <word*>tree.arena.take(tree.count_words + 1, sizeof(word))
@@ -101,7 +111,7 @@ cdef class Walker:
 
     def find(self, int64_t effort, Py_ssize_t most):
         """One slice's solutions, each as its choices in ascending order."""
-        cdef Py_ssize_t at = 0, end
+        cdef Py_ssize_t at = 0
         if self.memo is not None:
             raise TypeError("a walker with a memo cannot list solutions")
         if self.batch == NULL:
@@ -111,10 +121,21 @@ cdef class Walker:
             self.walk(self.tree.work + effort)
         solutions = []
         while at < self.batch_used:
-            end = at + 1 + self.batch[at]
-            solutions.append(tuple([self.batch[i] for i in range(at + 1, end)]))
-            at = end
+            solutions.append(self.as_tuple(self.batch + at + 1, self.batch[at]))
+            at += 1 + self.batch[at]
         return solutions
+
+    cdef tuple as_tuple(self, const int* choices, Py_ssize_t count):
+        """Once many solutions have come, they share their int objects."""
+        cdef tuple result = PyTuple_New(count)
+        cdef Py_ssize_t i, shared = len(self.numbers)
+        if count and shared <= choices[count - 1] < min(self.solutions * count // 4, <int64_t>MOST_SHARED_INTS):
+            self.numbers += range(shared, choices[count - 1] + 1)
+        for i in range(count):
+            number = self.numbers[choices[i]] if choices[i] < shared else choices[i]
+            Py_INCREF(number)
+            PyTuple_SetItem(result, i, number)
+        return result
 
     def tally(self):
         return words_to_int(self.total, self.limbs)
@@ -259,7 +280,7 @@ cdef class Walker:
         for depth in range(self.tree.depth):
             choices[count] = self.tree.choice[depth]
             count += choices[count] != NO_CHOICE
-        sort_ints(choices, count)
+        sort_distinct(choices, count)
         self.batch[self.batch_used] = count
         self.batch_used += 1 + count
         self.tree.work += count

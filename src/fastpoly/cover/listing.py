@@ -14,7 +14,7 @@ from fastpoly._core.model import Model
 from fastpoly._core.scantree import ScanTree
 from fastpoly._core.walker import Walker
 from fastpoly.cover.engines import general_engine, walker
-from fastpoly.cover.planning import best_scan, states_repeat, walk_cost
+from fastpoly.cover.planning import best_scan, nearly_done, states_repeat, walk_cost
 from fastpoly.cover.restarts import Restarts
 from fastpoly.cover.turns import Cover, Turn, dive_steps
 from fastpoly.search import Pace, Watch, find
@@ -30,11 +30,12 @@ def list_covers(model: Model, watch: Watch, orders: Iterable[bytes] | None = Non
     opener = walker(model, engine)
     turn = dive_steps(model) + 200_000
     listed: set[Cover] = set()
-    for cover in find(Turn(opener, turn), watch):
-        listed.add(cover)
-        yield cover
-    if opener.finished:
-        return
+    while not opener.nodes or nearly_done(model, opener):
+        for cover in find(Turn(opener, turn), watch):
+            listed.add(cover)
+            yield cover
+        if opener.finished:
+            return
     restarts = Restarts(model, engine)
     if not listed and (lucky := restarts.run(4 * turn, watch)) is not None:
         listed.add(lucky)

@@ -31,7 +31,8 @@ _LEAST_TRUSTED_PROBE, _LONGEST_PROBE = 100_000, 2_000_000
 _STEPS_PER_ORDER = 5_000_000  # a search must be this long to pay for trying one more order
 _STEPS_PER_BEAM = 16_000  # and this long to pay for each sample of a closer survey
 _LEAST_CLOSER_BEAM, _WIDEST_BEAM = 128, 1024
-_SURVEY_ERROR = 8  # the factor by which a first survey may be out
+_TABLE_STEPS = 40  # for each pair of items: what laying out scans may cost
+_LIKELY_ERROR = 8  # the factor by which a first estimate may be out
 _MERGE_OVERHEAD = 2  # the cost of a merged state over that of an enumerated one
 
 
@@ -47,9 +48,11 @@ def plan_count(
         return job_by_method(model, method)
     if orders is None:
         pilot = _pilot(model)
-        if pilot.run(min(_LEAST_TRUSTED_PROBE + 10 * model.n_entries, _LONGEST_PROBE)):
-            return Settled(pilot.tally())
-        return _choose(model, pilot, best_scan(model, None), cores)
+        effort = min(_LEAST_TRUSTED_PROBE + 10 * model.n_entries, _LONGEST_PROBE)
+        while not pilot.run(effort):
+            if not nearly_done(model, pilot):
+                return _choose(model, pilot, best_scan(model, None), cores)
+        return Settled(pilot.tally())
     found: list[Scan] = []
     for scan in scans(model, orders):
         if states_repeat(scan.stations):
@@ -63,6 +66,11 @@ def plan_count(
     return _choose(model, _pilot(model), best, cores)
 
 
+def nearly_done(model: Model, begun: Walker) -> bool:
+    """Whether finishing this walk looks cheaper than finding out if another engine is better."""
+    return _cost_by_progress(begun) < min(_TRIFLE + _TABLE_STEPS * model.n_items**2, 2 * _LONGEST_PROBE)
+
+
 def walk_cost(model: Model, begun: Walker, ceiling: float) -> float:
     """The estimated steps of a whole walk, or some number above `ceiling`.
 
@@ -71,9 +79,7 @@ def walk_cost(model: Model, begun: Walker, ceiling: float) -> float:
     by_progress = _cost_by_progress(begun)
     if by_progress > ceiling:
         return by_progress
-    nodes = walker(model, general_engine(model)).estimate(
-        max(_probe_effort(ceiling), _LEAST_TRUSTED_PROBE // 2)
-    )
+    nodes = walker(model, general_engine(model)).estimate(_walk_effort(begun, ceiling) // 2)
     return max(by_progress, nodes * begun.tree.work / max(begun.nodes, 1))
 
 
@@ -98,7 +104,7 @@ def _cheapest(found: list[Scan]) -> Scan | None:
     least = min(cost for cost, _ in found)
     beam = int(min(least / _STEPS_PER_BEAM, _WIDEST_BEAM, _LONGEST_PROBE / found[0].stations.model.n_items))
     if beam >= _LEAST_CLOSER_BEAM:
-        found = [surveyed(stations, beam) for cost, stations in found if cost <= _SURVEY_ERROR * least]
+        found = [surveyed(stations, beam) for cost, stations in found if cost <= _LIKELY_ERROR * least]
     return min(found, key=lambda scan: scan.cost)
 
 
@@ -111,12 +117,12 @@ def _choose(model: Model, pilot: Walker, scan: Scan | None, cores: float) -> Job
     if scan is None:
         return walk
     cost = min(walk_cost(model, pilot, ceiling), ceiling)
-    if _merging_gain(scan) * cost > cores * scan.cost:
-        return ScanJob(scan.stations, merging=True)
     repeats = states_repeat(scan.stations)
+    if not repeats and _merging_gain(scan) * cost > cores * scan.cost:
+        return ScanJob(scan.stations, merging=True)
     merger = MergeCounter(scan.stations, 8 * LEAST_MEMORY)
     merger.load(())
-    if merger.run(_probe_effort(20 * cost if repeats else cost)):
+    if merger.run(_probe_effort(10 * cost if repeats else cost)):
         return Settled(merger.tally())
     # Sharing grows all along the scan, and much faster where a few kinds of option are used again and again.
     if merger.sharing() ** (4 if repeats else 2) * cost > _MERGE_OVERHEAD * scan.cost:
@@ -140,11 +146,16 @@ def _pilot(model: Model) -> Walker:
 
 def _fly(pilot: Walker, ceiling: float) -> bool:
     """Walk on for as long as the walk may yet prove cheaper than `ceiling`. True if it finishes."""
-    effort = max(_probe_effort(ceiling), _LEAST_TRUSTED_PROBE) if ceiling < math.inf else _TRIFLE
+    effort = _walk_effort(pilot, ceiling) if ceiling < math.inf else _TRIFLE
     while pilot.tree.work < effort and not (pilot.nodes and _cost_by_progress(pilot) > ceiling):
         if pilot.run(min(max(pilot.tree.work, effort // 8), effort - pilot.tree.work)):
             return True
     return False
+
+
+def _walk_effort(begun: Walker, ceiling: float) -> int:
+    hope = _LIKELY_ERROR * _cost_by_progress(begun) if begun.nodes else ceiling
+    return max(_probe_effort(min(hope, ceiling)), _LEAST_TRUSTED_PROBE)
 
 
 def _cost_by_progress(begun: Walker) -> float:
