@@ -1,5 +1,6 @@
 import contextlib
 from itertools import pairwise
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -103,3 +104,10 @@ def test_any_input_is_read_or_refused(data):
         rows = without_title(lines(data), has_cell)
         assert all(a[0] + 1 == b[0] for a, b in pairwise(rows))
         table(rows)
+
+
+@pytest.mark.parametrize("name", ["queens.dlx", "../my boards/1.txt", r"C:\grids\a.csv", Path("board")])
+def test_the_name_of_a_file_is_not_its_content(name):
+    with pytest.raises(InputError, match="name of a file"):
+        decode(name)
+    assert decode(f"{name}\n") == f"{name}\n"

@@ -10,6 +10,8 @@ spreadsheet saved it:
 [(3, ['#', '#']), (4, ['', '#'])]
 """
 
+import os
+import re
 import warnings
 from collections.abc import Callable, Sequence
 from itertools import dropwhile, pairwise
@@ -46,10 +48,19 @@ _LOOKALIKES = {
     "\xa0": " ",  # no-break space
     "\u202f": " ",  # narrow no-break space
 }
+# What word processors make of dots and dashes: an ellipsis, a middle dot, an en dash and an em dash.
+_RETYPED = str.maketrans({"\u2026": "...", "\xb7": ".", "\u2013": "-", "\u2014": "-", "\u3000": " "})
+_RETYPED |= {code + 0xFEE0: chr(code) for code in range(0x21, 0x7F)}  # the full-width forms of ASCII
+_FILE_NAME = re.compile(r"([A-Z]:)?[\w ./\\~-]{0,255}\w\.(txt|csv|tsv|dlx)")
 
 
 def decode(data: str | bytes) -> str:
     """`data` as a string. Bytes may be UTF-8, UTF-16, UTF-32 with its mark, or a Western code page."""
+    if isinstance(data, os.PathLike) or (isinstance(data, str) and _FILE_NAME.fullmatch(data)):
+        raise InputError(
+            f"{show(os.fspath(data))} looks like the name of a file: give its content, "
+            "as from Path(name).read_bytes()"
+        )
     if not isinstance(data, str | bytes | bytearray):
         raise InputError(f"expected text, as str or bytes, not {show(data)}")
     within_limit(len(data), MAX_BYTES, "bytes of text")
@@ -76,6 +87,16 @@ def lines(text: str | bytes) -> list[Line]:
         _blank_out_fence(raw)
     space = " " if "\t" in text and _tabs_separate(raw) else None
     return _trimmed([(number, line.rstrip(space)) for number, line in enumerate(raw, 1)], space)
+
+
+def as_typed(text: str) -> str:
+    """A grid's `text`, with the ASCII marks that a word processor or an input method has replaced."""
+    return text if text.isascii() else text.translate(_RETYPED)
+
+
+def count_rows(text: str) -> int:
+    """How many rows of a grid end in `text`, at a line end or a slash. Quick enough to test a limit."""
+    return max(text.count("\n"), text.count("\r")) + text.count("/")
 
 
 def without_title(rows: Sequence[Line], could_be_row: Callable[[str], bool]) -> list[Line]:
