@@ -45,3 +45,54 @@ def test_the_empty_edge_of_a_position_is_remarked():
         assert fp.Tiling.from_position("A,A\n,", "I2:2").count() == 1
     with pytest.raises(fp.InputError, match="gap below the title"):
         fp.Tiling.from_position("Monday,\n,\nA,A", "I2:2")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "#  .  .  .\n#  #  #  #",
+        "#.../ ####",
+        "#... /####",
+        "#\u2026\n####",
+        "#\xb7\xb7\xb7\n\uff03\uff03\uff03\uff03",
+        "Board 1\n=======\n\n#...\n####",
+        "Board\n-----\n#...\n####",
+    ],
+)
+def test_a_board_as_people_type_it(text):
+    assert fp.Board(text) == fp.Board("#.../####")
+
+
+def test_spaces_that_may_be_gaps_stay():
+    assert fp.Board("##/ ##") == fp.Board("##./.##")
+    assert fp.Tiling.from_position("../ ..", "I2:2").board == fp.Board("##./.##")
+    with pytest.warns(UserWarning, match="read as gaps"):
+        assert fp.Board("#  #\n#  #") == fp.Board("#..#/#..#")
+
+
+@pytest.mark.parametrize(
+    "text", ["layer 0\n##\n##\n\nlayer 1\n##\n##", "Cube\r\nLayer 1:\r\n##\r\n##\r\nLayer 2:\r\n##\r\n##"]
+)
+def test_layers_may_have_captions(text):
+    assert fp.Board(text) == fp.box(2, 2, 2)
+
+
+def test_a_size_is_no_picture():
+    with pytest.raises(fp.InputError, match=r"fastpoly\.rect"):
+        fp.Board("6x10")
+    with pytest.raises(fp.InputError, match="remove that line"):
+        fp.Board("1x2\n##")
+
+
+def test_a_title_that_fits_as_a_row_of_a_position_is_remarked():
+    with pytest.warns(UserWarning, match="line 1, 'Abbb', is read as a title"):
+        fp.Tiling.from_position("Abbb\nAA..", "I2:any")
+
+
+@pytest.mark.parametrize(("row", "rows"), [("#\n", 1_100_000), ("./", 3_000_000), ("1,", 2_000_000)])
+def test_a_huge_picture_is_refused_before_it_is_split(row, rows, monkeypatch):
+    monkeypatch.delattr("fastpoly._text.lines")
+    with pytest.raises(fp.LimitError):
+        fp.Board(row * rows)
+    with pytest.raises(fp.LimitError):
+        fp.Tiling.from_position(row * rows, "O1")

@@ -1,5 +1,6 @@
 """Reading pictures of boards, shapes and positions, as docs/formats.md describes them."""
 
+import re
 import warnings
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -12,7 +13,12 @@ from fastpoly.shapes.forms import MAX_CELLS, Cell, Form, cells_of
 
 CELL_MARKS = frozenset("#Xx*Oo1█■")
 PICTURE_MARKS = CELL_MARKS | frozenset(".0/ \t\r\n")
-_MAX_PLACES = 16 * MAX_CELLS
+_MAX_CHARACTERS = 16 * MAX_CELLS
+_MAX_ROWS = 2 * MAX_CELLS  # each may be a layer, with a blank line after it
+_LONGEST_TITLE = 1000
+_NO_CELL = ' \t\r\n,;"/\xa0\u3000'  # in a position
+_CAPTION = re.compile(r"^ *layer ?\d+:?[ ,;\t]*(?=[\r\n])", re.IGNORECASE | re.MULTILINE)
+_SIZE = re.compile(r"\d+( ?[x×] ?\d+)+", re.IGNORECASE)
 
 
 class Row(NamedTuple):
@@ -109,9 +115,11 @@ def _where(rows: list[Row], row: Row, mark: str) -> str:
 
 def _rows(text: str | bytes, is_position: bool) -> list[Row]:
     text = _text.decode(text)
-    whole = _text.lines(text)
-    lines = _text.without_title(whole, _could_be_position_row if is_position else _could_be_row)
-    within_limit(sum(len(line) for _, line in lines), _MAX_PLACES, "characters in a picture")
+    within_limit(len(text), _MAX_CHARACTERS, "characters in a picture")
+    _check_size(text, is_position)
+    text = _text.as_typed(text)
+    whole = _text.lines(_CAPTION.sub("", text))
+    lines = _without_title(whole, is_position)
     table = _text.table(lines)
     if table is not None:
         return _table_rows(table, is_position, titled=len(lines) < len(whole))
@@ -123,9 +131,48 @@ def _rows(text: str | bytes, is_position: bool) -> list[Row]:
         # Where spaces are the gaps, those that start a one-line picture are not indentation.
         whole_line = text.splitlines()[lines[0][0] - 1] if text.count("\n") < 2 else ""
         lines = [(lines[0][0], " " * (len(whole_line) - len(whole_line.lstrip(" "))) + lines[0][1])]
-    rows = [Row(number, marks.rstrip()) for number, line in lines for marks in _split_at_slashes(line)]
-    if not any(row.marks[1::2].strip() for row in rows):
+    return _without_spacing(
+        [Row(number, marks.rstrip()) for number, line in lines for marks in _split(line, is_position)]
+    )
+
+
+def _check_size(text: str, is_position: bool) -> None:
+    """Refuse a picture that is clearly too large, before the time goes into splitting it."""
+    within_limit(_text.count_rows(text), _MAX_ROWS, "rows in a picture")
+    marks = len(text) - sum(map(text.count, _NO_CELL)) if is_position else max(map(text.count, CELL_MARKS))
+    if marks > MAX_CELLS + _LONGEST_TITLE:
+        within_limit(marks, MAX_CELLS, "cells")
+
+
+def _without_title(whole: list[_text.Line], is_position: bool) -> list[_text.Line]:
+    if whole and _SIZE.fullmatch(whole[0][1]):
+        raise InputError(
+            f"{show(whole[0][1])} is a size, not a row of a picture: "
+            + ("remove that line" if whole[1:] else "use fastpoly.rect(rows, cols) or fastpoly.box")
+        )
+    lines = _text.without_title(whole, _could_be_position_row if is_position else _could_be_row)
+    if len(lines) == len(whole):
+        return lines
+    number, title = whole[-len(lines) - 1]
+    if len(lines) > 1 and set(lines[0][1].strip()) in ({"="}, {"-"}):  # the title is underlined
+        return _text.without_title([(number, ""), *lines[1:]], lambda line: True)
+    if is_position and len(title) == len(lines[0][1]) and title.replace(" ", "").isalpha():
+        message = f"line {number}, {show(title)}, is read as a title: if it is a row, write it in capitals"
+        warnings.warn(message, stacklevel=2)
+    return lines
+
+
+def _without_spacing(rows: list[Row]) -> list[Row]:
+    """`rows` less the spaces between all columns: one, or two where it is not spaces that mark the gaps."""
+    if not any(marks[1::2].strip() for _, marks in rows):
         return [Row(line, marks[::2]) for line, marks in rows]
+    if any((marks[1::3] + marks[2::3]).strip() for _, marks in rows):
+        return rows
+    if any("." in marks or "0" in marks for _, marks in rows):
+        return [Row(line, marks[::3]) for line, marks in rows]
+    warnings.warn(
+        "the spaces between the columns are read as gaps: if they are not, remove them", stacklevel=2
+    )
     return rows
 
 
@@ -135,10 +182,14 @@ def _is_decimal_bit(word: str) -> bool:
     return digits[:3] in ("0.0", "1.0") and not digits[3:].strip("0")
 
 
-def _split_at_slashes(line: str) -> list[str]:
+def _split(line: str, is_position: bool) -> list[str]:
+    """The rows between slashes. Spaces there are padding if dots are the gaps, and make the rows one length."""
     if "/" not in line:
         return [line]
     line = line.removesuffix("/")
+    bare = [row.strip() for row in line.split("/")]
+    if not is_position and "." in line and len({len(row) for row in bare if row}) == 1:
+        return bare
     return line.split(" / " if line.count("/") == line.count(" / ") else "/")
 
 
