@@ -294,3 +294,23 @@ def test_any_text_gives_a_whole_grid_or_a_refusal(text, format):
         spec = read(text, format)
         assert len({len(row) for row in spec.clues}) == 1
         assert min(map(min, spec.clues)) >= 0
+
+
+@pytest.mark.parametrize("footer", ["by Ann", "easy,2"])
+def test_text_below_a_grid_is_the_line_that_is_named(footer):
+    with pytest.raises(InputError, match=r"^line 3.*no text below"):
+        read(f"1.3\n..2\n{footer}")
+
+
+def test_the_headings_of_a_narrow_data_frame_are_remarked():
+    text = "0,1,2\n1,0,3\n0,0,2"
+    with pytest.warns(UserWarning, match="line 1 is read as clues"):
+        assert read(text) == read(text, "plain")
+
+
+@pytest.mark.parametrize("end", ["\n", "\r", "/"])
+@pytest.mark.parametrize("rows", [70_000, 1_000_000])
+def test_too_many_rows_are_refused_before_they_are_split(end, rows, monkeypatch):
+    monkeypatch.delattr("fastpoly.fillomino.formats.layout.split")
+    with pytest.raises(LimitError):
+        read(f"1{end}" * rows)

@@ -4,15 +4,16 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from fastpoly._checks import show, within_limit
-from fastpoly._text import Line, decode, lines
+from fastpoly._text import Line, count_rows, decode, lines
 from fastpoly.errors import InputError
 from fastpoly.fillomino.formats import janko, plain, pzprv3, tatham, url
 from fastpoly.fillomino.formats.layout import lay_out
-from fastpoly.fillomino.formats.spec import MAX_DIGITS, Spec
+from fastpoly.fillomino.formats.spec import MAX_CELLS, MAX_DIGITS, Spec
 
 __all__ = ["FORMATS", "Spec", "read", "write"]
 
 MAX_CHARACTERS = 1 << 21
+MAX_LINES = 5 * MAX_CELLS  # pzprv3 takes four for each row
 
 
 class _Format(NamedTuple):
@@ -43,6 +44,7 @@ def read(text: str | bytes, format: str | None = None) -> Spec:
     chosen = None if format is None else _named(format)
     text = decode(text)
     within_limit(len(text), MAX_CHARACTERS, "characters in the text of a Fillomino puzzle")
+    within_limit(count_rows(text), MAX_LINES, "lines in the text of a Fillomino puzzle")
     rows = lines(text.lower())
     if not rows:
         raise InputError("there is no puzzle: the text is empty")

@@ -5,13 +5,11 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from fastpoly._text import Line, Row, table, without_title
+from fastpoly._text import Line, Row, as_typed, table, without_title
+from fastpoly.fillomino.formats.spec import MAX_CELLS, check_area
 
 BLANKS = frozenset(".-_0?")
 
-# What word processors make of dots and dashes: an ellipsis, a middle dot, an en dash and an em dash.
-_RETYPED = str.maketrans({"\u2026": "...", "\xb7": ".", "\u2013": "-", "\u2014": "-"})
-_RETYPED |= {code + 0xFEE0: chr(code) for code in range(0x21, 0x7F)}  # the full-width forms of ASCII
 # What a spreadsheet or a data frame leaves where a number failed.
 _FAILED = re.compile(r"nan|n/?a|null|none|-?inf(inity)?|#[a-z/0]+[!?]|#n/a")
 
@@ -32,7 +30,7 @@ class Layout(NamedTuple):
 
 def lay_out(lines: Sequence[Line]) -> Layout:
     """The grid in `lines`, below any title. In a grid of one line, slashes end the rows."""
-    lines = [(number, line.translate(_RETYPED)) for number, line in lines]
+    lines = [(number, as_typed(line)) for number, line in lines]
     last = lines[-1][1]
     kept = without_title(lines, lambda line: _could_be_row(line, last))
     titled = len(kept) < len(lines)
@@ -41,6 +39,9 @@ def lay_out(lines: Sequence[Line]) -> Layout:
     if len(kept) == 1 and "/" in last:
         number, line = kept[0]
         kept = [(number, part.strip(" ")) for part in line.removesuffix("/").split("/")]
+    filled = sum(bool(line) for _, line in kept)
+    if filled > MAX_CELLS + 1:  # the first line may be a size
+        check_area(filled)
     return Layout(kept, *split(kept), titled)
 
 

@@ -1,6 +1,7 @@
 """A bare grid: one character a cell, or cells between spaces, tabs, commas or semicolons."""
 
 import re
+import warnings
 from collections.abc import Sequence
 from itertools import chain, pairwise
 from string import ascii_lowercase
@@ -22,6 +23,7 @@ def read(rows: Sequence[Line]) -> Spec:
     check_area(sum(len(cells) for _, cells in grid))
     if layout.style is Style.FIELDS:
         grid = _without_margins(grid)
+    _check_split_alike(grid)
     clues = clues_of(grid, letters=layout.style is not Style.FIELDS)
     for index, (number, cells) in enumerate(grid):
         if len(cells) != len(grid[0][1]):
@@ -77,6 +79,9 @@ def refuse_headings(layout: Layout) -> None:
         below = set(chain(*grid[1:]))
         lone_zero = len(top) > 1 and top[0] == "0" and "0" not in below and "" in below
         suspect = framed or (_counts_up(top) and (len(top) >= _FEWEST_HEADINGS or lone_zero))
+        if not suspect and len(top) > 2 and top[0] == "0" and _counts_up(top):  # as pandas saves a frame
+            message = f"line {layout.rows[0][0]} is read as clues: if it is column headings, remove it"
+            warnings.warn(message, stacklevel=2)
     if suspect:
         raise InputError(
             f"line {layout.rows[0][0]} is ambiguous, being either column headings or clues: "
@@ -124,6 +129,17 @@ def _without_margins(grid: list[Row]) -> list[Row]:
     if len(used) < len(rows) * len(cols):
         return grid
     return [(number, cells[cols.start : cols.stop]) for number, cells in grid[rows.start : rows.stop]]
+
+
+def _check_split_alike(grid: Sequence[Row]) -> None:
+    """A space or a comma in a later line would turn a first row of characters into one cell."""
+    first, top = grid[0]
+    odd = next((number for number, cells in grid if len(cells) > 1), None)
+    if len(top) == 1 and len(top[0]) > 1 and odd is not None:
+        raise InputError(
+            f"line {odd}: the grid is ragged, since this line has spaces or separators and line {first} has "
+            "none: write all rows alike, with no text below them"
+        )
 
 
 def _check_alignment(lines: Sequence[Line]) -> None:
