@@ -78,3 +78,16 @@ def test_the_writer_refuses_what_the_format_cannot_hold():
         ExactCover([]).to_dlx()
     with pytest.raises(InputError, match="200 colours"):
         ExactCover([["a", Colored("x", n)] for n in range(200)], secondary=["x"]).to_dlx()
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("My problem\na b\na\nb", "'a' is unknown; the items are those of line 1, 'My problem'"),
+        ("| note\na, b\na\nb", "the items are those of line 2, 'a, b'"),
+        ("a b|x\na x", "before secondary items between spaces"),
+    ],
+)
+def test_a_slip_in_the_line_of_items_is_shown(text, cause):
+    with pytest.raises(InputError, match=cause):
+        ExactCover.from_dlx(text)

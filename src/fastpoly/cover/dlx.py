@@ -35,7 +35,7 @@ def read(text: str | bytes) -> Parsed:
     for number, words in lines[1:]:
         for word in words:
             if word not in terms:
-                terms[word] = _read_colored(number, word, primary, shared)
+                terms[word] = _read_colored(number, word, primary, shared, lines[0])
         names = [terms[word][0] for word in words]
         if len(set(names)) < len(names):
             raise InputError(f"line {number}: the item {show(_first_repeat(names))} is repeated")
@@ -91,20 +91,26 @@ def _read_bounded(number: int, word: str) -> tuple[str, Bounds]:
     bounds, _, name = word.partition("|")
     ends = bounds.split(":")
     if len(ends) > 2 or not all(e.isascii() and e.isdigit() and len(e) <= _LONGEST_NUMBER for e in ends):
-        raise InputError(f"line {number}: cannot read the bounds of {show(word)}; write 2|name or 1:3|name")
+        raise InputError(
+            f"line {number}: cannot read the bounds of {show(word)}; write 2|name or 1:3|name, "
+            "and a | before secondary items between spaces"
+        )
     if int(ends[0]) > int(ends[-1]):
         raise InputError(f"line {number}: the lower bound of {show(word)} is above its upper bound")
     return name, (int(ends[0]), int(ends[-1]))
 
 
 def _read_colored(
-    number: int, word: str, primary: dict[str, Bounds], shared: set[str]
+    number: int, word: str, primary: dict[str, Bounds], shared: set[str], items: _text.Row
 ) -> tuple[str, Colored]:
     name, _, color = word.partition(":")
     if name in primary:
         raise InputError(f"line {number}: {show(word)} gives a colour to a primary item")
     if name not in shared:
-        raise InputError(f"line {number}: the item {show(name or word)} is unknown")
+        raise InputError(
+            f"line {number}: the item {show(name or word)} is unknown; "
+            f"the items are those of line {items[0]}, {show(' '.join(items[1][:20]))}"
+        )
     if not color:
         raise InputError(f"line {number}: {show(word)} has no colour after its colon")
     return name, Colored(name, color)
