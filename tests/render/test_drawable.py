@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from fastpoly import FastpolyError, InputError, LimitError
+from fastpoly import FastpolyError, InputError, LimitError, Shape
 from fastpoly.render import BLANK, Drawable, Drawing, png
 from fastpoly.render.figure import Figure
 
@@ -162,3 +162,8 @@ def test_cells_far_apart_are_past_the_limit():
 
 def test_the_mixin_adds_no_dict():
     assert not hasattr(TWO_REGIONS, "__dict__")
+
+
+def test_show_takes_no_path():
+    with pytest.raises(InputError, match="use save"):
+        Shape("U5").show("u.svg")

@@ -29,6 +29,8 @@ class Drawable(ABC):
         from fastpoly.render.text import text_for
 
         stream = sys.stdout if file is None else file
+        if not hasattr(stream, "write"):
+            raise InputError(f"show prints to an open file, not to {show(file)}: use save for a picture file")
         print(text_for(stream, self._drawing()), file=stream)
 
     def to_svg(self) -> str:
