@@ -138,3 +138,18 @@ def test_a_count_runs_on_a_dask_cluster(run):
         result = run(f"fillomino sweep 2x5 --candidates 1-9 --scheduler {cluster.scheduler_address}")
         assert (result.status, result.out) == (0, "714\n")  # of 715, all but the one region of ten
         assert cluster.scheduler.n_tasks > 0
+
+
+def test_ctrl_c_as_the_bar_appears_gives_the_cursor_back(run, monkeypatch):
+    def interrupted(bar):
+        bar.live.start()
+        raise KeyboardInterrupt
+
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
+    monkeypatch.setattr("fastpoly.cli.console.BAR_DELAY", 0)
+    monkeypatch.setattr("rich.progress.Progress.start", interrupted)
+    result = run("polyominoes 30 --count --timeout 20")
+    assert result.status == 130
+    assert "\x1b[?25h" in result.err

@@ -87,7 +87,9 @@ class Console:
             sys.stdout.flush()
             self._flushed = now
         if self._on_terminal and now >= self._bar_due and progress.fraction < 1:
-            self._bar = self._bar or _started_bar(progress.fraction)
+            if self._bar is None:
+                self._bar = _new_bar(progress.fraction)
+                self._bar.start()  # it hides the cursor, so Ctrl-C must already find it to stop it
             self._bar.update(self._bar.task_ids[0], completed=progress.fraction, refresh=True)
             self._bar_due = now + _BAR_PERIOD
 
@@ -111,7 +113,7 @@ def harmless(text: str) -> str:
     return text if text.isprintable() else "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
 
 
-def _started_bar(fraction: float) -> rich.progress.Progress:
+def _new_bar(fraction: float) -> rich.progress.Progress:
     import rich.console
     import rich.progress
 
@@ -129,5 +131,4 @@ def _started_bar(fraction: float) -> rich.progress.Progress:
         redirect_stderr=False,
     )
     bar.add_task("", total=1, completed=fraction)  # type: ignore[arg-type]  # a float works
-    bar.start()
     return bar
