@@ -122,3 +122,24 @@ def test_generate_tells_the_seed_that_it_chose(run):
 )
 def test_mistakes(refused, line, cause, status):
     refused(f"fillomino {line}", cause, status)
+
+
+def test_a_grid_with_letters_is_no_missing_file(run, refused):
+    assert run("fillomino solve a..../..... --count").out == "1\n"
+    for name in "../a/1", "bad/1.dat", "5x5":
+        refused(f"fillomino solve {name}", "or a grid such as")
+
+
+def test_a_piped_drawing_names_the_flag_to_use(run, refused):
+    refused("fillomino check -", "--plain", stdin=run("fillomino solve 1./..").out)
+
+
+def test_a_choice_may_be_in_either_case(run):
+    line = "fillomino generate 4x4 --seed 1 --format URL --difficulty Easy"
+    assert run(line) == run(line.lower())
+
+
+def test_flags_with_no_effect_are_refused(refused):
+    refused("fillomino solve 1./.. --plain --json", "--plain does not go with --json")
+    refused("fillomino solve 1./.. --count --memory 1G", "--memory")
+    refused("polyominoes 5 --count --memory 1G", "--memory")

@@ -120,3 +120,18 @@ def test_demo(run):
 )
 def test_mistakes(refused, line, cause, status):
     refused(line, cause, status)
+
+
+@pytest.mark.parametrize("pieces", ["'#.#\n###\n' T4", "'# #\n###':1 T4", "'#.#/###\n###/.#.'", "'U5\nT4'"])
+def test_a_picture_of_several_lines_is_one_piece(run, pieces):
+    assert run(f"tile 3x3 {pieces} --count").out == "4\n"
+
+
+@pytest.mark.parametrize("board", ["6,10", "'6*10'", "AA../...."])
+def test_a_board_that_is_no_file_gets_a_hint(refused, board):
+    refused(f"tile {board} I2", "a size such as 6x10")
+
+
+def test_a_position_may_have_rows_of_different_lengths(run, refused):
+    assert run("tile AA../.. I2:any --position --count").out == "1\n"
+    refused("tile ../games/one.txt I2:any --position", "No such file")

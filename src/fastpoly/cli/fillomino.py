@@ -22,9 +22,11 @@ if TYPE_CHECKING:
 
 # An argument that is a puzzle rather than the name of a missing file: a link, a game ID or a grid.
 _PUZZLE = re.compile(
-    r"://|\?\w+[/%]|\n|^fillomino\w*/(\d|t/|v:)|^pzprv3[./]|^\d+(x\d+)?[:#]|^(?!\d*$)[\d\s.,;/?_-]+$",
+    r"://|\?\w+[/%]|\n|^fillomino\w*/(\d|t/|v:)|^pzprv3[./]|^\d+(x\d+)?[:#]|^(?!\d*$)[\d\s.,;/?_-]+$"
+    r"|^(?=.*/)(?=.*(\.\.$|\w\.(/|$)|\.\d))[\da-f./]+$",
     re.IGNORECASE,
 )
+_SOURCE_HINT = "give a file, a link, or a grid such as 1.3/..2"
 
 
 def register(commands: Commands) -> None:
@@ -58,7 +60,7 @@ def register(commands: Commands) -> None:
         "--unique", action="store_true", help="prove that there is one solution, or print two (status 1)"
     )
     parser.add_argument("--plain", action="store_true", help="print bare numbers rather than a drawing")
-    parser.add_shared(output="the first solution", counts=True, memo=True)
+    parser.add_shared(output="the first solution", counts=True)
 
     parser = command(
         commands,
@@ -93,11 +95,18 @@ def register(commands: Commands) -> None:
     parser.add_argument("size", type=size, metavar="ROWSxCOLS")
     parser.add_argument("--seed", type=int, help="the same seed gives the same puzzle (default: a new one)")
     parser.add_argument(
-        "--difficulty", choices=["easy", "medium", "hard"], default="medium", help="(default: medium)"
+        "--difficulty",
+        type=str.lower,
+        choices=["easy", "medium", "hard"],
+        default="medium",
+        help="(default: medium)",
     )
     parser.add_argument("--no-symmetry", action="store_true", help="place the clues freely")
     parser.add_argument(
-        "--format", choices=FORMATS, help="how to print it (default: drawn on a terminal, otherwise plain)"
+        "--format",
+        type=str.lower,
+        choices=FORMATS,
+        help="how to print it (default: drawn on a terminal, otherwise plain)",
     )
     parser.add_shared(output="the unsolved puzzle")
 
@@ -106,7 +115,9 @@ def _add_source(parser: Parser) -> None:
     parser.add_argument(
         "source", metavar="FILE|URL|-", help="a file, a link, a grid, or - for standard input"
     )
-    parser.add_argument("--format", choices=FORMATS, help="the format of the input (default: detected)")
+    parser.add_argument(
+        "--format", type=str.lower, choices=FORMATS, help="the format of the input (default: detected)"
+    )
     parser.add_argument("--max-region", type=positive, metavar="N", help="no region has more than N cells")
 
 
@@ -120,9 +131,17 @@ def _add_board(parser: Parser) -> None:
     )
 
 
+def _parse(text: str, format: str | None) -> Puzzle:
+    if text.startswith("┌"):
+        raise InputError(
+            "this is a drawing: print the grid with `solve --plain` or `generate --format plain`"
+        )
+    return Puzzle.parse(text, format)
+
+
 def _puzzle(args: Args, hidden_regions: bool = True) -> Puzzle:
     """The input, under its own rules and those of the flags."""
-    puzzle = parsed(args.source, partial(Puzzle.parse, format=args.format), _PUZZLE.search)
+    puzzle = parsed(args.source, partial(_parse, format=args.format), _PUZZLE.search, _SOURCE_HINT)
     cap = min(filter(None, [puzzle.max_region, args.max_region]), default=None)
     return Puzzle(puzzle.clues, cap, hidden_regions, puzzle.walls)
 

@@ -77,6 +77,8 @@ def check_flags(args: Args) -> None:
     elif "count" in args:
         for name in given.intersection(_FOR_COUNTS):
             raise InputError(f"--{name} is for counts: add --count")
+    if {"plain", "json"} <= given:
+        raise InputError("--plain does not go with --json")
     if "output" in given:
         picture_format(args.output)
         _check_writable(args.output)

@@ -34,12 +34,13 @@ def register(commands: Commands) -> None:
     parser.add_argument("cells", type=positive, metavar="N")
     parser.add_argument(
         "--kind",
+        type=str.lower,
         choices=["free", "one-sided", "fixed"],
         default="free",
         help="one-sided: mirror images differ; fixed: rotations differ too (default: free)",
     )
     parser.add_verbs("polyominoes")
-    parser.add_shared(output="them all", counts=True, memo=True)
+    parser.add_shared(output="them all", counts=True)
 
 
 def picture_of(shape: Shape) -> str:

@@ -12,9 +12,15 @@ T = TypeVar("T")
 
 
 def parsed(
-    argument: str, parse: Callable[[str], T], is_content: Callable[[str], object] = lambda text: False
+    argument: str,
+    parse: Callable[[str], T],
+    is_content: Callable[[str], object] = lambda text: False,
+    hint: str = "",
 ) -> T:
-    """`parse` of the file that `argument` names, or of `argument` if there is none and it `is_content`."""
+    """`parse` of the file that `argument` names, or of `argument` if there is none and it `is_content`.
+
+    `hint` says what else a missing file's name could have been meant as.
+    """
     # "../.." is a grid of blanks, although it names a folder too.
     is_file = argument in ("-", ".") or (os.path.exists(argument) and not os.path.isdir(argument))
     if not is_file and is_content(argument):
@@ -23,7 +29,8 @@ def parsed(
     try:
         return parse(decode(_bytes_of(argument)))
     except OSError as error:
-        raise InputError(f"cannot read {name}: {error.strerror}") from None
+        advice = f"; {hint}" if hint and isinstance(error, FileNotFoundError) else ""
+        raise InputError(f"cannot read {name}: {error.strerror}{advice}") from None
     except (InputError, LimitError) as error:
         raise type(error)(f"{name}: {error}") from None
 

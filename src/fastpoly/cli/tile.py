@@ -6,7 +6,7 @@ import re
 from functools import partial
 from typing import TYPE_CHECKING
 
-from fastpoly import Board, Tiling, box, rect, rectangles, smallest_rectangle
+from fastpoly import Board, Shape, Tiling, box, rect, rectangles, smallest_rectangle
 from fastpoly.cli.console import Console, Status
 from fastpoly.cli.flags import Args, Parser, command, positive, sides_of
 from fastpoly.cli.searching import keywords, report_count, report_solutions, save_picture, wanted
@@ -18,6 +18,8 @@ from fastpoly.tiling.solution import Solution
 
 if TYPE_CHECKING:
     from fastpoly.cli.flags import Commands
+
+_BOARD_HINT = "BOARD is a file, a size such as 6x10, a picture such as '#.#/###', or letters with --position"
 
 
 def register(commands: Commands) -> None:
@@ -55,7 +57,9 @@ def register(commands: Commands) -> None:
     )
     _add_pieces(parser)
     parser.add_argument("--smallest", action="store_true", help="only the smallest; counts may then be :any")
-    parser.add_argument("--max-area", type=positive, metavar="N", help="where --smallest stops looking")
+    parser.add_argument(
+        "--max-area", type=positive, metavar="N", help="where --smallest stops looking (default: no limit)"
+    )
     parser.add_shared(output="a tiling of the first rectangle")
 
 
@@ -83,14 +87,26 @@ def _tile(args: Args, console: Console) -> Status:
     return status
 
 
+def _pieces(args: Args) -> str:
+    return " ".join(map(_on_one_line, args.pieces))
+
+
+def _on_one_line(argument: str) -> str:
+    """A picture of several lines, as from "$(cat piece.txt)", is one piece and not one for each row."""
+    picture, colon, count = argument.partition(":")
+    if "\n" in picture.strip() and "/" not in picture and PICTURE_MARKS.issuperset(picture):
+        return picture_of(Shape(picture)) + colon + count
+    return argument
+
+
 def _tiling(args: Args) -> Tiling:
-    pieces = " ".join(args.pieces)
+    pieces = _pieces(args)
     rules = {"flip": args.flip, "rotate": args.rotate, "gaps": args.gaps}
     sides = sides_of(args.board)
     if sides is None and args.position:
         return Tiling.from_position(parsed(args.board, str, _is_position), pieces, **rules)
     if sides is None:
-        return Tiling(parsed(args.board, Board, _is_picture), pieces, **rules)
+        return Tiling(parsed(args.board, Board, _is_picture, _BOARD_HINT), pieces, **rules)
     if args.position:
         raise InputError(f"--position needs a file or a picture, not the size {args.board}")
     if len(sides) > 3:
@@ -104,7 +120,9 @@ def _is_picture(argument: str) -> bool:
 
 
 def _is_position(argument: str) -> bool:
-    """Whether `argument` is rows of one length, rather than the name of a missing file."""
+    """Whether `argument` has rows of one length or one that ends in a dot, unlike the name of a missing file."""
+    if re.search(r"[^./]\.+(/|$)|\n", argument):
+        return True
     rows = re.split("[/\n]", argument.strip())
     return len(set(map(len, rows))) == 1 and (len(rows) > 1 or ".." in argument)
 
@@ -117,7 +135,7 @@ def _as_json(solution: Solution) -> object:
 
 
 def _rectangles(args: Args, console: Console) -> Status:
-    pieces = " ".join(args.pieces)
+    pieces = _pieces(args)
     rules = {"flip": args.flip, "rotate": args.rotate}
     options = keywords(args, console)
     if args.smallest:
