@@ -162,7 +162,7 @@ def test_a_failed_write_keeps_the_previous_file(tmp_path, monkeypatch):
     assert [file.read_bytes() for file in tmp_path.iterdir()] == [before]
 
 
-@pytest.mark.parametrize("path", ["no/such/folder", ".", 3])
+@pytest.mark.parametrize("path", ["no/such/folder", ".", "", 3])
 def test_a_bad_path_shows_before_the_search(path):
     with pytest.raises(InputError, match="checkpoint"):
         queens(20).count(checkpoint=path)

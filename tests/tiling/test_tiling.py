@@ -31,6 +31,8 @@ C = "###/#../###"
         ("##/#./#.", "L4", {"rotate": False, "flip": True}, 0),
         ("##/#.//.#/..", ["##/#.//../#."], {}, 0),
         ("##/#.//.#/..", ["##/#.//../#."], {"flip": True}, 1),
+        ("#.#/###", "#.#\n###", {}, 1),
+        (rect(1, 5), "##:1\n###", {}, 2),
         (box(3, 1, 1), "I3", {}, 1),
         (np.ones((2, 3), bool), "I2:3", {}, 3),
         ([[True, True], [True, False]], "V3", {}, 1),
@@ -96,6 +98,13 @@ def test_why_not_does_not_search():
         (rect(2, 2), "L", "L3 or L4 or L5"),
         (rect(2, 2), "pentominos", "did you mean pentominoes"),
         (rect(2, 2), "T6", "did you mean T4 or T5"),
+        (rect(2, 2), "dominoes", "did you mean I2"),
+        (rect(2, 2), "2xI2", "'2xI2': a count follows a colon"),
+        (rect(2, 2), "I2x2", "'I2x2': a count follows a colon"),
+        (rect(2, 2), "I2 #?", "in the piece '#.', row 1, column 2"),
+        (rect(3, 3), "#.#\n###:1 T4", "could be two pieces or rows of one"),
+        (rect(3, 3), "#.#\n###\nT4", "could be two pieces or rows of one"),
+        (rect(3, 3), "# #\n###", "could be two pieces or rows of one"),
         (rect(2, 2), "I2:two", "cannot read the count in 'I2:two'"),
         (rect(2, 2), "I2:3-1", "upper bound"),
         (rect(2, 2), {"I2": -1}, "at least 0"),
@@ -122,6 +131,14 @@ def test_bad_input(board, pieces, message):
 def test_bad_positions(text, message):
     with pytest.raises(InputError, match=message):
         Tiling.from_position(text, "I2 I3:2")
+
+
+def test_text_is_no_flag():
+    for name in "flip", "rotate", "gaps":
+        with pytest.raises(InputError, match=f"{name} must be True or False"):
+            Tiling(rect(2, 2), "O4", **{name: "no"})
+    with pytest.raises(InputError, match="up_to_symmetry must be"):
+        Tiling(rect(2, 2), "O4").count(up_to_symmetry="no")
 
 
 def test_limits():

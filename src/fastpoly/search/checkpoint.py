@@ -26,7 +26,9 @@ class Checkpoint:
             self.name = os.fsdecode(path)
             self._path = os.path.realpath(self.name)
         except (TypeError, ValueError):
-            raise InputError(f"checkpoint must be a path, not {show(path)}") from None
+            self.name = ""
+        if not self.name:
+            raise InputError(f"checkpoint must be a path, not {show(path)}")
         self._problem = hashlib.sha256(problem).hexdigest()
         self.methods = [""] * n_jobs
 

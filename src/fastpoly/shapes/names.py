@@ -90,7 +90,7 @@ def unknown_name(word: str) -> InputError:
     letter = word.upper().rstrip("".join(PRIMES))
     if sized := sorted(name for name in FORMS if name[0] == letter):
         return InputError(f"the name {show(word)} needs its size: write {' or '.join(sized)}")
-    known = {name.lower(): name for name in (*FORMS, *SETS)}
+    known = {name.lower(): name for name in (*FORMS, *SETS)} | {"monomino": "O1", "domino": "I2"}
     near = sorted(name for name in FORMS if name[0] == letter[:1] and letter[1:].isdigit())
     near = near or [known[name] for name in get_close_matches(word.lower()[:50], known, 4, 0.5)]
     hint = f"did you mean {' or '.join(near)}?" if near else f"the sets are {', '.join(SETS)}."

@@ -1,10 +1,11 @@
 """Reading a set of pieces, and merging the congruent ones into kinds."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import islice
+from itertools import chain, islice, pairwise
 from typing import Any, NamedTuple
 
-from fastpoly._checks import show, within_limit
+from fastpoly._checks import flag, show, within_limit
 from fastpoly.cover.bounds import UNLIMITED, Bounds, bounds_of
 from fastpoly.errors import InputError
 from fastpoly.shapes import Board, Shape, forms, names
@@ -38,8 +39,7 @@ def read_kinds(
     pieces: Any, dimensions: int, flip: bool | None, rotate: bool
 ) -> tuple[tuple[Kind, ...], tuple[Turn, ...]]:
     """The kinds that can be used at all, and the turns that a piece may make."""
-    if flip not in (None, True, False) or rotate not in (True, False):
-        raise InputError(f"flip is True, False or None, and rotate True or False, not {show((flip, rotate))}")
+    flip, rotate = None if flip is None else flag(flip, "flip"), flag(rotate, "rotate")
     listed = list(islice(_read(pieces), MAX_PIECES + 1))
     within_limit(len(listed), MAX_PIECES, "pieces in a list (give a count instead of repeating one)")
     if not listed:
@@ -100,21 +100,38 @@ def _is_picture(text: str) -> bool:
 
 
 def _read_string(text: str) -> Iterator[_Listed]:
-    lines = [line.strip() for line in text.strip().splitlines()]
-    if len(lines) > 1 and _is_picture(text) and "/" not in text:
-        if any(" " in line for line in lines):
-            raise InputError(
-                "these pieces are ambiguous: in a string a space separates pieces, so write rows with / and "
-                "gaps with a dot, or give a list of pictures"
-            )
+    lines = [line.replace(",", " ").split() for line in text.strip().splitlines()]
+    if len(lines) > 1 and _is_picture(text) and "/" not in text and max(map(len, lines)) == 1:
         yield _Listed(Shape(text), None)
         return
-    for word in text.replace(",", " ").split():
+    for above, below in pairwise(filter(None, lines)):
+        if _is_row(above[-1]) and _is_row(below[0].partition(":")[0]):
+            raise InputError(
+                f"the pieces are ambiguous: {show(above[-1])} and {show(below[0])} could be two pieces or rows of "
+                "one. In a string a space separates pieces, so write rows with / and gaps with a dot, or give a "
+                "list of pictures"
+            )
+    for word in chain.from_iterable(lines):
         name, colon, count = word.partition(":")
         bounds = _read_count(count, word) if colon else None
         key = name.lower().replace("_", "-")
-        for piece in _members(key) if key in names.SETS else [Shape(name)]:
+        for piece in _members(key) if key in names.SETS else [_shape(name)]:
             yield _Listed(piece, bounds, key in names.ONE_SIDED_SETS)
+
+
+def _is_row(word: str) -> bool:
+    return "/" not in word and _is_picture(word)
+
+
+def _shape(word: str) -> Shape:
+    if re.fullmatch(r"[2-9]\d*|\d+[x*×]?[a-z].*|[a-z]\d'?[x*×]\d+", word, re.IGNORECASE):
+        raise InputError(f"cannot read the piece {show(word)}: a count follows a colon, as in I2:3")
+    try:
+        return Shape(word)
+    except InputError as error:
+        if word[:1].isalpha():  # the message has the name
+            raise
+        raise InputError(f"in the piece {show(word)}, {error}") from None
 
 
 def _members(name: str) -> Iterable[Shape]:

@@ -39,7 +39,7 @@ def rectangles(
         if kind.high == UNLIMITED:
             raise InputError(
                 f"the count of {kind.describe()} is unbounded, so there is no end to the rectangles: "
-                "give it an upper bound, or use smallest_rectangle"
+                "give it an upper bound, or ask for the smallest (smallest_rectangle, or --smallest)"
             )
     largest = sum(kind.size * kind.high for kind in kinds)
     within_limit(largest, MAX_CELLS, "cells in a board")

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, final
 
 from fastpoly import search
+from fastpoly._checks import flag
 from fastpoly.errors import InputError
 from fastpoly.render import Drawable, Drawing
 from fastpoly.search import Problem, ProgressCallback, Watch
@@ -44,7 +45,7 @@ class Tiling(Problem[Solution], Drawable):
         cells = Board(board)
         if not cells:
             raise InputError("the board is empty: it has no cell")
-        self._spec = Spec(cells, *read_kinds(pieces, len(cells._corner), flip, rotate), bool(gaps))
+        self._spec = Spec(cells, *read_kinds(pieces, len(cells._corner), flip, rotate), flag(gaps, "gaps"))
         self._spec.check_size()
 
     @classmethod
@@ -83,7 +84,7 @@ class Tiling(Problem[Solution], Drawable):
     ) -> int:
         """The exact number of tilings, or of their classes under the problem's symmetries."""
         watch = Watch(timeout, workers, progress)
-        terms = Terms(self._spec, bool(up_to_symmetry), watch.cores(executor))
+        terms = Terms(self._spec, flag(up_to_symmetry, "up_to_symmetry"), watch.cores(executor))
         counts = search.count(
             terms.plans,
             watch,
@@ -106,7 +107,9 @@ class Tiling(Problem[Solution], Drawable):
     ) -> Iterator[Solution]:
         """The tilings, or one of each class, found as they are asked for. `timeout` counts search time only."""
         watch = Watch(timeout, workers, progress)
-        return search.lazily(list_tilings(self._spec, bool(up_to_symmetry), watch), limit, watch)
+        return search.lazily(
+            list_tilings(self._spec, flag(up_to_symmetry, "up_to_symmetry"), watch), limit, watch
+        )
 
     def why_not(self) -> str | None:
         """A sentence that proves, without a search, that there is no tiling. None proves nothing."""
