@@ -69,6 +69,35 @@ def test_many_more_solution_sets_equal_brute_force(rows, cols, blanks):
     compare_with_brute_force(2, rows, cols, blanks, 300)
 
 
+def test_a_wall_can_put_a_clue_out_of_reach():
+    """These counts are from plain enumeration."""
+    clues = blank(5, 5, {(1, 0): 6, (1, 4): 7, (3, 0): 7, (4, 1): 5})
+    assert Puzzle(clues, hidden_regions=False).count() == 19
+    clues = blank(8, 4, {(0, 2): 5, (6, 1): 9, (6, 2): 4, (7, 1): 7, (7, 3): 7})
+    walls = [((row, col), (row, col + 1)) for row, col in [(1, 0), (3, 0), (3, 2), (4, 1), (6, 1), (6, 2)]]
+    assert Puzzle(clues, hidden_regions=False, walls=walls).count() == 2
+
+
+@pytest.mark.parametrize("hidden_regions", [False, True])
+@pytest.mark.parametrize("puzzles", [60, pytest.param(2000, marks=pytest.mark.slow)])
+def test_a_turned_puzzle_has_the_same_count(hidden_regions, puzzles):
+    """Boards too open for brute force. A turn changes what is learned, so an unsound clause shows."""
+    rng, solvable = random.Random(1), 0
+    for _ in range(puzzles):
+        rows, cols = rng.choice([(4, 4), (3, 6)] if hidden_regions else [(5, 5), (4, 7), (5, 6)])
+        sizes = []
+        while (left := rows * cols - sum(sizes) - hidden_regions) > 0:
+            sizes.append(min(left, rng.randint(4, 12)))
+        cells = rng.sample([(row, col) for row in range(rows) for col in range(cols)], len(sizes))
+        clues, counts = blank(rows, cols, dict(zip(cells, sizes, strict=True))), set()
+        for _ in range(4):
+            clues = list(zip(*clues[::-1], strict=True))
+            counts.add(Puzzle(clues, hidden_regions=hidden_regions).count())
+        assert len(counts) == 1, clues
+        solvable += counts != {0}
+    assert solvable > puzzles // 4
+
+
 @pytest.mark.parametrize(
     ("text", "expected"),
     [

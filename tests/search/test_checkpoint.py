@@ -68,6 +68,16 @@ def test_a_kill_at_random_moments_loses_nothing(name, tmp_path):
     assert COUNTS[name].run(checkpoint=path) == COUNTS[name].total
 
 
+def test_a_timeout_says_when_it_saved_nothing(tmp_path):
+    """With no time at all, the first job advances slice by slice, but the model of the second is never built."""
+    tiling, messages = fp.Tiling(fp.rect(2, 2000), "I2:any trominoes:any"), []
+    while len(messages) < 1000 and "needs longer" not in "".join(messages[-1:]):
+        with pytest.raises(SearchTimeout) as timeout:
+            tiling.count(up_to_symmetry=True, timeout=0, checkpoint=tmp_path / "count")
+        messages.append(str(timeout.value))
+    assert 1 < len(messages) < 1000
+
+
 def test_work_is_saved_while_the_count_runs(tmp_path):
     class Enough(Exception):
         pass

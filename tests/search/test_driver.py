@@ -1,5 +1,6 @@
 """Workers, executors, progress, timeouts and Ctrl-C."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -135,6 +136,7 @@ def test_ctrl_c(name, workers):
         pressed.append(time.process_time())
         os.kill(os.getpid(), signal.SIGINT)
 
+    gc.freeze()  # or collecting what earlier tests left could take longer than the search's own delay
     timer = threading.Timer(0.15, press)
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
@@ -143,6 +145,7 @@ def test_ctrl_c(name, workers):
             ENDLESS[name](workers=workers, timeout=60)
         assert time.process_time() - pressed[0] < 0.2
     finally:
+        gc.unfreeze()
         timer.cancel()
         timer.join()
         signal.signal(signal.SIGINT, before)

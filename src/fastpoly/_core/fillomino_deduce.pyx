@@ -33,6 +33,7 @@ from fastpoly._core.fillomino_board cimport (
 )
 from fastpoly._core.fillomino_reasons cimport (
     flood,
+    note_inner_walls,
     note_joins,
     note_kind,
     note_members,
@@ -175,6 +176,7 @@ cdef void require_clue(Board* b, int leader, int kind) noexcept nogil:
     begin_note(s)
     note_members(b, leader, kind)
     note_rim(b, kind, inner)
+    note_inner_walls(b, inner)  # they may be what makes the way too long
     imply(s, NEVER, end_note(s))
 
 

@@ -67,6 +67,16 @@ cdef inline void note_rim(Board* b, int kind, int count) noexcept nogil:
     s.steps += count
 
 
+cdef inline void note_inner_walls(Board* b, int count) noexcept nogil:
+    """The walls between the first `count` cells of the flood and marked cells."""
+    cdef int place, cell, direction
+    for place in range(count):
+        cell = b.queue[place]
+        for direction in range(4):
+            if b.reached[cell + b.step[direction]] == b.stamp and is_false(&b.solver, joined(b, cell, direction)):
+                note(&b.solver, joined(b, cell, direction) ^ 1)
+
+
 cdef inline void note_kind(Board* b, int leader, int kind) noexcept nogil:
     """That one cell of a fragment is of this kind: the cell of which that was known first."""
     cdef Solver* s = &b.solver

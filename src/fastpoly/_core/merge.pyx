@@ -24,7 +24,7 @@ from fastpoly._core.stations cimport MOST_WORDS, ONWARD, Station, Stations, Trac
 cdef enum:
     BATCH = 64  # records that are handled between two looks at the effort and the memory
     MOST_RECORDS = 1 << 30  # in all buckets, so that an index of 32 bits is enough
-    MOST_SAVED_BYTES = 64 << 20
+    MOST_SAVED_BYTES = 384 << 20
     NONE = -1
 
 cdef enum Status:
@@ -121,7 +121,7 @@ cdef class MergeCounter:
         return sum(self.counts(self.track.length, self.buckets[self.track.length].count))
 
     def save(self):
-        """A frontier too large to write often gives way to the latest one that was not."""
+        """A frontier too large for a checkpoint gives way to the latest one that was not."""
         cdef int position
         cdef Py_ssize_t size = self.size()
         cdef Bucket* bucket

@@ -71,7 +71,7 @@ class _Count:
         self._saved, self._saved_at = list(self._accounts), 0.0
 
     def run(self, weights: Sequence[float]) -> list[int]:
-        done, total = 0.0, sum(weights)
+        done, total, opened = 0.0, sum(weights), list(self._accounts)
         try:
             for index, weight in enumerate(weights):
                 with self._watch.part(done / total, (done + weight) / total):
@@ -79,7 +79,10 @@ class _Count:
                 done += weight
         except SearchTimeout as timeout:
             if self._file and self._save():
-                raise SearchTimeout(f"{timeout}; the same call resumes from {self._file.name}") from None
+                stuck = ", but needs longer to add to it" if self._accounts == opened else ""
+                raise SearchTimeout(
+                    f"{timeout}; the same call resumes from {self._file.name}{stuck}"
+                ) from None
             raise
         except BaseException:
             self._save()

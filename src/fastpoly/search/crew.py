@@ -15,6 +15,7 @@ from fastpoly.search.protocols import Counter, Job
 from fastpoly.search.watch import SLICE_SECONDS, Pace
 
 _PUBLISH_SECONDS = 1.0
+_PUBLISH_RATIO = 20  # a state that is slow to copy, and so slower to write, is published less often
 # A thread that runs dry may wait for another's slice to end, so a slice is a small part of the time so far.
 # Between slices a thread needs the GIL, so the more threads, the longer their shortest slice.
 _SLICE_SHARE, _SHORTEST_SLICE_PER_THREAD = 1 / 32, 0.00015
@@ -135,7 +136,7 @@ class LocalCrew(Crew):
             return self._hold(counter)
 
     def _run(self, counter: Counter, pace: Pace) -> None:
-        published = perf_counter()
+        due = perf_counter() + _PUBLISH_SECONDS
         shortest = self._size * _SHORTEST_SLICE_PER_THREAD
         while not self._stopping:
             pace.seconds = min(SLICE_SECONDS, max(shortest, (perf_counter() - self._started) * _SLICE_SHARE))
@@ -146,9 +147,9 @@ class LocalCrew(Crew):
             while self._size > 1 and len(self._waiting) <= self._idle and self._share(counter):
                 pass
             self._left[counter] = counter.left()
-            if perf_counter() - published > _PUBLISH_SECONDS:
+            if (now := perf_counter()) > due:
                 self._publish(counter)
-                published = perf_counter()
+                due = now + max(_PUBLISH_SECONDS, _PUBLISH_RATIO * (perf_counter() - now))
         self._publish(counter)
 
     def _share(self, counter: Counter) -> bool:

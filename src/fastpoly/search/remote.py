@@ -30,6 +30,12 @@ def take_turn(job: Job, task: Task, memory: int, seconds: float, divide: bool) -
     return Account(counter.tally(), ()), perf_counter() - started
 
 
+def _turn_seconds(elapsed: float, left: float) -> float:
+    """Short at first, to spread the work, and towards the end, so that no worker waits long for another."""
+    remaining = elapsed * left / max(1 - left, 0.01)
+    return min(max(min(elapsed / 4, remaining / 10), _SHORTEST_TURN), _LONGEST_TURN)
+
+
 class RemoteCrew(Crew):
     """One thread that keeps an executor supplied with short turns of work.
 
@@ -47,7 +53,7 @@ class RemoteCrew(Crew):
         try:
             while not self._stopping:
                 elapsed = perf_counter() - started
-                turn = min(max(elapsed / 20, _SHORTEST_TURN), _LONGEST_TURN, (seconds_left - elapsed) / 4)
+                turn = min(_turn_seconds(elapsed, self.left()), (seconds_left - elapsed) / 4)
                 while self._waiting and not self._stopping:
                     holder = object()
                     divide = len(flying) < 4 or (queued < 2 * turn and len(flying) < _MOST_TASKS)

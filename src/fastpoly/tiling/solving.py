@@ -21,11 +21,11 @@ _QUOTIENT_COST = 0.01  # of the cost of a part, for progress reports
 class Terms:
     """A count as a weighted sum of the counts of jobs, over a common divisor."""
 
-    def __init__(self, spec: Spec, up_to_symmetry: bool, cores: float) -> None:
+    def __init__(self, spec: Spec, up_to_symmetry: bool, watch: Watch, cores: float) -> None:
         self.plans: list[Plan] = []
         self.costs: list[float] = []
         self._weights: list[int] = []
-        self._divisor, self._cores = 1, cores
+        self._divisor, self._watch, self._cores = 1, watch, cores
         self._setting = setting = Setting(spec)
         if why_not(setting, thorough=False):
             return
@@ -52,7 +52,7 @@ class Terms:
         return plan_count(_model(self._setting, part), self._setting.orders(), self._cores, method)
 
     def _plan_kept(self, part: Part, member: Symmetry, method: str) -> Job | None:
-        model, order = symmetry.quotient(self._setting, part, member)
+        model, order = symmetry.quotient(self._setting, part, member, self._watch)
         return plan_count(model, [order], self._cores, method)
 
 

@@ -7,11 +7,13 @@ from typing import NamedTuple
 from fastpoly._core import geometry
 from fastpoly._core.model import Model
 from fastpoly.cover.encoding import ONCE, make_model, pack
+from fastpoly.search import Watch
 from fastpoly.shapes import forms
 from fastpoly.shapes.forms import Turn
 from fastpoly.tiling.setting import Setting, sources
 
 _MOST_RESTRICTED_PIECES = 3
+_ORBITS_PER_CHECK = 1 << 13
 
 
 class Symmetry(NamedTuple):
@@ -127,7 +129,7 @@ def conjugacy_classes(group: list[Symmetry]) -> Iterator[tuple[Symmetry, int]]:
         yield first, 1 + len(rest) - len(group)
 
 
-def quotient(setting: Setting, part: Part, symmetry: Symmetry) -> tuple[Model, bytes]:
+def quotient(setting: Setting, part: Part, symmetry: Symmetry, watch: Watch) -> tuple[Model, bytes]:
     """A model of the part's tilings that a symmetry keeps, and an order in which to scan it.
 
     Its options are whole orbits of placements, and its items are orbits of cells.
@@ -141,7 +143,9 @@ def quotient(setting: Setting, part: Part, symmetry: Symmetry) -> tuple[Model, b
             cell = symmetry.cells[cell]
     item_of_kind = {kind: n_orbits + number for number, kind in enumerate(setting.counted)}
     options: list[dict[int, int]] = []  # item: its uses beyond the first
-    for orbit in _orbits(setting, part, symmetry):
+    for number, orbit in enumerate(_orbits(setting, part, symmetry), 1):
+        if number % _ORBITS_PER_CHECK == 0:
+            watch.check()
         placements = [setting.placements.get(option) for option in orbit]
         cells = [cell for _, covered in placements for cell in covered]
         if len(set(cells)) == len(cells):

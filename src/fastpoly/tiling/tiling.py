@@ -84,7 +84,7 @@ class Tiling(Problem[Solution], Drawable):
     ) -> int:
         """The exact number of tilings, or of their classes under the problem's symmetries."""
         watch = Watch(timeout, workers, progress)
-        terms = Terms(self._spec, flag(up_to_symmetry, "up_to_symmetry"), watch.cores(executor))
+        terms = Terms(self._spec, flag(up_to_symmetry, "up_to_symmetry"), watch, watch.cores(executor))
         counts = search.count(
             terms.plans,
             watch,
