@@ -12,9 +12,9 @@ from fastpoly import fillomino
 pytestmark = pytest.mark.skipif((os.cpu_count() or 1) < 2, reason="needs two cores")
 
 COUNTS = {
-    "sweep 3x3": (lambda **how: fillomino.sweep(3, 3, **how).valid, 445, 15),
+    "sweep 3x3": (lambda **how: fillomino.sweep(3, 3, **how).valid, 445, 60),
     "15 queens": (lambda **how: Fastpoly().build(problems.queens(15)).count(**how), 2279184, 3),
-    "pentominoes 2x5x6": (lambda **how: fp.Tiling(fp.box(2, 5, 6), "pentominoes").count(**how), 2112, 9),
+    "pentominoes 2x5x6": (lambda **how: fp.Tiling(fp.box(2, 5, 6), "pentominoes").count(**how), 2112, 20),
 }
 
 

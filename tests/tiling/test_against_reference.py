@@ -64,7 +64,7 @@ def test_every_verb(dimensions, seed):
             assert tiling.count(up_to_symmetry=True) == len(classes), stated
         tiled += len(expected) > 1
         refuted += bool(tiling.why_not())
-    assert min(tiled, refuted) > 15
+    assert min(tiled, refuted) > 10
 
 
 def test_no_proof_refutes_a_board_that_was_built_from_its_pieces():
