@@ -7,11 +7,12 @@ from random import Random
 import pytest
 
 from fastpoly._core.merge import MergeCounter
+from fastpoly._core.model import pack
 from fastpoly._core.scan import ScanCounter
 from fastpoly._core.scantree import ScanTree
 from fastpoly._core.stations import lay_out
 from fastpoly._core.walker import Walker
-from fastpoly.cover.encoding import SECONDARY, make_model, pack
+from fastpoly.cover.encoding import SECONDARY, make_model
 from fastpoly.cover.engines import ScanJob, WalkJob, discover_orders, walker
 from fastpoly.cover.listing import list_covers
 from fastpoly.cover.planning import plan_count

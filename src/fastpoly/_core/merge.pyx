@@ -118,7 +118,9 @@ cdef class MergeCounter:
         return self.status == FINISHED
 
     def tally(self):
-        return sum(self.counts(self.track.length, self.buckets[self.track.length].count))
+        cdef Bucket* ends = self.buckets + self.track.length
+        cdef const word* counts = ends.records + self.track.words if ends.count else NULL
+        return sum([words_to_int(counts + i * self.size(), self.limbs) for i in range(ends.count)])
 
     def save(self):
         """A frontier too large for a checkpoint gives way to the latest one that was not."""
@@ -147,14 +149,17 @@ cdef class MergeCounter:
 
     def sharing(self):
         """About how many paths reach each state that is waiting now."""
-        counts = []
+        cdef const word* count
+        cdef double paths = 0
+        cdef Py_ssize_t i, limb, position, states = 0
         for position in range(self.here, self.farthest + 1):
-            counts += self.counts(position, min(self.buckets[<int>position].count, 4 * BATCH))
-        return min(sum(counts), 1e30) / max(len(counts), 1)
-
-    cdef list counts(self, int position, Py_ssize_t count):
-        cdef const word* records = self.buckets[position].records
-        return [words_to_int(records + i * self.size() + self.track.words, self.limbs) for i in range(count)]
+            for i in range(min(self.buckets[position].count, <Py_ssize_t>(4 * BATCH))):
+                count = self.buckets[position].records + i * self.size() + self.track.words
+                paths += count[0]
+                for limb in range(1, self.limbs):
+                    paths += 1e30 if count[limb] else 0
+                states += 1
+        return min(paths, 1e30) / max(states, 1)
 
     cdef inline Py_ssize_t size(self) noexcept nogil:
         return self.track.words + self.limbs

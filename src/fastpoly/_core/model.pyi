@@ -1,5 +1,7 @@
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import final
+
+def pack(numbers: Iterable[int]) -> bytes: ...
 
 @final
 class Model:

@@ -6,6 +6,17 @@ from libc.string cimport memcpy
 from fastpoly._core.arena cimport Arena
 
 
+def pack(numbers):
+    """The bytes of these numbers as C ints."""
+    cdef list values = numbers if type(numbers) is list else list(numbers)
+    cdef Arena arena = Arena()
+    cdef Py_ssize_t i, count = len(values)
+    cdef int* packed = <int*>arena.take(count, sizeof(int))
+    for i in range(count):
+        packed[i] = values[i]
+    return pack_ints(packed, count)
+
+
 @cython.final
 cdef class Model:
     """Model(low, high, start, item, mark): see model.pxd. An empty `mark` stands for zeros."""

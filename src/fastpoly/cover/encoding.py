@@ -1,13 +1,12 @@
 """From the caller's items and options to the integers of a model."""
 
-from array import array
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence, Set
 from itertools import accumulate, chain, count, islice
 from typing import Any, NamedTuple
 
 from fastpoly._checks import show, within_limit
-from fastpoly._core.model import Model
+from fastpoly._core.model import Model, pack
 from fastpoly.cover.bounds import UNLIMITED, Bounds, bounds_of
 from fastpoly.cover.colored import Colored
 from fastpoly.errors import InputError
@@ -31,10 +30,6 @@ class Encoding(NamedTuple):
     def option(self, index: int) -> tuple[Hashable, ...]:
         entries = self.model.entries(index)
         return tuple(self.colors[mark - 1] if mark else self.items[item] for item, mark in entries)
-
-
-def pack(numbers: Iterable[int]) -> bytes:
-    return array("i", numbers).tobytes()
 
 
 def make_model(bounds: Sequence[Bounds], start: bytes, item: bytes, mark: bytes = b"") -> Model:
@@ -80,7 +75,7 @@ def encode(options: Any, primary: Any, secondary: Any) -> Encoding:
     if colors:
         entries, marks = _split_colors(terms, items, entries)
     bounds = [*declared.values(), *[ONCE] * (len(items) - len(declared))]
-    model = make_model(bounds, pack(accumulate(map(len, rows), initial=0)), entries.tobytes(), marks)
+    model = make_model(bounds, pack(accumulate(map(len, rows), initial=0)), pack(entries), marks)
     if repeat := model.repeated_item():
         hint = "; for a matrix of 0 and 1 use ExactCover.from_matrix" if set(items) <= {0, 1} else ""
         raise InputError(
@@ -143,18 +138,18 @@ def _rows(options: Any) -> tuple[Sequence[Hashable], list[Collection[Hashable]]]
 
 def _number_terms(
     labels: Sequence[Hashable], rows: list[Collection[Hashable]], declared: Iterable[Hashable]
-) -> tuple[list[Hashable], "array[int]"]:
+) -> tuple[list[Hashable], list[int]]:
     """The distinct terms (items, and items with a colour), and the number of each term of each option."""
     fresh = count()
     numbers = defaultdict(fresh.__next__, zip(declared, fresh, strict=False))
     number = numbers.__getitem__
     try:
         if {set, frozenset}.isdisjoint(map(type, rows)):
-            entries = array("i", list(map(number, chain.from_iterable(rows))))
+            entries = list(map(number, chain.from_iterable(rows)))
         else:
             for term in sorted(set(chain.from_iterable(rows)).difference(numbers), key=_stable_text):
                 number(term)
-            entries = array("i", [entry for row in rows for entry in sorted(map(number, row))])
+            entries = [entry for row in rows for entry in sorted(map(number, row))]
     except TypeError:
         for label, row in zip(labels, rows, strict=True):
             try:
@@ -168,10 +163,10 @@ def _number_terms(
 
 
 def _split_colors(
-    terms: list[Hashable], items: list[Hashable], entries: "array[int]"
-) -> tuple["array[int]", bytes]:
+    terms: list[Hashable], items: list[Hashable], entries: list[int]
+) -> tuple[list[int], bytes]:
     """The item and the mark of each entry."""
     numbers, marks = {item: number for number, item in enumerate(items)}, count(1)
     item_of = [numbers[term.item if isinstance(term, Colored) else term] for term in terms]
     mark_of = [next(marks) if isinstance(term, Colored) else 0 for term in terms]
-    return array("i", [item_of[term] for term in entries]), pack([mark_of[term] for term in entries])
+    return [item_of[term] for term in entries], pack([mark_of[term] for term in entries])

@@ -7,12 +7,11 @@ from typing import Literal, NamedTuple, TypeAlias
 from fastpoly._core import ordering
 from fastpoly._core.bitset import BitsetTree
 from fastpoly._core.merge import MergeCounter
-from fastpoly._core.model import Model
+from fastpoly._core.model import Model, pack
 from fastpoly._core.scan import ScanCounter, survey
 from fastpoly._core.sparse import SparseTree
 from fastpoly._core.stations import Stations, lay_out
 from fastpoly._core.walker import Walker
-from fastpoly.cover.encoding import pack
 from fastpoly.search import Counter, Job, Unit
 
 General: TypeAlias = Literal["bitset", "sparse"]

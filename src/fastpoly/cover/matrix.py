@@ -5,7 +5,8 @@ from itertools import accumulate
 from typing import Any
 
 from fastpoly._checks import show, whole
-from fastpoly.cover.encoding import ONCE, SECONDARY, Encoding, check_size, listed, make_model, pack
+from fastpoly._core.model import pack
+from fastpoly.cover.encoding import ONCE, SECONDARY, Encoding, check_size, listed, make_model
 from fastpoly.errors import InputError
 
 

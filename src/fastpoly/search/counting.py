@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 DEFAULT_MEMORY = 1 << 30
 _ALONE_SECONDS = 0.01  # a job that is over by then starts no thread
-_LEAST_SAMPLE = 0.03  # the part of that time that must pass before a forecast is believed
+_LEAST_SAMPLE = 0.02  # the part of that time that must pass before a forecast is believed
 _POLL_SECONDS = 0.02
 _SAVE_SECONDS = 2.0
 

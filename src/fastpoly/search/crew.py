@@ -18,7 +18,7 @@ _PUBLISH_SECONDS = 1.0
 _PUBLISH_RATIO = 20  # a state that is slow to copy, and so slower to write, is published less often
 # A thread that runs dry may wait for another's slice to end, so a slice is a small part of the time so far.
 # Between slices a thread needs the GIL, so the more threads, the longer their shortest slice.
-_SLICE_SHARE, _SHORTEST_SLICE_PER_THREAD = 1 / 32, 0.00015
+_SLICE_SHARE, _SHORTEST_SLICE_PER_THREAD = 1 / 32, 0.00025
 
 
 class Crew:

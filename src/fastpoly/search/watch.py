@@ -92,7 +92,7 @@ class Pace:
     """Tunes the effort of a slice so that it takes about `seconds`."""
 
     __slots__ = ("_effort", "_started", "seconds")
-    _LEAST, _FIRST, _MOST = 1 << 6, 1 << 15, 1 << 22
+    _LEAST, _FIRST, _MOST = 1 << 6, 1 << 14, 1 << 22
 
     def __init__(self) -> None:
         self._effort = self._FIRST

@@ -3,7 +3,7 @@
 import re
 import warnings
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 from fastpoly import _text
 from fastpoly._checks import show, within_limit
@@ -15,7 +15,7 @@ CELL_MARKS = frozenset("#Xx*Oo1█■")
 PICTURE_MARKS = CELL_MARKS | frozenset(".0/ \t\r\n")
 _MAX_CHARACTERS = 16 * MAX_CELLS
 _MAX_ROWS = 2 * MAX_CELLS  # each may be a layer, with a blank line after it
-_LONGEST_TITLE = 1000
+_LONGEST_TITLE = _LONGEST_CLEAN = 1000
 _NO_CELL = ' \t\r\n,;"/\xa0\u3000'  # in a position
 _CAPTION = re.compile(r"^ *layer ?\d+:?[ ,;\t]*(?=[\r\n])", re.IGNORECASE | re.MULTILINE)
 _SIZE = re.compile(r"\d+( ?[x×] ?\d+)+", re.IGNORECASE)
@@ -28,6 +28,8 @@ class Row(NamedTuple):
 
 def read_shape(text: str | bytes) -> list[Cell]:
     """The marked cells of a picture."""
+    if _is_clean(text):
+        return [(y, x) for y, row in enumerate(text.split("/")) for x, mark in enumerate(row) if mark == "#"]
     rows = _rows(text, is_position=False)
     first: tuple[str, str] | None = None  # the mark in use, and where it first stands
     for row in rows:
@@ -49,6 +51,13 @@ def read_shape(text: str | bytes) -> list[Cell]:
         if "0" in row.marks and first[0] != "1":
             raise _ambiguous(_where(rows, row, "0"), "0", *first)
     return [cell for cell, _ in _cells(rows, ". 0")]
+
+
+def _is_clean(text: object) -> TypeGuard[str]:
+    """Whether it is a flat picture on one line, as programs write pieces: that needs none of the reader's care."""
+    if not isinstance(text, str) or len(text) > _LONGEST_CLEAN or "#" not in text:
+        return False
+    return not text.strip("#./") and all(text.split("/"))
 
 
 def read_position(text: str | bytes) -> dict[Cell, str]:

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from fastpoly._checks import within_limit
 from fastpoly._core import geometry, ordering
-from fastpoly._core.model import Model
+from fastpoly._core.model import Model, pack
 from fastpoly._core.placements import Placements
-from fastpoly.cover.encoding import ONCE, make_model, pack
+from fastpoly.cover.encoding import ONCE, make_model
 from fastpoly.shapes import Board, Shape, forms
 from fastpoly.shapes.forms import Cell, Form, Turn
 from fastpoly.tiling.pieces import Kind

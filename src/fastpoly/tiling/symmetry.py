@@ -5,8 +5,8 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from fastpoly._core import geometry
-from fastpoly._core.model import Model
-from fastpoly.cover.encoding import ONCE, make_model, pack
+from fastpoly._core.model import Model, pack
+from fastpoly.cover.encoding import ONCE, make_model
 from fastpoly.search import Watch
 from fastpoly.shapes import forms
 from fastpoly.shapes.forms import Turn
