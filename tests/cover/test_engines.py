@@ -8,6 +8,7 @@ import pytest
 
 from fastpoly._core.merge import MergeCounter
 from fastpoly._core.model import pack
+from fastpoly._core.ordering import linked_order
 from fastpoly._core.scan import ScanCounter
 from fastpoly._core.scantree import ScanTree
 from fastpoly._core.stations import lay_out
@@ -204,6 +205,16 @@ def test_a_sweep_is_found_among_shuffled_items():
     options = [[name[item] for item in option] for option in band(rng, 200, 4, 2)]
     model = plain_model(200, options)
     assert min(lay_out(model, order).window_bits for order in discover_orders(model)) <= 8
+
+
+def test_the_rows_of_shuffled_queens_are_put_side_by_side():
+    rng, n = Random(8), 9
+    row = rng.sample(range(n), n)
+    options = [[row[r], n + c, 2 * n + r + c, 5 * n + r - c] for r in range(n) for c in range(n)]
+    order = memoryview(linked_order(plain_model(6 * n, options), pack(range(n)))).cast("i")
+    taken = [row.index(item) for item in order]
+    assert all(max(taken[:k]) - min(taken[:k]) == k - 1 for k in range(1, n + 1))
+    assert linked_order(plain_model(6 * n, options), pack(range(2 * n))) is None
 
 
 @pytest.mark.parametrize("merging", [None, False, True])

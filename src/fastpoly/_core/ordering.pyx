@@ -101,6 +101,40 @@ def sweep_order(Model model not None, bytes items):
     return pack_ints(queue, total)
 
 
+def linked_order(Model model not None, bytes items):
+    """An order for items of which each option holds just one, as the rows of n queens; None if they are not so.
+
+    No sweep can spread among those. Next comes the one whose options share most items with the earlier ones'.
+    """
+    cdef Arena arena = Arena()
+    cdef int total = count_ints(items)
+    cdef int* order = <int*>arena.take(total, sizeof(int))
+    cdef int* owner = <int*>arena.take(model.n_options, sizeof(int))  # 1 + its item
+    cdef int* seen_at = <int*>arena.take(model.n_items, sizeof(int))
+    cdef long long* links = <long long*>arena.take(model.n_items + 1, sizeof(long long))  # by owner
+    cdef int head, i, item, other, option, user
+    for i in range(total):
+        order[i] = item = ints(items)[i]
+        if not 0 <= item < model.n_items:
+            raise ValueError("an order must list items")
+        for option in model.user[model.user_start[item]:model.user_start[item + 1]]:
+            if owner[option]:
+                return None
+            owner[option] = 1 + item
+    for head in range(total):
+        for i in range(head + 1, total):
+            if links[1 + order[i]] > links[1 + order[head]]:
+                order[i], order[head] = order[head], order[i]
+        item = order[head]
+        for option in model.user[model.user_start[item]:model.user_start[item + 1]]:
+            for other in model.item[model.start[option]:model.start[option + 1]]:
+                if seen_at[other] != 1 + head:
+                    seen_at[other] = 1 + head
+                    for user in model.user[model.user_start[other]:model.user_start[other + 1]]:
+                        links[owner[user]] += 1
+    return pack_ints(order, total)
+
+
 def renumbered(Model model not None, bytes order):
     """The model with its items in this order, and the span of each option: first item << 32 | last item."""
     cdef Arena arena = Arena()

@@ -138,7 +138,7 @@ def surveyed(stations: Stations, beam: int) -> Scan:
 
 
 def discover_orders(model: Model) -> Iterator[bytes]:
-    """Orders worth trying for a model of unknown structure: as given, and as two sweeps find them."""
+    """Orders worth trying for a model of unknown structure: as given, and as its links or two sweeps suggest."""
     if model.n_colors or model.n_entries**2 > _MOST_ORDERING_STEPS * model.n_options:
         return
     required, optional = ordering.single_use_items(model)
@@ -148,8 +148,12 @@ def discover_orders(model: Model) -> Iterator[bytes]:
     choices = [places] if len(optional) <= _MOST_OPTIONAL_COUNTERS else []
     if optional:
         choices.append(sorted(places + optional))
+    small = model.n_items * max(model.n_items, model.n_entries) <= _MOST_ORDERING_STEPS
     for items in choices:
         yield pack(items)
+        if small and (linked := ordering.linked_order(model, pack(items))):
+            yield linked
+            continue
         first = sweep(model, items)
         yield first
         # The far end of one sweep is a good start for another.
