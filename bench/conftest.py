@@ -25,9 +25,12 @@ def measure(benchmark):
     scale   multiplies the time, for a function that does a sample of the work
     timed   the function times itself and returns seconds, as one that starts a new process must
     wall    use the wall clock, for more than one thread; otherwise CPU time
+    beside  (name, function): a peer that also runs before each round, so that drift hits both alike
     """
 
-    def run(case, function, *, by="fastpoly", rounds=3, scale=1.0, timed=False, wall=False, **targets):
+    def run(
+        case, function, *, by="fastpoly", rounds=3, scale=1.0, timed=False, wall=False, beside=None, **targets
+    ):
         benchmark.group = case
         clock = time.perf_counter if wall else time.process_time
         seconds = []
@@ -38,7 +41,13 @@ def measure(benchmark):
             seconds.append(result if timed else clock() - started)
             return result
 
-        result = benchmark.pedantic(clocked, rounds=rounds)
+        def run_peer():
+            name, peer = beside
+            started = clock()
+            peer()
+            RESULTS.add(case, name, clock() - started)
+
+        result = benchmark.pedantic(clocked, setup=run_peer if beside else None, rounds=rounds)
         benchmark.extra_info.update(by=by, seconds=min(seconds) * scale)
         RESULTS.add(case, by, min(seconds) * scale, **targets)
         return result

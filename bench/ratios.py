@@ -33,7 +33,7 @@ class Results:
         if by == "fastpoly":
             case.seconds, case.max_y, case.faster, case.mean = seconds, max_y, faster, mean
         else:
-            case.peers[by] = seconds
+            case.peers[by] = min(seconds, case.peers.get(by, seconds))
 
     def table(self, y: float | None) -> list[str]:
         rows = [("case", "seconds", "in Y", "fastest peer", "speed-up", "target")]

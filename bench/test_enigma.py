@@ -1,6 +1,7 @@
 """Enigma 321 and the import, each in a new process; beside xcover, and the search that took two hours."""
 
 import copy
+import os
 import subprocess
 import sys
 from itertools import combinations, product
@@ -20,28 +21,42 @@ ALL_SETS = "Enigma 321: rectangles of 18 sets"
 SMALL_SET, SMALL_SIZE = [U, "##/##/#.", "#./#./##", "##/##", "##"], (4, 5)
 
 
-def seconds_in_a_new_process(setup, timed):
-    program = (
-        f"import time\n{setup}\nstart = time.process_time()\n{timed}\nprint(time.process_time() - start)"
-    )
-    return float(subprocess.check_output([sys.executable, "-c", program]))
+@pytest.fixture(scope="module")
+def seconds_in_a_new_process(tmp_path_factory):
+    """Times a statement with bytecode cached, as it is for an installed wheel."""
+    environment = os.environ | {
+        "PYTHONDONTWRITEBYTECODE": "",
+        "PYTHONPYCACHEPREFIX": str(tmp_path_factory.mktemp("bytecode")),
+    }
+
+    def seconds(setup, timed):
+        program = (
+            f"import time\n{setup}\nstart = time.process_time()\n{timed}\nprint(time.process_time() - start)"
+        )
+        return float(subprocess.check_output([sys.executable, "-c", program], env=environment))
+
+    return seconds
 
 
-def test_import(measure):
+def test_import(measure, seconds_in_a_new_process):
     seconds = measure(
         "import fastpoly",
         lambda: seconds_in_a_new_process("", "import fastpoly"),
         timed=True,
-        rounds=5,
+        rounds=10,
         max_y=0.05,
     )
     assert seconds > 0
 
 
-def test_first_call(measure):
+def test_first_call(measure, seconds_in_a_new_process):
     timed = f"assert sum(len(fastpoly.rectangles(pieces)) for pieces in {SETS}) == {RECTANGLES}"
     measure(
-        ALL_SETS, lambda: seconds_in_a_new_process("import fastpoly", timed), timed=True, rounds=5, max_y=0.02
+        ALL_SETS,
+        lambda: seconds_in_a_new_process("import fastpoly", timed),
+        timed=True,
+        rounds=10,
+        max_y=0.02,
     )
 
 

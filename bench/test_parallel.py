@@ -14,16 +14,26 @@ pytestmark = pytest.mark.skipif((os.cpu_count() or 1) < 2, reason="needs two cor
 COUNTS = {
     "sweep 3x3": (lambda **how: fillomino.sweep(3, 3, **how).valid, 445, 60),
     "15 queens": (lambda **how: Fastpoly().build(problems.queens(15)).count(**how), 2279184, 3),
-    "pentominoes 2x5x6": (lambda **how: fp.Tiling(fp.box(2, 5, 6), "pentominoes").count(**how), 2112, 20),
+    "pentominoes 2x5x6": (lambda **how: fp.Tiling(fp.box(2, 5, 6), "pentominoes").count(**how), 2112, 40),
 }
 
 
-@pytest.mark.parametrize(("workers", "by"), [(1, "one thread"), (2, "fastpoly")])
 @pytest.mark.parametrize("case", COUNTS)
-def test_two_threads(measure, case, workers, by):
+def test_one_thread(measure, case):
+    count, expected, _ = COUNTS[case]
+    assert measure(f"two threads: {case}", count, by="one thread", wall=True) == expected
+
+
+@pytest.mark.parametrize("case", COUNTS)
+def test_two_threads(measure, case):
     count, expected, rounds = COUNTS[case]
     found = measure(
-        f"two threads: {case}", lambda: count(workers=workers), by=by, rounds=rounds, wall=True, faster=1.7
+        f"two threads: {case}",
+        lambda: count(workers=2),
+        beside=("one thread", count),
+        rounds=rounds,
+        wall=True,
+        faster=1.7,
     )
     assert found == expected
 

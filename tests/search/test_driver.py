@@ -7,12 +7,14 @@ import signal
 import threading
 import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from functools import partial
 from itertools import islice
 
 import pytest
 
 import fastpoly as fp
-from fastpoly import InputError, SearchTimeout, fillomino
+from fastpoly import InputError, SearchTimeout, fillomino, search
+from fastpoly.cover.engines import WalkJob
 from tests.problems import queens
 from tests.search.counts import COUNTS
 
@@ -54,6 +56,24 @@ def test_only_a_long_search_starts_threads(monkeypatch):
     assert (queens(6).count(workers=4), len(started)) == (4, 0)
     assert queens(14).count(workers=4) == 365596
     assert 3 <= len(started) <= 4
+
+
+@pytest.mark.parametrize(("checkpoint", "ahead"), [(None, True), ("count", False)])
+def test_the_next_job_is_planned_once_while_threads_count(checkpoint, ahead, tmp_path):
+    planned = []
+
+    def plan(n, method):
+        planned.append((n, bool(search_threads())))
+        return WalkJob(queens(n)._model, "bitset")
+
+    totals = search.count(
+        [partial(plan, n) for n in (14, 6, 8)],
+        search.Watch(workers=2),
+        problem=bytes,
+        checkpoint=checkpoint and tmp_path / checkpoint,
+    )
+    assert totals == [365596, 4, 92]
+    assert planned == [(14, False), (6, ahead), (8, False)]
 
 
 @pytest.fixture(scope="module")

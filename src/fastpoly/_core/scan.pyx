@@ -51,16 +51,24 @@ cdef inline void find_moves(const Track* track, word* node, int words, int n_chu
 def survey(Stations stations not None, int beam):
     """Estimates of the number of moves made at each depth, from a random sample of `beam` nodes a depth."""
     cdef const Track* track = &stations.track
-    cdef int size = STATE + track.words
     cdef Arena arena = Arena()
-    cdef word* nodes = <word*>arena.take(beam + 1, size * sizeof(word))
-    cdef word* children = <word*>arena.take(beam + 1, size * sizeof(word))
+    cdef word* nodes = <word*>arena.take(2 * (beam + 1), (STATE + track.words) * sizeof(word))
+    cdef double* estimates = <double*>arena.take(track.n_stations + 1, sizeof(double))  # no path repeats a station
+    cdef int depths
+    with nogil:
+        depths = sample_depths(track, beam, nodes, estimates)
+    return [estimates[depth] for depth in range(depths)]
+
+
+cdef int sample_depths(const Track* track, int beam, word* nodes, double* estimates) noexcept nogil:
+    """Write an estimate for each depth, and return their number. `nodes` has room for two samples."""
+    cdef int depth = 0, size = STATE + track.words
+    cdef word* children = nodes + (beam + 1) * size
     cdef word fits, place, seed = 0
     cdef word child[STATE + MOST_WORDS]
     cdef Py_ssize_t i, moves, alive, count = 1
     cdef double weight = 1  # the nodes that each one in the sample stands for
     write_root(track, nodes)
-    estimates = []
     while count and weight < 1e200:
         moves = alive = 0
         for i in range(count):
@@ -74,11 +82,12 @@ def survey(Stations stations not None, int beam):
                     alive += 1
                     place = alive - 1 if alive <= beam else (next_random(&seed) >> 32) * alive >> 32
                     memcpy(children + min(place, <word>beam) * size, child, size * sizeof(word))
-        estimates.append(weight * moves)
+        estimates[depth] = weight * moves
+        depth += 1
         count = min(alive, beam)
         weight *= <double>alive / max(count, 1)
         nodes, children = children, nodes
-    return estimates
+    return depth
 
 
 @cython.final

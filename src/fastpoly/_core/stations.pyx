@@ -211,12 +211,13 @@ cdef class _Builder:
         cdef int* unmet = <int*>self.scratch.take(self.model.n_options, sizeof(int))
         if <double>self.model.n_entries * self.model.n_entries > 5.0 * NEIGHBOUR_BUDGET * self.model.n_options:
             return 0
-        for p in range(self.track.length):
-            if self.model.low[self.order[p]] == 1:
-                self.n_neighbours[p] = self.choose_neighbours(p, votes, unmet)
+        with nogil:
+            for p in range(self.track.length):
+                if self.model.low[self.order[p]] == 1:
+                    self.n_neighbours[p] = self.choose_neighbours(p, votes, unmet)
         return 0
 
-    cdef int choose_neighbours(self, int p, int* votes, int* unmet) noexcept:
+    cdef int choose_neighbours(self, int p, int* votes, int* unmet) noexcept nogil:
         cdef const int* start = self.model.start
         cdef const int* items = self.model.item
         cdef int item = self.order[p], count = degree(self.model, item), found = 0

@@ -69,6 +69,7 @@ class _Count:
         self._executor, self._file, self._memory = executor, file, memory
         self._accounts = file.open() if file else [UNTOUCHED] * len(jobs)
         self._saved, self._saved_at = list(self._accounts), 0.0
+        self._ready: Job | None = None  # the next job, if it was planned ahead
 
     def run(self, weights: Sequence[float]) -> list[int]:
         done, total, opened = 0.0, sum(weights), list(self._accounts)
@@ -94,7 +95,7 @@ class _Count:
         """Count on this thread, and hand over to a crew once the job proves long enough to need one."""
         if not self._accounts[index].tasks:
             return
-        job = self._job(index)
+        job, self._ready = self._ready or self._job(index), None
         threads = self._watch.workers if job.divisible else 1
         executor = self._executor if job.divisible else None
         needs_crew = threads > 1 or executor is not None or self._file is not None
@@ -137,6 +138,11 @@ class _Count:
             self._file.methods[index] = job.method
         return job
 
+    def _plan_ahead(self, index: int) -> None:
+        """Plan a job while a crew counts the one before, unless that would hold up a checkpoint."""
+        if index < len(self._jobs) and self._file is None:
+            self._ready = self._job(index)
+
     def _hand_over(
         self, index: int, job: Job, counter: Counter, executor: Executor | None, threads: int, memory: int
     ) -> None:
@@ -156,6 +162,7 @@ class _Count:
     def _supervise(self, index: int, crew: Crew, launch: Callable[[], None]) -> None:
         try:
             launch()
+            self._plan_ahead(index + 1)
             while not crew.wait(max(0.0, min(_POLL_SECONDS, self._watch.remaining()))):
                 self._accounts[index] = crew.account()
                 self._between_slices(1 - crew.left())
