@@ -41,7 +41,7 @@ def test_two_threads(measure, case):
 def test_sixteen_queens_on_two_threads(measure):
     problem = Fastpoly().build(problems.queens(16))
     found = measure(
-        "Dask: 16 queens", lambda: problem.count(workers=2), by="two threads", rounds=2, wall=True
+        "Dask: 16 queens", lambda: problem.count(workers=2), by="two threads", rounds=1, wall=True
     )
     assert found == 14772512
 
@@ -57,6 +57,10 @@ def test_sixteen_queens_on_a_cluster(measure):
     ):
         executor = client.get_executor(pure=False)
         found = measure(
-            "Dask: 16 queens", lambda: problem.count(executor=executor), rounds=2, wall=True, faster=0.8
+            "Dask: 16 queens",
+            lambda: problem.count(executor=executor),
+            beside=("two threads", lambda: problem.count(workers=2)),
+            wall=True,
+            faster=0.8,
         )
     assert found == 14772512

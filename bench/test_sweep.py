@@ -37,7 +37,13 @@ def test_sweep_in_python(measure):
     draw = random.Random(1)
     grids = [draw.choices(range(1, 10), k=9) for _ in range(SAMPLE)]
     assert is_valid_in_python([1, 3, 3, 2, 2, 3, 3, 3, 3]) < is_valid_in_python([9] * 9)
-    measure("sweep 3x3", lambda: sum(map(is_valid_in_python, grids)), by="plain Python", scale=GRIDS / SAMPLE)
+    measure(
+        "sweep 3x3",
+        lambda: sum(map(is_valid_in_python, grids)),
+        by="plain Python",
+        rounds=20,
+        scale=GRIDS / SAMPLE,
+    )
 
 
 @pytest.mark.parametrize("path", cpu.available()[:-1])
