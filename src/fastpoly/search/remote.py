@@ -8,7 +8,7 @@ from fastpoly.search.ledger import Account, Task, account_of, load, merge, split
 from fastpoly.search.protocols import Job
 from fastpoly.search.watch import Pace
 
-_SHORTEST_TURN, _LONGEST_TURN = 0.05, 2.0  # seconds
+_SHORTEST_TURN, _LONGEST_TURN = 0.1, 2.0  # seconds; a turn costs Dask's scheduler about 10 ms
 _POLL_SECONDS = 0.02
 _MOST_TASKS = 1 << 14
 
@@ -33,7 +33,7 @@ def take_turn(job: Job, task: Task, memory: int, seconds: float, divide: bool) -
 def _turn_seconds(elapsed: float, left: float) -> float:
     """Short at first, to spread the work, and towards the end, so that no worker waits long for another."""
     remaining = elapsed * left / max(1 - left, 0.01)
-    return min(max(min(elapsed / 4, remaining / 10), _SHORTEST_TURN), _LONGEST_TURN)
+    return min(max(min(elapsed / 2, remaining / 5), _SHORTEST_TURN), _LONGEST_TURN)
 
 
 class RemoteCrew(Crew):
