@@ -52,6 +52,14 @@ cdef inline void clear_bit(word* words, Py_ssize_t index) noexcept nogil:
     words[index >> 6] &= ~bit(index)
 
 
+cdef inline bint same_words(const word* a, const word* b, int count) noexcept nogil:
+    cdef word difference = 0
+    cdef int i
+    for i in range(count):
+        difference |= a[i] ^ b[i]
+    return difference == 0
+
+
 cdef inline word scramble(word bits) noexcept nogil:
     """A one-to-one mix of the bits (the finaliser of SplitMix64), for hashes and random numbers."""
     bits = (bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9ULL

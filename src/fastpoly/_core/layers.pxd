@@ -1,4 +1,5 @@
-# A layer: a table of records, each a key and a big unsigned weight. Records with one key add their weights.
+# A layer: a table of records, each a key and a big unsigned weight. Records with one key add their weights,
+# and the sum must fit.
 #
 # Records lie side by side in order of arrival, so a layer can be saved, or used up from its end, without its
 # index. New ones are written just past the end and merged in batches, which hides the index's cache misses.
@@ -7,7 +8,8 @@ from libc.stdint cimport uint32_t
 from libc.stdlib cimport calloc, free, realloc
 from libc.string cimport memmove
 
-from fastpoly._core.bits cimport add_overflows, prefetch, scramble, word
+from fastpoly._core.bits cimport prefetch, same_words, scramble, word
+from fastpoly._core.limbs cimport add_limbs
 
 cdef enum:
     BATCH = 32
@@ -81,23 +83,6 @@ cdef inline bint fit_index(Layer* layer) noexcept nogil:
     return layer.index != NULL
 
 
-cdef inline void add_weight(word* total, const word* weight, int limbs) noexcept nogil:
-    """The sum must fit."""
-    cdef word carry = 0, limb
-    cdef int k
-    for k in range(limbs):
-        carry = add_overflows(weight[k], carry, &limb)
-        carry += add_overflows(total[k], limb, total + k)
-
-
-cdef inline bint same_key(const word* a, const word* b, int words) noexcept nogil:
-    cdef int k
-    for k in range(words):
-        if a[k] != b[k]:
-            return False
-    return True
-
-
 cdef inline void hash_records(
     const Layer* layer, Py_ssize_t first, Py_ssize_t count, word* hashes
 ) noexcept nogil:
@@ -127,7 +112,7 @@ cdef inline word* find_or_enter(Layer* layer, const word* key, word mixed) noexc
     while layer.index[slot]:
         if layer.index[slot] & ~mask == tag:
             record = record_at(layer, (layer.index[slot] & mask) - 1)
-            if same_key(record, key, layer.key_words):
+            if same_words(record, key, layer.key_words):
                 return record
         slot = (slot + 1) & mask
     layer.index[slot] = tag | <uint32_t>(layer.indexed + 1)
@@ -158,7 +143,7 @@ cdef inline void merge_arrivals(Layer* layer, Py_ssize_t arrivals) noexcept nogi
             arrival = record_at(layer, first + n)
             record = find_or_enter(layer, arrival, hashes[n])
             if record:
-                add_weight(record + layer.key_words, arrival + layer.key_words, layer.limbs)
+                add_limbs(record + layer.key_words, arrival + layer.key_words, layer.limbs)
             else:
                 memmove(record_at(layer, layer.indexed), arrival, record_bytes(layer))
                 layer.indexed += 1

@@ -25,10 +25,18 @@ cdef inline void subtract_limbs(word* total, const word* part, Py_ssize_t count)
         i += 1
 
 
+cdef inline bytes in_other_order(bytes words):
+    """Convert between native and little-endian words."""
+    cdef word one = 1
+    if (<const char*>&one)[0]:
+        return words
+    return b"".join([words[start:start + 8][::-1] for start in range(0, len(words), 8)])
+
+
 cdef inline object words_to_int(const word* words, Py_ssize_t count):
-    return int.from_bytes((<const char*>words)[:count * sizeof(word)], "little")
+    return int.from_bytes(in_other_order((<const char*>words)[:count * sizeof(word)]), "little")
 
 
 cdef inline bytes int_to_words(object number, Py_ssize_t count):
     """The bytes of `count` words. OverflowError if the number needs more."""
-    return number.to_bytes(count * sizeof(word), "little")
+    return in_other_order(number.to_bytes(count * sizeof(word), "little"))

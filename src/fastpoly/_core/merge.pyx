@@ -16,7 +16,7 @@ from libc.stdlib cimport calloc, free, realloc
 from libc.string cimport memcpy, memmove
 
 from fastpoly._core.arena cimport Arena
-from fastpoly._core.bits cimport bit, highest_bit, lowest_bit, on_avx2, on_baseline, prefetch, word
+from fastpoly._core.bits cimport bit, highest_bit, lowest_bit, on_avx2, on_baseline, prefetch, same_words, word
 from fastpoly._core.cpu cimport BASELINE, cpu_path
 from fastpoly._core.limbs cimport add_limbs, int_to_words, words_to_int
 from fastpoly._core.stations cimport MOST_WORDS, ONWARD, Station, Stations, Track, make_move, moves_that_fit
@@ -54,14 +54,6 @@ cdef inline word hash_of(const word* state, int words) noexcept nogil:
         hashed = (hashed ^ state[i]) * 0x9E3779B97F4A7C15ULL
         hashed ^= hashed >> 32
     return hashed * 0xBF58476D1CE4E5B9ULL
-
-
-cdef inline bint same_state(const word* a, const word* b, int words) noexcept nogil:
-    cdef word difference = 0
-    cdef int i
-    for i in range(words):
-        difference |= a[i] ^ b[i]
-    return difference == 0
 
 
 @cython.final
@@ -238,7 +230,7 @@ cdef class MergeCounter:
         for i in range(count):
             record, slot = records + merge.read * size, slots[i]
             merge.read += 1
-            while merge.index[slot] and not same_state(records + (merge.index[slot] - 1) * size, record, words):
+            while merge.index[slot] and not same_words(records + (merge.index[slot] - 1) * size, record, words):
                 slot = (slot + 1) & wrap
             if merge.index[slot]:
                 twin = records + (merge.index[slot] - 1) * size

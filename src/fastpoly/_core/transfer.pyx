@@ -7,9 +7,6 @@ With memory to spare, one layer is used up while the next fills. When the next i
 end of the board first, and the rest of its source waits. That merges fewer frontiers, and loses none.
 """
 
-import sys
-from array import array
-
 cimport cython
 from libc.string cimport memcpy, memset
 
@@ -21,9 +18,10 @@ from fastpoly._core.frontier cimport (
     simplify, sizes_of, slot_words,
 )
 from fastpoly._core.layers cimport (
-    BATCH, MOST_RECORDS, Layer, add_weight, bytes_held, capacity_within, drop_index, fit_index, index_some,
+    BATCH, MOST_RECORDS, Layer, bytes_held, capacity_within, drop_index, fit_index, index_some,
     merge_arrivals, record_at, record_bytes, set_capacity,
 )
+from fastpoly._core.limbs cimport add_limbs, int_to_words, words_to_int
 
 MAX_WIDTH = 32  # two sets of slots share a word of the key
 MAX_CELLS = 10_000
@@ -127,7 +125,7 @@ cdef inline void try_joining(Count* count, const Board* board, Step* step, word 
         slots &= slots - 1
     if step.cells_left == 0:
         if retire(board, child, board.width, span):
-            add_weight(count.tally, step.weight, step.source.limbs)
+            add_limbs(count.tally, step.weight, step.source.limbs)
         return
     seat(board, child, step.move.col, span)
     if count.eager and not joined:
@@ -258,22 +256,6 @@ cdef on_baseline advance_with_large_sizes(Count* count, Py_ssize_t effort) noexc
     advance(count, effort, count.board.span)
 
 
-# Units
-
-cdef object number_from(const word* words, Py_ssize_t size):
-    """The integer whose base 2**64 digits are the `size` bytes of `words`, lowest first."""
-    return int.from_bytes(in_other_order((<const char*>words)[:size]), "little")
-
-
-cdef bytes in_other_order(bytes words):
-    """Convert between native and little-endian words."""
-    if sys.byteorder == "little":
-        return words
-    swapped = array("Q", words)
-    swapped.byteswap()
-    return swapped.tobytes()
-
-
 @cython.final
 cdef class FillominoCounter:
     """Counts the grids made by `moves`, each the fields of a Move, whose sizes are among `candidates`.
@@ -379,7 +361,7 @@ cdef class FillominoCounter:
         cdef Py_ssize_t size = record_bytes(layer)
         if not 0 < records <= MOST_RECORDS or (content.bit_length() - 1) // (8 * size) != records - 1:
             raise ValueError("a layer has the wrong length")
-        cdef bytes words = in_other_order(content.to_bytes(records * size, "little"))
+        cdef bytes words = int_to_words(content, records * (layer.key_words + layer.limbs))
         if not set_capacity(layer, records):
             raise MemoryError("cannot allocate room for the saved frontiers")
         memcpy(layer.records, <const char*>words, records * size)
@@ -403,7 +385,7 @@ cdef class FillominoCounter:
         return self.count.level < 0
 
     def tally(self):
-        return number_from(self.count.tally, self.limbs_at(self.count.board.cells) * sizeof(word))
+        return words_to_int(self.count.tally, self.limbs_at(self.count.board.cells))
 
     def save(self):
         cdef Layer* layer
@@ -412,7 +394,8 @@ cdef class FillominoCounter:
         for level in range(self.count.level + 2):
             layer = self.count.layers + level
             if layer.count:
-                unit += level, layer.count, number_from(layer.records, layer.count * record_bytes(layer))
+                content = words_to_int(layer.records, layer.count * (layer.key_words + layer.limbs))
+                unit += level, layer.count, content
         return self.tally(), tuple(unit)
 
     def split(self):
