@@ -16,6 +16,7 @@ from fastpoly.cli.source import parsed
 from fastpoly.errors import InputError
 from fastpoly.fillomino import Puzzle
 from fastpoly.fillomino.formats import FORMATS, tatham
+from fastpoly.fillomino.generate import DIFFICULTIES
 
 if TYPE_CHECKING:
     from fastpoly.cli.flags import Commands
@@ -97,7 +98,7 @@ def register(commands: Commands) -> None:
     parser.add_argument(
         "--difficulty",
         type=str.lower,
-        choices=["easy", "medium", "hard"],
+        choices=DIFFICULTIES,
         default="medium",
         help="(default: medium)",
     )

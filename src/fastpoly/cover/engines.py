@@ -128,9 +128,10 @@ def scans(model: Model, orders: Iterable[bytes]) -> Iterator[Scan]:
     """Those of the orders that the scan engine can take."""
     seen = set()
     for order in orders:
-        if order not in seen and (stations := lay_out(model, order)):
+        if order not in seen:
             seen.add(order)
-            yield surveyed(stations, _SURVEY_BEAM)
+            if stations := lay_out(model, order):
+                yield surveyed(stations, _SURVEY_BEAM)
 
 
 def surveyed(stations: Stations, beam: int) -> Scan:

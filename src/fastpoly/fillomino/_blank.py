@@ -33,6 +33,6 @@ def read_candidates(candidates: Iterable[int] | None, cells: int) -> tuple[int, 
     return tuple(sorted({whole(candidate, "a candidate", 1) for candidate in listed}))
 
 
-def fingerprint(verb: str, rows: int, cols: int, candidates: tuple[int, ...]) -> bytes:
-    """What a checkpoint knows its problem by."""
-    return " ".join([f"fillomino {verb}", *(f"{number:x}" for number in (rows, cols, *candidates))]).encode()
+def fingerprint(verb: str, rows: int, cols: int, numbers: Iterable[int]) -> bytes:
+    """What a checkpoint knows its problem by. In hexadecimal, an integer of any length can be written."""
+    return " ".join([f"fillomino {verb}", *(f"{number:x}" for number in (rows, cols, *numbers))]).encode()

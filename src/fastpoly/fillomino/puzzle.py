@@ -11,6 +11,7 @@ from fastpoly import search
 from fastpoly._checks import flag, is_array, show, whole
 from fastpoly.errors import InputError
 from fastpoly.fillomino import formats
+from fastpoly.fillomino._blank import fingerprint
 from fastpoly.fillomino.formats.spec import MAX_CELLS, Grid, Spec, Wall, check_area
 from fastpoly.fillomino.solution import Solution
 from fastpoly.fillomino.solve import model_of
@@ -115,15 +116,13 @@ class Puzzle(Problem[Solution], Drawable):
                 yield Solution(grid, self.clues)
 
     def _fingerprint(self) -> bytes:
-        """Names the puzzle in a checkpoint. In hexadecimal, an integer of any length can be written."""
         numbers = [
-            *self._spec.size,
             self.max_region or 0,
             self.hidden_regions,
             *(clue for row in self.clues for clue in row),
             *(number for wall in self.walls for cell in wall for number in cell),
         ]
-        return " ".join(["fillomino puzzle", *(f"{number:x}" for number in numbers)]).encode()
+        return fingerprint("puzzle", *self._spec.size, numbers)
 
     def _drawing(self) -> Drawing:
         rows, cols = self._spec.size

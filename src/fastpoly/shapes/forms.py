@@ -53,6 +53,11 @@ def orbit(form: Form, turns: Collection[Turn]) -> tuple[Form, ...]:
     return tuple(sorted(set(geometry.turned(form, turns))))
 
 
+def each_turned(forms: Collection[Form], turn: Turn) -> tuple[Form, ...]:
+    """The forms after one turn, in the order that `orbit` gives."""
+    return tuple(sorted(geometry.turned(form, [turn])[0] for form in forms))
+
+
 def form_of(cells: Collection[Cell]) -> tuple[Form, Cell]:
     """The form of some distinct cells, and the corner of their bounding box."""
     if not cells:

@@ -7,11 +7,13 @@ from fastpoly.shapes.forms import (
     LEFT_RIGHT_MIRROR,
     PLANE_ROTATIONS,
     PLANE_TURNS,
+    SPACE_TURNS,
     Form,
     form_of,
     is_flat,
     size_of,
 )
+from fastpoly.shapes.pictures import read_shape
 
 PRIMES = ("'", "\u2019", "\u2032")
 
@@ -41,12 +43,7 @@ _PICTURES = {
     "Y5": ".#/##/.#/.#",
     "Z5": "##./.#./.##",
 }
-FORMS = {
-    name: form_of(
-        [(y, x) for y, row in enumerate(rows.split("/")) for x, mark in enumerate(row) if mark == "#"]
-    )[0]
-    for name, rows in _PICTURES.items()
-}
+FORMS = {name: form_of(read_shape(picture))[0] for name, picture in _PICTURES.items()}
 
 _PENTOMINOES = "F5 I5 L5 N5 P5 T5 U5 V5 W5 X5 Y5 Z5"
 SETS = {
@@ -73,7 +70,7 @@ def name_of(form: Form) -> str | None:
     if size_of(form) > 5:
         return None
     if not is_flat(form):
-        form = geometry.least(geometry.turned(form, range(48)))
+        form = geometry.least(geometry.turned(form, SPACE_TURNS))
     for turns in (PLANE_ROTATIONS, PLANE_TURNS):
         forms = geometry.turned(form, turns)
         for name, named in FORMS.items():

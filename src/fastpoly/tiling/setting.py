@@ -68,7 +68,7 @@ class Setting:
         used = sum(placement.piece == kind.piece for placement in self.spec.placed) if self.spec.placed else 0
         if not used and self.turn in self.spec.turns:
             return kind
-        turned = tuple(sorted(geometry.turned(form, [self.turn])[0] for form in kind.forms))
+        turned = forms.each_turned(kind.forms, self.turn)
         return Kind(kind.piece, turned, kind.size, max(kind.low - used, 0), kind.high - used)
 
     @cached_property

@@ -72,7 +72,7 @@ def _kind_images(setting: Setting, turn: Turn) -> list[int] | None:
     if turn not in setting.spec.turns:
         index = {(kind.forms, kind.low, kind.high): number for number, kind in enumerate(kinds)}
         for number, kind in enumerate(kinds):
-            turned = tuple(sorted(geometry.turned(form, [turn])[0] for form in kind.forms))
+            turned = forms.each_turned(kind.forms, turn)
             if (turned, kind.low, kind.high) not in index:
                 return None
             images[index[turned, kind.low, kind.high]] = number
