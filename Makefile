@@ -12,7 +12,8 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
-KERNELS := setup.py $(wildcard $(addprefix src/fastpoly/_core/*.,pyx pxd pxi h))
+KERNELS := setup.py $(shell find src -name '*.pyx' -o -name '*.pxd' -o -name '*.h')
+MODULES := $(subst /,.,$(patsubst src/%.pyx,%,$(filter %.pyx,$(KERNELS))))
 CHECKED := $(CURDIR)/build/sanitize
 
 .PHONY: demo test bench lint sanitize wheel clean
@@ -31,9 +32,9 @@ bench: $(VENV)/kernels.done $(VENV)/test.group $(VENV)/bench.group
 lint: $(VENV)/kernels.done $(VENV)/test.group $(VENV)/lint.group
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	PATH="$(CURDIR)/$(BIN):$$PATH" cython-lint $(filter %.pyx %.pxd %.pxi,$(KERNELS))
+	PATH="$(CURDIR)/$(BIN):$$PATH" cython-lint $(filter %.pyx %.pxd,$(KERNELS))
 	$(BIN)/mypy
-	$(BIN)/python -m mypy.stubtest --mypy-config-file pyproject.toml --allowlist .ci/stubtest-allowlist fastpoly._core
+	$(BIN)/python -m mypy.stubtest --mypy-config-file pyproject.toml --allowlist .ci/stubtest-allowlist $(MODULES)
 
 # Python's own allocator would hide errors from the sanitizers, and pytest's usual capture their reports.
 # libstdc++ is preloaded for the extensions of test dependencies that throw C++ exceptions.
@@ -51,7 +52,7 @@ wheel: $(VENV)/build.group $(VENV)/wheel.group
 	PATH="$(CURDIR)/$(BIN):$$PATH" bash .ci/wheel
 
 clean:
-	rm -rf $(VENV) build dist wheelhouse src/*.egg-info src/fastpoly/_core/*.so
+	rm -rf $(VENV) build dist wheelhouse src/*.egg-info $$(find src -name '*.so')
 
 $(VENV)/created.done:
 	@$(PYTHON) -c "import sys; sys.version_info >= (3, 11) or sys.exit('Set PYTHON to Python 3.11 or later.')"

@@ -2,6 +2,7 @@
 
 import doctest
 import importlib
+import inspect
 import pkgutil
 import re
 from pathlib import Path
@@ -20,17 +21,25 @@ def page_examples():
         yield doctest.DocTestParser().get_doctest(text, {"__name__": "__main__"}, path.name, str(path), 0)
 
 
+class Finder(doctest.DocTestFinder):
+    """A public class names the package that exports it, and its methods the module that holds them."""
+
+    def _from_module(self, module, member):
+        is_method = inspect.isfunction(member) and "." in member.__qualname__
+        return is_method or super()._from_module(module, member)
+
+
 def docstring_examples():
     names = [module.name for module in pkgutil.walk_packages(fastpoly.__path__, "fastpoly.")]
     for name in ["fastpoly", *names]:
-        yield from doctest.DocTestFinder().find(importlib.import_module(name))
+        yield from Finder().find(importlib.import_module(name))
 
 
 EXAMPLES = [test for test in [*page_examples(), *docstring_examples()] if test.examples]
 
 
 def test_examples_are_found():
-    assert {"fastpoly._text.lines", "pictures.md"} <= {test.name for test in EXAMPLES}
+    assert {"fastpoly._text.lines", "fastpoly.Tiling", "pictures.md"} <= {test.name for test in EXAMPLES}
 
 
 @pytest.mark.parametrize("test", EXAMPLES, ids=lambda test: test.name)

@@ -12,7 +12,20 @@ import fastpoly
 PACKAGE = Path(fastpoly.__file__).parent
 # A part imports only from itself and from the parts before it.
 PARTS = [
-    *["_core", "errors", "_checks", "_text", "search", "render", "grid", "cover", "shapes", "tiling"],
+    *[
+        "_core",
+        "errors",
+        "_checks",
+        "_log",
+        "_public",
+        "_text",
+        "search",
+        "render",
+        "grid",
+        "cover",
+        "shapes",
+        "tiling",
+    ],
     *["fillomino", "__init__", "cli", "__main__"],
 ]
 MODULES = sorted(path.relative_to(PACKAGE) for path in PACKAGE.rglob("*.py"))
@@ -62,7 +75,7 @@ for line in "demo", "fillomino solve 1./..", "fillomino generate 4x4", "tile 2x2
 def test_importing_the_package_is_light():
     loaded = loaded_by("import fastpoly")
     assert "fastpoly.errors" in loaded
-    assert not loaded & {*HEAVY, "inspect", "csv", "json", "fastpoly.render.figure", "fastpoly.cli"}
+    assert not loaded & {*HEAVY, "logging", "csv", "json", "fastpoly.render.figure", "fastpoly.cli"}
 
 
 def test_every_public_name_is_there():

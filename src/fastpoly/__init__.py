@@ -6,7 +6,7 @@ from fastpoly.cover.bounds import ANY
 from fastpoly.errors import FastpolyError, InputError, LimitError, SearchTimeout
 from fastpoly.search import Progress
 from fastpoly.shapes import Board, Shape, box, rect
-from fastpoly.tiling import Tiling, rectangles, smallest_rectangle
+from fastpoly.tiling import Placement, Solution, Tiling, rectangles, smallest_rectangle
 
 __version__ = "0.1.0"
 
@@ -19,9 +19,11 @@ __all__ = [
     "FastpolyError",
     "InputError",
     "LimitError",
+    "Placement",
     "Progress",
     "SearchTimeout",
     "Shape",
+    "Solution",
     "Tiling",
     "box",
     "count_polyominoes",

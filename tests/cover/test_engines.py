@@ -6,17 +6,17 @@ from random import Random
 
 import pytest
 
-from fastpoly._core.merge import MergeCounter
-from fastpoly._core.model import pack
-from fastpoly._core.ordering import linked_order
-from fastpoly._core.scan import ScanCounter
-from fastpoly._core.scantree import ScanTree
-from fastpoly._core.stations import lay_out
 from fastpoly._core.walker import Walker
 from fastpoly.cover.encoding import SECONDARY, make_model
-from fastpoly.cover.engines import ScanJob, WalkJob, discover_orders, walker
-from fastpoly.cover.listing import list_covers
-from fastpoly.cover.planning import plan_count
+from fastpoly.cover.engines.jobs import ScanJob, WalkJob, discover_orders, walker
+from fastpoly.cover.engines.scan.counter import ScanCounter
+from fastpoly.cover.engines.scan.merge import MergeCounter
+from fastpoly.cover.engines.scan.ordering import linked_order
+from fastpoly.cover.engines.scan.scantree import ScanTree
+from fastpoly.cover.engines.scan.stations import lay_out
+from fastpoly.cover.model import pack
+from fastpoly.cover.planning.counting import plan_count
+from fastpoly.cover.planning.listing import list_covers
 from fastpoly.search import Watch
 from tests.reference import covers
 
@@ -199,7 +199,7 @@ def test_a_full_memo_changes_no_count(memory):
     assert counted(walker(model, "bitset", memory)) == counted(walker(model, "sparse", memory)) == expected
 
 
-def test_a_sweep_is_found_among_shuffled_items():
+def test_a_spread_is_found_among_shuffled_items():
     rng = Random(6)
     name = rng.sample(range(200), 200)
     options = [[name[item] for item in option] for option in band(rng, 200, 4, 2)]

@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fastpoly import InputError, LimitError, SearchTimeout, fillomino
-from fastpoly._core.transfer import FillominoCounter
-from fastpoly.fillomino.count import CountJob, plan_moves
+from fastpoly.fillomino.counting.count import CountJob, plan_moves
+from fastpoly.fillomino.counting.transfer import FillominoCounter
 from tests.reference import grids as reference
 
 PLENTY = 1 << 28

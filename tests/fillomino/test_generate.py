@@ -7,7 +7,7 @@ import pytest
 
 from fastpoly import InputError, LimitError, SearchTimeout
 from fastpoly.fillomino import Puzzle, generate
-from fastpoly.fillomino.generate import _Setter
+from fastpoly.fillomino.setting.generate import _Setter
 from fastpoly.search import Pace, Watch
 from tests.fillomino.boards import thinned
 from tests.reference import fillomino_deductions as deductions

@@ -9,7 +9,7 @@ import pytest
 
 from fastpoly import InputError, LimitError, SearchTimeout
 from fastpoly.fillomino import Puzzle, generate, is_valid
-from fastpoly.fillomino.solve import model_of
+from fastpoly.fillomino.solver.model import model_of
 from tests.fillomino.boards import blank, random_puzzle, random_solution, thinned
 from tests.reference import fillomino_solver as reference
 

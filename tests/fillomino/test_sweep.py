@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from fastpoly import InputError, LimitError, SearchTimeout, fillomino
 from fastpoly._core import cpu
-from fastpoly._core.sweep import Sweeper
+from fastpoly.fillomino.counting.sweeper import Sweeper
 from tests.reference import grids as reference
 
 FOUNDING = (445, 9**9)

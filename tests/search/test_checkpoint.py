@@ -12,8 +12,8 @@ import pytest
 
 import fastpoly as fp
 from fastpoly import InputError, SearchTimeout
-from fastpoly.cover import planning
-from fastpoly.cover.engines import WalkJob
+from fastpoly.cover.engines.jobs import WalkJob
+from fastpoly.cover.planning import counting as planning
 from fastpoly.search import checkpoint
 from tests.problems import langford, queens
 from tests.search.counts import COUNTS

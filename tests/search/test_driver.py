@@ -14,7 +14,7 @@ import pytest
 
 import fastpoly as fp
 from fastpoly import InputError, SearchTimeout, fillomino, search
-from fastpoly.cover.engines import WalkJob
+from fastpoly.cover.engines.jobs import WalkJob
 from tests.problems import queens
 from tests.search.counts import COUNTS
 

@@ -1,1 +1,1 @@
-"""Cython kernels: integers and bits in, integers and bits out. No parsing and no I/O."""
+"""The kernels that several packages share."""

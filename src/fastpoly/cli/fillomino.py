@@ -16,7 +16,7 @@ from fastpoly.cli.source import parsed
 from fastpoly.errors import InputError
 from fastpoly.fillomino import Puzzle
 from fastpoly.fillomino.formats import FORMATS, tatham
-from fastpoly.fillomino.generate import DIFFICULTIES
+from fastpoly.fillomino.setting.generate import DIFFICULTIES
 
 if TYPE_CHECKING:
     from fastpoly.cli.flags import Commands

@@ -4,6 +4,7 @@ import math
 from typing import TypeAlias, final
 
 from fastpoly._checks import show, whole
+from fastpoly._public import public
 from fastpoly.errors import InputError
 
 UNLIMITED = 2**31 - 1
@@ -11,6 +12,7 @@ UNLIMITED = 2**31 - 1
 
 
 @final
+@public()
 class _Any:
     __slots__ = ()
 

@@ -4,10 +4,12 @@ from collections.abc import Hashable
 from typing import final
 
 from fastpoly._checks import show
+from fastpoly._public import public
 from fastpoly.errors import InputError
 
 
 @final
+@public()
 class Colored:
     """In an option, a secondary item that other options may share if they give it the same colour."""
 

@@ -6,9 +6,9 @@ from itertools import accumulate, chain, count, islice
 from typing import Any, NamedTuple
 
 from fastpoly._checks import show, within_limit
-from fastpoly._core.model import Model, pack
 from fastpoly.cover.bounds import UNLIMITED, Bounds, bounds_of
 from fastpoly.cover.colored import Colored
+from fastpoly.cover.model import Model, pack
 from fastpoly.errors import InputError
 
 MAX_OPTIONS = 1 << 24

@@ -10,10 +10,12 @@ from typing import TYPE_CHECKING, Any, final
 
 from fastpoly import search
 from fastpoly._checks import show
+from fastpoly._public import public
 from fastpoly.cover.bounds import UNLIMITED, Count
 from fastpoly.cover.encoding import SECONDARY, Encoding, encode
-from fastpoly.cover.listing import list_covers
-from fastpoly.cover.planning import plan_count
+from fastpoly.cover.model import Model
+from fastpoly.cover.planning.counting import plan_count
+from fastpoly.cover.planning.listing import list_covers
 from fastpoly.search import Problem, ProgressCallback, Watch
 
 if TYPE_CHECKING:
@@ -21,6 +23,7 @@ if TYPE_CHECKING:
 
 
 @final
+@public()
 class ExactCover(Problem[tuple[Any, ...]]):
     """Choose options so that each primary item is used once, and each secondary item at most once.
 
@@ -46,20 +49,20 @@ class ExactCover(Problem[tuple[Any, ...]]):
     @classmethod
     def from_matrix(cls, matrix: Any, secondary: Iterable[int] = ()) -> ExactCover:
         """Rows of 0 and 1 as options: nested lists, a NumPy array or a SciPy sparse matrix."""
-        from fastpoly.cover.matrix import encode_matrix
+        from fastpoly.cover.formats.matrix import encode_matrix
 
         return cls.__new__(cls)._adopt(encode_matrix(matrix, secondary), warn=True)
 
     @classmethod
     def from_dlx(cls, text: str | bytes) -> ExactCover:
         """Read Knuth's DLX text. The options are labelled 0, 1, ... in the order of their lines."""
-        from fastpoly.cover import dlx
+        from fastpoly.cover.formats import dlx
 
         return cls.__new__(cls)._adopt(encode(*dlx.read(text)), warn=False)
 
     def to_dlx(self) -> str:
         """The problem as text that Knuth's DLX programs read."""
-        from fastpoly.cover import dlx
+        from fastpoly.cover.formats import dlx
 
         return dlx.write(self._encoding)
 
@@ -135,4 +138,6 @@ class ExactCover(Problem[tuple[Any, ...]]):
 
 
 def _restore(encoding: Encoding) -> ExactCover:
+    if isinstance(encoding.model, tuple):
+        encoding = encoding._replace(model=Model(*encoding.model))
     return ExactCover.__new__(ExactCover)._adopt(encoding, warn=False)

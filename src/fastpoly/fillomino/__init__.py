@@ -1,9 +1,9 @@
 """Fillomino: write a number in each cell so that every region of equal numbers has that many cells."""
 
-from fastpoly.fillomino.count import count
-from fastpoly.fillomino.generate import generate
+from fastpoly.fillomino.counting.count import count
 from fastpoly.fillomino.puzzle import Puzzle
 from fastpoly.fillomino.rules import Violation, is_valid, violations
+from fastpoly.fillomino.setting.generate import generate
 from fastpoly.fillomino.solution import Solution
 from fastpoly.fillomino.sweep import SweepResult, sweep
 

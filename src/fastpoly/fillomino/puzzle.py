@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING, Any
 
 from fastpoly import search
 from fastpoly._checks import flag, is_array, show, whole
+from fastpoly._public import public
 from fastpoly.errors import InputError
 from fastpoly.fillomino import formats
 from fastpoly.fillomino._blank import fingerprint
 from fastpoly.fillomino.formats.spec import MAX_CELLS, Grid, Spec, Wall, check_area
 from fastpoly.fillomino.solution import Solution
-from fastpoly.fillomino.solve import model_of
+from fastpoly.fillomino.solver.model import model_of
 from fastpoly.render import BLANK, Drawable, Drawing
 from fastpoly.search import Problem, ProgressCallback, Watch
 
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 
+@public("fastpoly.fillomino")
 class Puzzle(Problem[Solution], Drawable):
     """Clues on a grid, to be completed so that every region of equal numbers has that many cells.
 

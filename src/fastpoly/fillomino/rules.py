@@ -7,17 +7,19 @@ from array import array
 from typing import TYPE_CHECKING, NamedTuple
 
 from fastpoly._checks import show
-from fastpoly._core.census import first_negative, wrong_cells
-from fastpoly._core.label import label
+from fastpoly._public import public
 from fastpoly.errors import InputError
-from fastpoly.grid._input import Cell, Table, read_grid
+from fastpoly.grid.census import first_negative, wrong_cells
+from fastpoly.grid.labelling import label
+from fastpoly.grid.reading import Cell, Table, read_grid
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from fastpoly.grid._input import Grid
+    from fastpoly.grid.reading import Grid
 
 
+@public("fastpoly.fillomino")
 class Violation(NamedTuple):
     """A region whose size is not its number."""
 

@@ -5,11 +5,13 @@ from __future__ import annotations
 from array import array
 from typing import Any
 
-from fastpoly._core.label import label
+from fastpoly._public import public
 from fastpoly.fillomino.formats.spec import Grid, in_rows
+from fastpoly.grid.labelling import label
 from fastpoly.render import Drawable, Drawing
 
 
+@public("fastpoly.fillomino")
 class Solution(Drawable):
     """What a Puzzle's `solve` and `solutions` give. Two are equal if their grids are."""
 

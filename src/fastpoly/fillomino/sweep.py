@@ -8,14 +8,16 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from fastpoly import search
 from fastpoly._checks import show, within_limit
-from fastpoly._core.sweep import MAX_CELLS, MAX_GRIDS, Sweeper
+from fastpoly._public import public
 from fastpoly.errors import LimitError
 from fastpoly.fillomino._blank import fingerprint, read_candidates, read_size
+from fastpoly.fillomino.counting.sweeper import MAX_CELLS, MAX_GRIDS, Sweeper
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 
+@public("fastpoly.fillomino")
 class SweepResult(NamedTuple):
     """What a sweep found."""
 

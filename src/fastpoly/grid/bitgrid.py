@@ -5,21 +5,23 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, final
 
-from fastpoly._core.flood import fill_packed
+from fastpoly._public import public
 from fastpoly.errors import InputError
-from fastpoly.grid._input import Cell, Table, is_diagonal, read_cell, read_grid, read_start
+from fastpoly.grid.filling import fill_packed
+from fastpoly.grid.reading import Cell, Table, is_diagonal, read_cell, read_grid, read_start
 from fastpoly.grid.regions import label
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import DTypeLike, NDArray
 
-    from fastpoly.grid._input import Grid
+    from fastpoly.grid.reading import Grid
 
     Words = NDArray[np.uint64]
 
 
 @final
+@public()
 class BitGrid:
     """An immutable set of cells in a rectangle, packed once for many operations.
 
@@ -64,7 +66,7 @@ class BitGrid:
 
     def components(self, connectivity: int = 4) -> list[BitGrid]:
         """The connected parts, in reading order, each as a grid of this shape."""
-        from fastpoly._core.census import pack_regions
+        from fastpoly.grid.census import pack_regions
 
         labels, regions = label(self.__array__(), connectivity=connectivity)
         return [self._holding(pairs) for pairs in pack_regions(labels.ravel(), regions)]
@@ -87,7 +89,7 @@ class BitGrid:
     def __len__(self) -> int:
         if isinstance(self._bits, bytes):
             return sum(map(int.bit_count, memoryview(self._bits).cast("Q")[1::2]))
-        from fastpoly._core.census import count_bits
+        from fastpoly.grid.census import count_bits
 
         return count_bits(self._bits)
 

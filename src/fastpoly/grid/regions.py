@@ -6,15 +6,15 @@ import sys
 from typing import TYPE_CHECKING, Any
 
 from fastpoly._checks import whole
-from fastpoly._core.flood import fill, goes_by_columns
-from fastpoly._core.label import label as label_cells
-from fastpoly.grid._input import Cell, Table, is_diagonal, read_grid, read_start
+from fastpoly.grid.filling import fill, goes_by_columns
+from fastpoly.grid.labelling import label as label_cells
+from fastpoly.grid.reading import Cell, Table, is_diagonal, read_grid, read_start
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-    from fastpoly.grid._input import Grid
+    from fastpoly.grid.reading import Grid
 
 
 def flood(grid: Grid, start: Cell, connectivity: int = 4) -> NDArray[np.bool_]:

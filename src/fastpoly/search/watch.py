@@ -8,6 +8,7 @@ from time import perf_counter
 from typing import NamedTuple, TypeAlias
 
 from fastpoly._checks import show, whole
+from fastpoly._public import public
 from fastpoly.errors import InputError, SearchTimeout
 from fastpoly.search.protocols import Counter
 
@@ -15,6 +16,7 @@ SLICE_SECONDS = 0.01
 MAX_WORKERS = 1024
 
 
+@public()
 class Progress(NamedTuple):
     """What a `progress=` callback is given."""
 

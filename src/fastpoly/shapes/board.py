@@ -7,16 +7,17 @@ from collections.abc import Iterable, Iterator
 from typing import Any, final
 
 from fastpoly._checks import show, whole, within_limit
-from fastpoly._core import geometry
+from fastpoly._public import public
 from fastpoly.errors import InputError
 from fastpoly.render import BLANK, Drawable, Drawing
-from fastpoly.shapes import forms
+from fastpoly.shapes import forms, geometry
 from fastpoly.shapes.cells import read_cells
 from fastpoly.shapes.forms import MAX_CELLS, Cell, Form
 from fastpoly.shapes.shape import Shape
 
 
 @final
+@public()
 class Board(Drawable):
     """An immutable set of cells in their own coordinates: from a picture, a mask, cells or a Shape.
 

@@ -13,12 +13,12 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 from fastpoly import search
 from fastpoly._checks import show, whole, within_limit
-from fastpoly._core.redelmeier import Animals
 from fastpoly._core.walker import Walker
 from fastpoly.errors import InputError
 from fastpoly.search import Counter, ProgressCallback, Watch
 from fastpoly.shapes import forms
 from fastpoly.shapes.forms import AXIS_BITS, Cell
+from fastpoly.shapes.redelmeier import Animals
 from fastpoly.shapes.shape import Shape, shape_of
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ MAX_SIZE = 64
 Kind: TypeAlias = Literal["free", "one-sided", "fixed"]
 Orbit: TypeAlias = tuple[Cell, ...]
 
-_TURNS = {"free": forms.PLANE_TURNS, "one-sided": forms.PLANE_ROTATIONS, "fixed": (forms.IDENTITY,)}
+_MOTIONS = {"free": forms.PLANE_MOTIONS, "one-sided": forms.PLANE_ROTATIONS, "fixed": (forms.IDENTITY,)}
 
 
 class _Symmetry(NamedTuple):
@@ -82,7 +82,7 @@ def polyominoes(
     ['I3', 'V3']
     """
     watch = Watch(timeout, workers, progress)
-    turns = _TURNS[_checked_kind(kind)]
+    motions = _MOTIONS[_checked_kind(kind)]
     if within is not None and not (isinstance(within, tuple | list) and len(within) == 2):
         raise InputError(f"within must be (rows, cols), not {show(within)}")
     rows, cols = (whole(side, "a side of `within`", 1) for side in within) if within else (0, 0)
@@ -90,7 +90,7 @@ def polyominoes(
         raise InputError("polyominoes needs a number of cells, or within=(rows, cols)")
     largest = _checked_size(rows * cols if n is None else n)
     sizes = range(1 if n is None else largest, largest + 1)
-    return search.lazily(_list(sizes, turns, (min(rows, largest), min(cols, largest)), watch), None, watch)
+    return search.lazily(_list(sizes, motions, (min(rows, largest), min(cols, largest)), watch), None, watch)
 
 
 def count_polyominoes(
@@ -121,7 +121,7 @@ def count_polyominoes(
         weights=[2.0**size if symmetry == _IDENTITY else 8.0 for symmetry in terms],
     )
     return sum(times * count for times, count in zip(terms.values(), counts, strict=True)) // len(
-        _TURNS[kind]
+        _MOTIONS[kind]
     )
 
 
@@ -143,7 +143,7 @@ class _Job(NamedTuple):
 
 
 def _checked_kind(kind: str) -> str:
-    if not isinstance(kind, str) or kind not in _TURNS:
+    if not isinstance(kind, str) or kind not in _MOTIONS:
         raise InputError(f"kind must be 'free', 'one-sided' or 'fixed', not {show(kind)}")
     return kind
 
@@ -154,14 +154,14 @@ def _checked_size(n: int) -> int:
     return size
 
 
-def _list(sizes: range, turns: tuple[int, ...], within: tuple[int, int], watch: Watch) -> Iterator[Shape]:
+def _list(sizes: range, motions: tuple[int, ...], within: tuple[int, int], watch: Watch) -> Iterator[Shape]:
     rows, cols = within
     cells: list[Cell] = list(product(range(rows), range(cols))) if rows else _half_plane(sizes[-1])
     graph = _graph([(cell,) for cell in cells], shift=(0, 0 if rows else MAX_SIZE))
     for done, size in enumerate(sizes):
         with watch.part(done / len(sizes), (done + 1) / len(sizes)):
             for chosen in search.find(
-                Walker(Animals(graph, cols or 1, size, turns=turns, box=within)), watch
+                Walker(Animals(graph, cols or 1, size, motions=motions, box=within)), watch
             ):
                 yield shape_of(forms.form_of([cells[index] for index in chosen])[0])
 

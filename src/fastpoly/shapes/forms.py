@@ -1,4 +1,4 @@
-"""Forms and turns, as _core/geometry.pxd defines them: sets of cells without a place, and ways to move them."""
+"""Forms and motions, as geometry.pxd defines them: sets of cells without a place, and ways to move them."""
 
 from array import array
 from collections.abc import Collection
@@ -6,11 +6,11 @@ from itertools import permutations
 from typing import TypeAlias
 
 from fastpoly._checks import within_limit
-from fastpoly._core import geometry
+from fastpoly.shapes import geometry
 
 Cell: TypeAlias = tuple[int, ...]
 Form: TypeAlias = bytes
-Turn: TypeAlias = int
+Motion: TypeAlias = int
 
 MAX_CELLS = 1 << 20
 MAX_EXTENT = 1 << 20
@@ -19,43 +19,43 @@ AXIS_BITS = 21
 _AXES = list(permutations(range(3)))
 _ODD = (1, 2, 5)  # the permutations that swap two axes
 
-IDENTITY: Turn = 0
-LEFT_RIGHT_MIRROR: Turn = 4
-SPACE_TURNS = tuple(range(48))
+IDENTITY: Motion = 0
+LEFT_RIGHT_MIRROR: Motion = 4
+SPACE_MOTIONS = tuple(range(48))
 SPACE_ROTATIONS = tuple(
-    turn for turn in SPACE_TURNS if ((turn >> 3 in _ODD) + (turn & 7).bit_count()) % 2 == 0
+    motion for motion in SPACE_MOTIONS if ((motion >> 3 in _ODD) + (motion & 7).bit_count()) % 2 == 0
 )
-PLANE_TURNS = tuple(turn for turn in range(16) if not turn & 1)
-PLANE_ROTATIONS = tuple(turn for turn in PLANE_TURNS if turn in SPACE_ROTATIONS)
+PLANE_MOTIONS = tuple(motion for motion in range(16) if not motion & 1)
+PLANE_ROTATIONS = tuple(motion for motion in PLANE_MOTIONS if motion in SPACE_ROTATIONS)
 
 
-def source_axes(turn: Turn) -> tuple[int, ...]:
-    """For each axis after the turn, the axis that it was before."""
-    return _AXES[turn >> 3]
+def source_axes(motion: Motion) -> tuple[int, ...]:
+    """For each axis after the motion, the axis that it was before."""
+    return _AXES[motion >> 3]
 
 
-def all_turns(dimensions: int) -> tuple[Turn, ...]:
-    return PLANE_TURNS if dimensions == 2 else SPACE_TURNS
+def all_motions(dimensions: int) -> tuple[Motion, ...]:
+    return PLANE_MOTIONS if dimensions == 2 else SPACE_MOTIONS
 
 
-def motions(dimensions: int, flip: bool | None, rotate: bool) -> tuple[Turn, ...]:
-    """The group of turns that a piece may make. A real piece can turn over in 2-D, and not in 3-D."""
+def motions(dimensions: int, flip: bool | None, rotate: bool) -> tuple[Motion, ...]:
+    """The group of motions that a piece may make. A real piece can turn over in 2-D, and not in 3-D."""
     flip = dimensions == 2 if flip is None else flip
     if not rotate:
         return (IDENTITY, LEFT_RIGHT_MIRROR) if flip else (IDENTITY,)
     if flip:
-        return all_turns(dimensions)
+        return all_motions(dimensions)
     return PLANE_ROTATIONS if dimensions == 2 else SPACE_ROTATIONS
 
 
-def orbit(form: Form, turns: Collection[Turn]) -> tuple[Form, ...]:
-    """The distinct forms that the turns make, in an order that does not depend on which of them is given."""
-    return tuple(sorted(set(geometry.turned(form, turns))))
+def orbit(form: Form, motions: Collection[Motion]) -> tuple[Form, ...]:
+    """The distinct forms that the motions make, in an order that does not depend on which of them is given."""
+    return tuple(sorted(set(geometry.turned(form, motions))))
 
 
-def each_turned(forms: Collection[Form], turn: Turn) -> tuple[Form, ...]:
-    """The forms after one turn, in the order that `orbit` gives."""
-    return tuple(sorted(geometry.turned(form, [turn])[0] for form in forms))
+def each_turned(forms: Collection[Form], motion: Motion) -> tuple[Form, ...]:
+    """The forms after one motion, in the order that `orbit` gives."""
+    return tuple(sorted(geometry.turned(form, [motion])[0] for form in forms))
 
 
 def form_of(cells: Collection[Cell]) -> tuple[Form, Cell]:

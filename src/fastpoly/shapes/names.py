@@ -1,13 +1,13 @@
 """The names of pieces and of sets of pieces."""
 
 from fastpoly._checks import show
-from fastpoly._core import geometry
 from fastpoly.errors import InputError
+from fastpoly.shapes import geometry
 from fastpoly.shapes.forms import (
     LEFT_RIGHT_MIRROR,
+    PLANE_MOTIONS,
     PLANE_ROTATIONS,
-    PLANE_TURNS,
-    SPACE_TURNS,
+    SPACE_MOTIONS,
     Form,
     form_of,
     is_flat,
@@ -70,9 +70,9 @@ def name_of(form: Form) -> str | None:
     if size_of(form) > 5:
         return None
     if not is_flat(form):
-        form = geometry.least(geometry.turned(form, SPACE_TURNS))
-    for turns in (PLANE_ROTATIONS, PLANE_TURNS):
-        forms = geometry.turned(form, turns)
+        form = geometry.least(geometry.turned(form, SPACE_MOTIONS))
+    for motions in (PLANE_ROTATIONS, PLANE_MOTIONS):
+        forms = geometry.turned(form, motions)
         for name, named in FORMS.items():
             if named in forms:
                 return name

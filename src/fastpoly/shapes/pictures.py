@@ -7,8 +7,8 @@ from typing import NamedTuple, TypeGuard
 
 from fastpoly import _text
 from fastpoly._checks import show, within_limit
-from fastpoly._core import geometry
 from fastpoly.errors import InputError
+from fastpoly.shapes import geometry
 from fastpoly.shapes.forms import MAX_CELLS, Cell, Form, cells_of
 
 CELL_MARKS = frozenset("#Xx*Oo1█■")

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import Any, final
 
-from fastpoly._core import geometry
+from fastpoly._public import public
 from fastpoly.errors import InputError
 from fastpoly.render import Drawable, Drawing
-from fastpoly.shapes import forms, names, pictures
+from fastpoly.shapes import forms, geometry, names, pictures
 from fastpoly.shapes.cells import read_cells
 from fastpoly.shapes.forms import Cell, Form
 
@@ -15,6 +15,7 @@ _LARGEST_PICTURE = 1000  # in a repr
 
 
 @final
+@public()
 class Shape(Drawable):
     """A set of cells without a place: from a name, a picture, a mask or cells.
 

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
-from fastpoly._core import geometry
-from fastpoly.shapes import forms
-from fastpoly.tiling.setting import Setting
+from fastpoly.shapes import forms, geometry
+from fastpoly.tiling.numbering import Numbering
 from fastpoly.tiling.sums import totals
 
 _LONGEST_PERIOD = 12
@@ -17,90 +16,92 @@ _PLANE_STRIPES = [(0, 1, 0), (0, 0, 1), (0, 1, 1), (0, 1, -1)]
 _SPACE_STRIPES = [*_PLANE_STRIPES, (1, 0, 0), (1, 1, 0), (1, 0, 1), _CHECKERBOARD]
 
 
-def why_not(setting: Setting, thorough: bool) -> str | None:
+def why_not(numbering: Numbering, thorough: bool) -> str | None:
     """Unless `thorough`, a small board is spared the colourings."""
-    reason = _area(setting) or _misfit(setting) or _bare_cell(setting) or _parts(setting)
-    if reason is None and setting.area > (0 if thorough else _TINY_BOARD):
-        reason = _coloring(setting, _CHECKERBOARD, 2)
-        if thorough or setting.area > _SMALL_BOARD:
-            for direction, period in _stripes(setting):
-                reason = reason or _coloring(setting, direction, period)
+    reason = _area(numbering) or _misfit(numbering) or _bare_cell(numbering) or _parts(numbering)
+    if reason is None and numbering.area > (0 if thorough else _TINY_BOARD):
+        reason = _coloring(numbering, _CHECKERBOARD, 2)
+        if thorough or numbering.area > _SMALL_BOARD:
+            for direction, period in _stripes(numbering):
+                reason = reason or _coloring(numbering, direction, period)
     return reason
 
 
-def _board(setting: Setting) -> str:
-    return "the free part of the board" if setting.spec.placed else "the board"
+def _board(numbering: Numbering) -> str:
+    return "the free part of the board" if numbering.statement.placed else "the board"
 
 
 def _cells(number: int) -> str:
     return "1 cell" if number == 1 else f"{number} cells" if number < 10**30 else "far more cells"
 
 
-def _area(setting: Setting) -> str | None:
-    least = sum(kind.size * kind.low for kind in setting.kinds)
-    most = sum(kind.size * kind.high for kind in setting.kinds)
-    if least <= setting.area <= most:
+def _area(numbering: Numbering) -> str | None:
+    least = sum(kind.size * kind.low for kind in numbering.kinds)
+    most = sum(kind.size * kind.high for kind in numbering.kinds)
+    if least <= numbering.area <= most:
         return None
-    bound = "" if least == most else "at least " if least > setting.area else "at most "
-    cover = _cells(least if least > setting.area else most)
-    return f"the pieces have an area of {bound}{cover}, and {_board(setting)} has {setting.area}"
+    bound = "" if least == most else "at least " if least > numbering.area else "at most "
+    cover = _cells(least if least > numbering.area else most)
+    return f"the pieces have an area of {bound}{cover}, and {_board(numbering)} has {numbering.area}"
 
 
-def _misfit(setting: Setting) -> str | None:
-    for kind, count in zip(setting.kinds, setting.n_placements, strict=True):
+def _misfit(numbering: Numbering) -> str | None:
+    for kind, count in zip(numbering.kinds, numbering.n_placements, strict=True):
         if kind.low and not count:
-            return f"the piece {kind.describe()} fits nowhere on {_board(setting)}"
+            return f"the piece {kind.describe()} fits nowhere on {_board(numbering)}"
     return None
 
 
-def _bare_cell(setting: Setting) -> str | None:
-    cell = setting.placements.bare_cell()
-    return None if cell is None else f"no piece can cover the cell {setting.cells[cell]}"
+def _bare_cell(numbering: Numbering) -> str | None:
+    cell = numbering.placements.bare_cell()
+    return None if cell is None else f"no piece can cover the cell {numbering.cells[cell]}"
 
 
-def _parts(setting: Setting) -> str | None:
+def _parts(numbering: Numbering) -> str | None:
     """The whole board, and each part that no piece can reach out of, must have an area that pieces make."""
-    pieces = [((kind.size,), *bounds) for kind, bounds in zip(setting.kinds, setting.bounds, strict=True)]
-    if any(low > high for _, low, high in pieces) or not totals(pieces).has(setting.area):
-        return f"no choice of the pieces that fit has the area of {_board(setting)}, {_cells(setting.area)}"
-    parts = setting.placements.parts()
+    pieces = [((kind.size,), *bounds) for kind, bounds in zip(numbering.kinds, numbering.bounds, strict=True)]
+    if any(low > high for _, low, high in pieces) or not totals(pieces).has(numbering.area):
+        return (
+            f"no choice of the pieces that fit has the area of {_board(numbering)}, {_cells(numbering.area)}"
+        )
+    parts = numbering.placements.parts()
     if len(parts) > 1:
         areas = totals((sizes, 0, high) for sizes, _, high in pieces)
         for cell, size in sorted(parts.items(), key=lambda part: part[1]):
             if not areas.has(size):
-                where = f"the part of the board at {setting.cells[cell]}"
+                where = f"the part of the board at {numbering.cells[cell]}"
                 return f"{where} is sealed off, and no choice of the pieces has its area, {_cells(size)}"
     return None
 
 
-def _stripes(setting: Setting) -> Iterator[tuple[Direction, int]]:
-    longest = max(max(geometry.extents(kind.forms[0])) for kind in setting.kinds)
+def _stripes(numbering: Numbering) -> Iterator[tuple[Direction, int]]:
+    longest = max(max(geometry.extents(kind.forms[0])) for kind in numbering.kinds)
     for period in range(2, min(longest, _LONGEST_PERIOD) + 1):
-        for direction in _PLANE_STRIPES if setting.dimensions == 2 else _SPACE_STRIPES:
+        for direction in _PLANE_STRIPES if numbering.dimensions == 2 else _SPACE_STRIPES:
             yield direction, period
 
 
-def _coloring(setting: Setting, direction: Direction, period: int) -> str | None:
+def _coloring(numbering: Numbering, direction: Direction, period: int) -> str | None:
     """Shade one stripe in every `period`. A piece's excess is `period` times its shaded cells, less its size."""
     excesses = totals(
         (
             {period * shaded - kind.size for shaded in geometry.stripe_counts(kind.forms, direction, period)},
             *bounds,
         )
-        for kind, bounds in zip(setting.kinds, setting.bounds, strict=True)
+        for kind, bounds in zip(numbering.kinds, numbering.bounds, strict=True)
     )
-    for shaded in sorted(geometry.stripe_counts([setting.form], direction, period)):
-        if not excesses.has(period * shaded - setting.area):
+    for shaded in sorted(geometry.stripe_counts([numbering.form], direction, period)):
+        if not excesses.has(period * shaded - numbering.area):
             return (
-                f"{_pattern(setting, direction, period)} shades {shaded} of the {setting.area} cells of "
-                f"{_board(setting)}, and the pieces cannot cover just so many shaded cells"
+                f"{_pattern(numbering, direction, period)} shades {shaded} of the {numbering.area} cells of "
+                f"{_board(numbering)}, and the pieces cannot cover just so many shaded cells"
             )
     return None
 
 
-def _pattern(setting: Setting, direction: Direction, period: int) -> str:
+def _pattern(numbering: Numbering, direction: Direction, period: int) -> str:
     if direction == _CHECKERBOARD and period == 2:
         return "a checkerboard colouring"
-    axes = [axis for axis, step in zip(forms.source_axes(setting.turn), direction, strict=True) if step]
+    axes = [axis for axis, step in zip(forms.source_axes(numbering.motion), direction, strict=True) if step]
     stripe = ("layer", "row", "column")[axes[0]] if len(axes) == 1 else "diagonal"
     return f"a stripe colouring of one {stripe} in every {period}"

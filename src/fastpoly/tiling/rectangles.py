@@ -5,15 +5,14 @@ from collections.abc import Iterator
 from typing import Any, TypeAlias
 
 from fastpoly._checks import whole, within_limit
-from fastpoly._core import geometry
 from fastpoly.cover.bounds import UNLIMITED
 from fastpoly.errors import InputError
 from fastpoly.search import ProgressCallback, Watch
-from fastpoly.shapes import rect
-from fastpoly.shapes.forms import MAX_CELLS, Turn
+from fastpoly.shapes import geometry, rect
+from fastpoly.shapes.forms import MAX_CELLS, Motion
+from fastpoly.tiling.listing import is_tileable
+from fastpoly.tiling.numbering import Statement
 from fastpoly.tiling.pieces import Kind, read_kinds
-from fastpoly.tiling.setting import Spec
-from fastpoly.tiling.solving import is_tileable
 from fastpoly.tiling.sums import totals
 
 Size: TypeAlias = tuple[int, int]
@@ -34,7 +33,7 @@ def rectangles(
     [(2, 13)]
     """
     watch = Watch(timeout, workers, progress)
-    kinds, turns = read_kinds(pieces, 2, flip, rotate)
+    kinds, motions = read_kinds(pieces, 2, flip, rotate)
     for kind in kinds:
         if kind.high == UNLIMITED:
             raise InputError(
@@ -43,7 +42,7 @@ def rectangles(
             )
     largest = sum(kind.size * kind.high for kind in kinds)
     within_limit(largest, MAX_CELLS, "cells in a board")
-    sizes = sorted(_tiled(kinds, turns, rotate, largest, watch))
+    sizes = sorted(_tiled(kinds, motions, rotate, largest, watch))
     watch.finish()
     return sizes
 
@@ -67,11 +66,11 @@ def smallest_rectangle(
     (5, 10)
     """
     watch = Watch(timeout, workers, progress)
-    kinds, turns = read_kinds(pieces, 2, flip, rotate)
+    kinds, motions = read_kinds(pieces, 2, flip, rotate)
     largest = sum(kind.size * kind.high for kind in kinds)
     if max_area is not None:
         largest = min(largest, whole(max_area, "max_area", 1))
-    size = next(_tiled(kinds, turns, rotate, min(largest, MAX_CELLS), watch), None)
+    size = next(_tiled(kinds, motions, rotate, min(largest, MAX_CELLS), watch), None)
     if size is None:
         within_limit(largest, MAX_CELLS, "cells in a board")
     watch.finish()
@@ -79,7 +78,7 @@ def smallest_rectangle(
 
 
 def _tiled(
-    kinds: tuple[Kind, ...], turns: tuple[Turn, ...], rotate: bool, largest: int, watch: Watch
+    kinds: tuple[Kind, ...], motions: tuple[Motion, ...], rotate: bool, largest: int, watch: Watch
 ) -> Iterator[Size]:
     """The rectangles of at most `largest` cells that can be tiled, by area and then by rows."""
     smallest = max(sum(kind.size * kind.low for kind in kinds), 1)
@@ -91,12 +90,12 @@ def _tiled(
         sizes = _sizes(area, narrowest, rotate) if areas.has(area) else []
         for number, size in enumerate(sizes):
             start, steps = done * len(sizes) + number, (largest + 1 - smallest) * len(sizes)
-            spec = Spec(rect(*size), kinds, turns, gaps=False)
-            spec.check_size()
+            statement = Statement(rect(*size), kinds, motions, gaps=False)
+            statement.check_size()
             with watch.part(start / steps, (start + 1) / steps):
                 if start:
                     watch.check()
-                if is_tileable(spec, watch):
+                if is_tileable(statement, watch):
                     yield size
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple, final
 
+from fastpoly._public import public
 from fastpoly.render import BLANK, Drawable, Drawing
 from fastpoly.shapes import Board, Shape
 from fastpoly.shapes.forms import Cell
@@ -10,6 +11,7 @@ from fastpoly.shapes.forms import Cell
 _LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 
 
+@public()
 class Placement(NamedTuple):
     """A piece, as it was listed, and the cells of the board that it covers."""
 
@@ -18,6 +20,7 @@ class Placement(NamedTuple):
 
 
 @final
+@public()
 class Solution(Drawable):
     """Placements on a board. Two solutions are equal when they cut the board into the same sets of cells."""
 

@@ -8,23 +8,26 @@ from typing import TYPE_CHECKING, Any, final
 
 from fastpoly import search
 from fastpoly._checks import flag
+from fastpoly._public import public
 from fastpoly.errors import InputError
 from fastpoly.render import Drawable, Drawing
 from fastpoly.search import Problem, ProgressCallback, Watch
 from fastpoly.shapes import Board
 from fastpoly.shapes.pictures import read_position
+from fastpoly.tiling.counting import Terms
+from fastpoly.tiling.listing import list_tilings
+from fastpoly.tiling.numbering import Numbering, Statement
 from fastpoly.tiling.pieces import read_kinds
 from fastpoly.tiling.position import placed_pieces
 from fastpoly.tiling.proofs import why_not
-from fastpoly.tiling.setting import Setting, Spec
 from fastpoly.tiling.solution import Solution, draw
-from fastpoly.tiling.solving import Terms, list_tilings
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 
 @final
+@public()
 class Tiling(Problem[Solution], Drawable):
     """Cover a board with pieces.
 
@@ -37,7 +40,7 @@ class Tiling(Problem[Solution], Drawable):
     28
     """
 
-    __slots__ = ("_spec",)
+    __slots__ = ("_statement",)
 
     def __init__(
         self, board: Any, pieces: Any, *, flip: bool | None = None, rotate: bool = True, gaps: bool = False
@@ -45,8 +48,10 @@ class Tiling(Problem[Solution], Drawable):
         cells = Board(board)
         if not cells:
             raise InputError("the board is empty: it has no cell")
-        self._spec = Spec(cells, *read_kinds(pieces, len(cells._corner), flip, rotate), flag(gaps, "gaps"))
-        self._spec.check_size()
+        self._statement = Statement(
+            cells, *read_kinds(pieces, len(cells._corner), flip, rotate), flag(gaps, "gaps")
+        )
+        self._statement.check_size()
 
     @classmethod
     def from_position(
@@ -64,12 +69,12 @@ class Tiling(Problem[Solution], Drawable):
         """
         marks = read_position(text)
         tiling = cls(list(marks), pieces, flip=flip, rotate=rotate, gaps=gaps)
-        tiling._spec = tiling._spec._replace(placed=placed_pieces(marks, tiling._spec.kinds))
+        tiling._statement = tiling._statement._replace(placed=placed_pieces(marks, tiling._statement.kinds))
         return tiling
 
     @property
     def board(self) -> Board:
-        return self._spec.board
+        return self._statement.board
 
     def count(
         self,
@@ -84,11 +89,11 @@ class Tiling(Problem[Solution], Drawable):
     ) -> int:
         """The exact number of tilings, or of their classes under the problem's symmetries."""
         watch = Watch(timeout, workers, progress)
-        terms = Terms(self._spec, flag(up_to_symmetry, "up_to_symmetry"), watch, watch.cores(executor))
+        terms = Terms(self._statement, flag(up_to_symmetry, "up_to_symmetry"), watch, watch.cores(executor))
         counts = search.count(
             terms.plans,
             watch,
-            problem=lambda: self._spec.fingerprint() + (b" classes" if up_to_symmetry else b""),
+            problem=lambda: self._statement.fingerprint() + (b" classes" if up_to_symmetry else b""),
             executor=executor,
             checkpoint=checkpoint,
             memory=memory,
@@ -108,18 +113,22 @@ class Tiling(Problem[Solution], Drawable):
         """The tilings, or one of each class, found as they are asked for. `timeout` counts search time only."""
         watch = Watch(timeout, workers, progress)
         return search.lazily(
-            list_tilings(self._spec, flag(up_to_symmetry, "up_to_symmetry"), watch), limit, watch
+            list_tilings(self._statement, flag(up_to_symmetry, "up_to_symmetry"), watch), limit, watch
         )
 
     def why_not(self) -> str | None:
         """A sentence that proves, without a search, that there is no tiling. None proves nothing."""
-        return why_not(Setting(self._spec), thorough=True)
+        return why_not(Numbering(self._statement), thorough=True)
+
+    def __setstate__(self, state: tuple[None, dict[str, Any]]) -> None:
+        stored = state[1]
+        self._statement = Statement(*stored["_spec"]) if "_spec" in stored else stored["_statement"]
 
     def __repr__(self) -> str:
-        return f"<Tiling: {len(self._spec.kinds):,} kinds of piece on {self._spec.board!r}>"
+        return f"<Tiling: {len(self._statement.kinds):,} kinds of piece on {self._statement.board!r}>"
 
     def _solutions(self, watch: Watch) -> Iterator[Solution]:
-        return list_tilings(self._spec, False, watch)
+        return list_tilings(self._statement, False, watch)
 
     def _drawing(self) -> Drawing:
-        return draw(self._spec.board, self._spec.placed)
+        return draw(self._statement.board, self._statement.placed)

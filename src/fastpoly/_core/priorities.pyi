@@ -1,9 +1,0 @@
-from typing import final
-
-from fastpoly._core.model import Model
-
-@final
-class Priorities:
-    def __new__(cls, model: Model) -> Priorities: ...
-    def blame(self, options: list[int]) -> None: ...
-    def order(self) -> list[int]: ...

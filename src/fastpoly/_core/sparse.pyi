@@ -1,6 +1,0 @@
-from typing import final
-
-from fastpoly._core.covertree import CoverTree
-
-@final
-class SparseTree(CoverTree): ...

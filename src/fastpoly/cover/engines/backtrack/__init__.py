@@ -1,0 +1,1 @@
+"""Depth-first engines that branch on the item with the fewest options."""

@@ -1,0 +1,9 @@
+from typing import final
+
+from fastpoly.cover.model import Model
+
+@final
+class Priorities:
+    def __new__(cls, model: Model) -> Priorities: ...
+    def blame(self, options: list[int]) -> None: ...
+    def order(self) -> list[int]: ...

@@ -1,0 +1,1 @@
+"""Exact cover as text and as matrices."""

@@ -1,0 +1,1 @@
+"""The one planner: which engine counts, lists or solves a model."""

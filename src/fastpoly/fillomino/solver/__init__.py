@@ -1,0 +1,1 @@
+"""Fillomino's deductions, and the search that learns from them."""
