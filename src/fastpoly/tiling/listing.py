@@ -11,7 +11,9 @@ from fastpoly.tiling.proofs import why_not
 from fastpoly.tiling.solution import Solution
 
 
-def list_tilings(statement: Statement, up_to_symmetry: bool, watch: Watch) -> Iterator[Solution]:
+def list_tilings(
+    statement: Statement, up_to_symmetry: bool, watch: Watch, seed: int | None = None
+) -> Iterator[Solution]:
     numbering = Numbering(statement)
     if why_not(numbering, thorough=False):
         return
@@ -19,7 +21,7 @@ def list_tilings(statement: Statement, up_to_symmetry: bool, watch: Watch) -> It
     decoder = Decoder(numbering)
     for done, part in enumerate(parts):
         with watch.part(done / len(parts), (done + 1) / len(parts)):
-            for cover in list_covers(part.model(numbering), watch, numbering.orders()):
+            for cover in list_covers(part.model(numbering), watch, numbering.orders(), seed):
                 options = cover if part.options is None else [part.options[option] for option in cover]
                 if symmetry.is_first_of_class(numbering, options, part.group):
                     yield decoder.solution(options)

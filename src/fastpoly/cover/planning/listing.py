@@ -24,7 +24,9 @@ _ORDERS_TRIED = 2
 _MERGE_MEMORY = 1 << 27
 
 
-def list_covers(model: Model, watch: Watch, orders: Iterable[bytes] | None = None) -> Iterator[Cover]:
+def list_covers(
+    model: Model, watch: Watch, orders: Iterable[bytes] | None = None, seed: int | None = None
+) -> Iterator[Cover]:
     """Every solution, as its options in ascending order. `orders` are as for `plan_count`."""
     engine = general_engine(model)
     opener = walker(model, engine)
