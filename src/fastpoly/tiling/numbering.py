@@ -26,6 +26,15 @@ class Statement(NamedTuple):
     motions: tuple[Motion, ...]  # that a piece may make
     gaps: bool
     placed: tuple[Placement, ...] = ()
+    forbidden: frozenset[Placement] = frozenset()
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether each form may lie wherever it fits, on the square lattice, as geometric shortcuts assume.
+
+        There may still be gaps, layers and pieces that are already placed.
+        """
+        return not self.forbidden
 
     def check_size(self) -> None:
         cells = sum(kind.size * len(kind.forms) for kind in self.kinds if kind.size <= len(self.board))

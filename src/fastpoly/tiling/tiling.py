@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, final
 
 from fastpoly import search
-from fastpoly._checks import flag
+from fastpoly._checks import flag, whole
 from fastpoly._public import public
 from fastpoly.errors import InputError
 from fastpoly.render import Drawable, Drawing
@@ -100,6 +100,21 @@ class Tiling(Problem[Solution], Drawable):
             weights=terms.costs,
         )
         return terms.total(counts)
+
+    def solve(
+        self,
+        *,
+        seed: int | None = None,
+        timeout: float | None = None,
+        workers: int = 1,
+        progress: ProgressCallback | None = None,
+    ) -> Solution | None:
+        """A tiling, or None if it is proved that there is none. It varies with `seed`, but not uniformly."""
+        watch = Watch(timeout, workers, progress)
+        seed = None if seed is None else whole(seed, "seed")
+        solution = next(list_tilings(self._statement, False, watch, seed), None)
+        watch.finish()
+        return solution
 
     def solutions(
         self,
