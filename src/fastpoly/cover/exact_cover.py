@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 import warnings
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any, final
+from typing import TYPE_CHECKING, Any, TypeAlias, final
 
 from fastpoly import search
 from fastpoly._checks import show
@@ -16,15 +16,21 @@ from fastpoly.cover.encoding import SECONDARY, Encoding, encode
 from fastpoly.cover.model import Model
 from fastpoly.cover.planning.counting import plan_count
 from fastpoly.cover.planning.listing import list_covers
-from fastpoly.search import Problem, ProgressCallback, Watch
+from fastpoly.cover.questions.problem import CoverProblem, Reduction
+from fastpoly.errors import InputError
+from fastpoly.search import ProgressCallback, Watch
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+Label: TypeAlias = Any
+"""Whatever hashable value the caller names an option by."""
+Objective: TypeAlias = Mapping[Label, int] | Callable[[Label], int]
+
 
 @final
 @public()
-class ExactCover(Problem[tuple[Any, ...]]):
+class ExactCover(CoverProblem[tuple[Label, ...], Label, Objective]):
     """Choose options so that each primary item is used once, and each secondary item at most once.
 
     `options` is a list of collections of items, or a mapping from labels to them. A solution is a tuple of
@@ -129,12 +135,29 @@ class ExactCover(Problem[tuple[Any, ...]]):
                 warnings.warn(message, stacklevel=3)
         return self
 
-    def _solutions(self, watch: Watch) -> Iterator[tuple[Any, ...]]:
-        covers = list_covers(self._model, watch)
-        if isinstance(self._labels, range):
-            return covers
-        label = self._labels.__getitem__
-        return (tuple(map(label, cover)) for cover in covers)
+    def _solutions(self, watch: Watch, seed: int | None = None) -> Iterator[tuple[Label, ...]]:
+        covers = list_covers(self._model, watch, None, seed)
+        return covers if isinstance(self._labels, range) else map(self._solution, covers)
+
+    def _solution(self, cover: Sequence[int]) -> tuple[Label, ...]:
+        return tuple(map(self._labels.__getitem__, cover))
+
+    def _reduction(self, watch: Watch) -> Reduction[tuple[Label, ...], Label]:
+        return Reduction(self._model, self._labels.__getitem__, self._solution)
+
+    def _parts(self, watch: Watch) -> Iterable[Label]:
+        return self._encoding.labels
+
+    def _worth(self, objective: Objective | None) -> Callable[[Label], object]:
+        if objective is None:
+            return lambda label: 1
+        if isinstance(objective, Mapping):
+            return lambda label: objective.get(label, 0)
+        if not callable(objective):
+            raise InputError(
+                f"the objective must be a dict by label or a function of a label, not {show(objective)}"
+            )
+        return objective
 
 
 def _restore(encoding: Encoding) -> ExactCover:

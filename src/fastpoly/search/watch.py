@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from time import perf_counter
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, Self, TypeAlias
 
 from fastpoly._checks import show, whole
 from fastpoly._public import public
@@ -16,14 +16,38 @@ SLICE_SECONDS = 0.01
 MAX_WORKERS = 1024
 
 
-@public()
-class Progress(NamedTuple):
-    """What a `progress=` callback is given."""
-
+class _Pair(NamedTuple):
     fraction: float
     """An estimate from 0 to 1 that never falls."""
     elapsed: float
     """Seconds of searching in this call."""
+
+
+@public()
+class Progress(_Pair):
+    """What a `progress=` callback is given. It unpacks, and compares, as `fraction, elapsed`."""
+
+    value: int | None = None
+    """In `maximize` and `minimize`, the value of the best solution so far."""
+    bound: int | None = None
+    """In `maximize` and `minimize`, a value that no solution can beat."""
+
+    def __new__(
+        cls, fraction: float, elapsed: float, value: int | None = None, bound: int | None = None
+    ) -> Self:
+        self = super().__new__(cls, fraction, elapsed)
+        vars(self).update(value=value, bound=bound)
+        return self
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError("a Progress cannot be changed")
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), (*self, self.value, self.bound)
+
+    def __repr__(self) -> str:
+        more = "" if self.bound is None else f", value={self.value}, bound={self.bound}"
+        return f"{super().__repr__()[:-1]}{more})"
 
 
 ProgressCallback: TypeAlias = Callable[[Progress], object]
@@ -32,7 +56,18 @@ ProgressCallback: TypeAlias = Callable[[Progress], object]
 class Watch:
     """The checked `timeout`, `workers` and `progress` of one call. Only the calling thread uses it."""
 
-    __slots__ = ("_fraction", "_offset", "_progress", "_scale", "_started", "_timeout", "workers")
+    __slots__ = (
+        "_fraction",
+        "_offset",
+        "_polled",
+        "_progress",
+        "_scale",
+        "_started",
+        "_timeout",
+        "bound",
+        "value",
+        "workers",
+    )
 
     def __init__(
         self, timeout: float | None = None, workers: int = 1, progress: ProgressCallback | None = None
@@ -44,7 +79,9 @@ class Watch:
         self._progress = progress
         self._fraction = self._offset = 0.0
         self._scale = 1.0
-        self._started = perf_counter()
+        self._started = self._polled = perf_counter()
+        self.value: int | None = None  # these two are passed on to `progress`
+        self.bound: int | None = None
 
     @property
     def needs_clock(self) -> bool:
@@ -70,6 +107,12 @@ class Watch:
         if self.remaining() <= 0:
             raise SearchTimeout(f"the search did not finish within {self._timeout:g} s")
 
+    def poll(self) -> None:
+        """In a loop of short steps: `check`, if a slice has passed since it last did."""
+        if (now := perf_counter()) - self._polled > SLICE_SECONDS:
+            self._polled = now
+            self.check()
+
     def finish(self) -> None:
         """Report the current part as done."""
         self._report(self._offset + self._scale)
@@ -87,7 +130,7 @@ class Watch:
     def _report(self, fraction: float) -> None:
         if self._progress is not None:
             self._fraction = min(1.0, max(self._fraction, fraction))
-            self._progress(Progress(self._fraction, self.elapsed()))
+            self._progress(Progress(self._fraction, self.elapsed(), self.value, self.bound))
 
 
 class Pace:

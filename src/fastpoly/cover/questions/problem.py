@@ -1,0 +1,194 @@
+"""The verbs of every problem that reduces to an exact cover. Their methods load on first use."""
+
+from __future__ import annotations
+
+import os
+from abc import abstractmethod
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Sequence
+from typing import Generic, NamedTuple, TypeVar
+
+from fastpoly._checks import show, whole, within_limit
+from fastpoly.cover.model import Model
+from fastpoly.cover.questions.optimum import Optimum
+from fastpoly.search import Problem, ProgressCallback, Watch
+from fastpoly.search.counting import DEFAULT_MEMORY
+
+S = TypeVar("S")  # a solution
+P = TypeVar("P", bound=Hashable)  # a part of one
+G = TypeVar("G")  # an objective
+
+MAX_SAMPLES = 1 << 24
+
+
+class Reduction(NamedTuple, Generic[S, P]):
+    """A problem as a model, whose covers match the problem's solutions one to one."""
+
+    model: Model
+    part: Callable[[int], P]  # what an option stands for
+    solution: Callable[[Sequence[int]], S]  # from the options of a cover, ascending; it adds the given parts
+    orders: Callable[[], Iterable[bytes]] | None = None  # ways to scan the model, the likeliest first
+    given: Sequence[P] = ()  # parts that every solution holds, and that no option stands for
+    gaps: Container[int] = ()  # the options that only leave a cell empty, and stand for no part
+
+
+class CoverProblem(Problem[S], Generic[S, P, G]):
+    """A problem whose solutions are sets of parts."""
+
+    __slots__ = ()
+
+    @abstractmethod
+    def _solutions(self, watch: Watch, seed: int | None = None) -> Iterator[S]:
+        """A generator of every solution. The first one varies with `seed`, which is below 2**64."""
+
+    @abstractmethod
+    def _reduction(self, watch: Watch) -> Reduction[S, P] | None:
+        """None if a proof has ruled out every solution."""
+
+    @abstractmethod
+    def _parts(self, watch: Watch) -> Iterable[P]:
+        """Every part, given ones too, in a fixed order, whether or not a solution holds it."""
+
+    @abstractmethod
+    def _worth(self, objective: G | None) -> Callable[[P], object]:
+        """The worth of a part, which the caller checks. An objective that makes no sense is an InputError."""
+
+    def solve(
+        self,
+        *,
+        seed: int | None = None,
+        timeout: float | None = None,
+        workers: int = 1,
+        progress: ProgressCallback | None = None,
+    ) -> S | None:
+        """A solution, or None if it is proved that there is none. It varies with `seed`, but not uniformly."""
+        watch = Watch(timeout, workers, progress)
+        found = next(self._solutions(watch, None if seed is None else _word(seed)), None)
+        watch.finish()
+        return found
+
+    def sample(
+        self,
+        n: int = 1,
+        *,
+        seed: int | None = None,
+        timeout: float | None = None,
+        workers: int = 1,
+        progress: ProgressCallback | None = None,
+        memory: int | None = None,
+    ) -> list[S]:
+        """`n` independent, exactly uniform solutions; [] if there is none. It costs about as much as a count."""
+        from fastpoly.cover.questions.tallies import sample
+
+        watch, budget = Watch(timeout, workers, progress), _budget(memory)
+        n = whole(n, "the number of samples", 0)
+        within_limit(n, MAX_SAMPLES, "samples")
+        start = int.from_bytes(os.urandom(16)) if seed is None else _word(seed)
+        found = []
+        if n and (reduction := self._reduction(watch)):
+            for cover in sample(reduction.model, reduction.orders, n, start, watch, budget):
+                found.append(reduction.solution(cover))
+                watch.poll()
+        watch.finish()
+        return found
+
+    def frequencies(
+        self,
+        *,
+        timeout: float | None = None,
+        workers: int = 1,
+        progress: ProgressCallback | None = None,
+        memory: int | None = None,
+    ) -> dict[P, int]:
+        """For every part, the number of solutions that hold it."""
+        from fastpoly.cover.questions.tallies import frequencies
+
+        watch, budget = Watch(timeout, workers, progress), _budget(memory)
+        result = dict.fromkeys(self._parts(watch), 0)
+        if reduction := self._reduction(watch):
+            total, by_option = frequencies(reduction.model, reduction.orders, watch, budget)
+            result.update(dict.fromkeys(reduction.given, total))
+            for option, number in enumerate(by_option):
+                if number and option not in reduction.gaps:
+                    result[reduction.part(option)] += number
+                    watch.poll()
+        watch.finish()
+        return result
+
+    def forced(
+        self, *, timeout: float | None = None, workers: int = 1, progress: ProgressCallback | None = None
+    ) -> tuple[P, ...] | None:
+        """The parts that every solution holds, or None if there is no solution. It needs no count."""
+        from fastpoly.cover.questions.forcing import forced
+
+        watch = Watch(timeout, workers, progress)
+        result = None
+        if reduction := self._reduction(watch):
+            result = forced(reduction, watch)
+        watch.finish()
+        return result
+
+    def maximize(
+        self,
+        objective: G | None = None,
+        *,
+        timeout: float | None = None,
+        workers: int = 1,
+        progress: ProgressCallback | None = None,
+        memory: int | None = None,
+    ) -> Optimum[S] | None:
+        """A solution whose parts are worth most, or None if there is no solution. By default each is worth 1.
+
+        At a timeout it is the best so far, with a true bound. With none so far, that is a SearchTimeout.
+        """
+        return self._optimum(objective, -1, Watch(timeout, workers, progress), _budget(memory))
+
+    def minimize(
+        self,
+        objective: G | None = None,
+        *,
+        timeout: float | None = None,
+        workers: int = 1,
+        progress: ProgressCallback | None = None,
+        memory: int | None = None,
+    ) -> Optimum[S] | None:
+        """A solution whose parts cost least, or None if there is no solution. See `maximize`."""
+        return self._optimum(objective, 1, Watch(timeout, workers, progress), _budget(memory))
+
+    def _optimum(self, objective: G | None, sign: int, watch: Watch, memory: int) -> Optimum[S] | None:
+        from fastpoly.cover.questions.optimizing import cheapest
+
+        worth = self._worth(objective)
+
+        def cost(part: P) -> int:
+            watch.poll()
+            value = worth(part)
+            return sign * (value if type(value) is int else whole(value, f"the worth of {show(part)}"))
+
+        result = None
+        if reduction := self._reduction(watch):
+            fixed = sum(map(cost, reduction.given))
+            options = range(reduction.model.n_options)
+            costs = [0 if option in reduction.gaps else cost(reduction.part(option)) for option in options]
+
+            def value_of(total: int) -> int:
+                return sign * (total + fixed)
+
+            def report(total: int | None, floor: int) -> None:
+                watch.value, watch.bound = None if total is None else value_of(total), value_of(floor)
+
+            if best := cheapest(reduction.model, reduction.orders, costs, watch, memory, report):
+                value, bound = value_of(best.value), value_of(best.bound)
+                result = Optimum(reduction.solution(best.solution), value, bound, best.proved)
+        if result is None or result.proved:
+            watch.finish()
+        return result
+
+
+def _word(seed: int) -> int:
+    """Any whole number as a seed of 64 bits. Those that fit stay as they are."""
+    number = whole(seed, "seed")
+    return number if 0 <= number < 1 << 64 else number % (2**64 - 59)
+
+
+def _budget(memory: int | None) -> int:
+    return DEFAULT_MEMORY if memory is None else min(whole(memory, "memory", 0), 1 << 60)
