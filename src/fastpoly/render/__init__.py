@@ -2,5 +2,6 @@
 
 from fastpoly.render.drawable import Drawable
 from fastpoly.render.drawing import BLANK, Drawing
+from fastpoly.render.tiles import SQUARES, Tiles
 
-__all__ = ["BLANK", "Drawable", "Drawing"]
+__all__ = ["BLANK", "SQUARES", "Drawable", "Drawing", "Tiles"]

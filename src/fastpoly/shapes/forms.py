@@ -1,7 +1,7 @@
 """Forms and motions, as geometry.pxd defines them: sets of cells without a place, and ways to move them."""
 
 from array import array
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from itertools import permutations
 from typing import TypeAlias
 
@@ -34,6 +34,12 @@ def source_axes(motion: Motion) -> tuple[int, ...]:
     return _AXES[motion >> 3]
 
 
+def cube_map(motion: Motion) -> Callable[[int, int, int], Cell]:
+    """The motion as a function of (layer, row, col)."""
+    signed = [(source, -1 if motion >> axis & 1 else 1) for axis, source in enumerate(source_axes(motion))]
+    return lambda *cell: tuple(sign * cell[source] for source, sign in signed)
+
+
 def all_motions(dimensions: int) -> tuple[Motion, ...]:
     return PLANE_MOTIONS if dimensions == 2 else SPACE_MOTIONS
 
@@ -58,12 +64,14 @@ def each_turned(forms: Collection[Form], motion: Motion) -> tuple[Form, ...]:
     return tuple(sorted(geometry.turned(form, [motion])[0] for form in forms))
 
 
-def form_of(cells: Collection[Cell]) -> tuple[Form, Cell]:
-    """The form of some distinct cells, and the corner of their bounding box."""
+def form_of(cells: Collection[Cell], phases: int = 1) -> tuple[Form, Cell]:
+    """The form of some distinct cells, and the corner of their bounding box, moved left to phase 0."""
     if not cells:
         return b"", (0, 0)
     axes = list(zip(*cells, strict=True))
     corner = tuple(map(min, axes))
+    if phases > 1:
+        corner = (*corner[:-1], corner[-1] - sum(corner[-2:]) % phases)
     within_limit(
         max(max(axis) - low for axis, low in zip(axes, corner, strict=True)) + 1, MAX_EXTENT, "cells across"
     )
@@ -92,3 +100,15 @@ def size_of(form: Form) -> int:
 
 def is_flat(form: Form) -> bool:
     return geometry.extents(form)[0] <= 1
+
+
+def is_coplanar(form: Form) -> bool:
+    """Whether the cells lie in one plane, however it slopes."""
+    (z0, y0, x0), *others = geometry.coordinates(form, 3)
+    arrows = [(z - z0, y - y0, x - x0) for z, y, x in others]
+    for z, y, x in arrows:
+        a, b, c = arrows[0]
+        normal = b * x - c * y, c * z - a * x, a * y - b * z
+        if any(normal):
+            return not any(normal[0] * z + normal[1] * y + normal[2] * x for z, y, x in arrows)
+    return True

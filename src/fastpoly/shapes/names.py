@@ -7,12 +7,12 @@ from fastpoly.shapes.forms import (
     LEFT_RIGHT_MIRROR,
     PLANE_MOTIONS,
     PLANE_ROTATIONS,
-    SPACE_MOTIONS,
     Form,
     form_of,
     is_flat,
     size_of,
 )
+from fastpoly.shapes.lattice import SQUARE, Lattice, lattice_named, mixed
 from fastpoly.shapes.pictures import read_shape
 
 PRIMES = ("'", "\u2019", "\u2032")
@@ -65,12 +65,20 @@ def named_form(name: str) -> Form | None:
     return geometry.turned(form, [LEFT_RIGHT_MIRROR])[0] if form and mirrored else form
 
 
-def name_of(form: Form) -> str | None:
+def lattice_for(name: str, lattice: str | None) -> Lattice:
+    """The lattice on which a named polyomino is wanted, provided that it can lie there."""
+    wanted = SQUARE if lattice is None else lattice_named(lattice)
+    if not wanted.holds_polyominoes:
+        raise mixed(show(name), SQUARE, wanted)
+    return wanted
+
+
+def name_of(form: Form, lattice: Lattice = SQUARE) -> str | None:
     """The first name that the form has after a rotation, or failing that after turning over."""
-    if size_of(form) > 5:
+    if size_of(form) > 5 or not lattice.holds_polyominoes:
         return None
     if not is_flat(form):
-        form = geometry.least(geometry.turned(form, SPACE_MOTIONS))
+        form = geometry.least(filter(is_flat, lattice.turned(form, lattice.all_motions(3)))) or form
     for motions in (PLANE_ROTATIONS, PLANE_MOTIONS):
         forms = geometry.turned(form, motions)
         for name, named in FORMS.items():

@@ -2,104 +2,187 @@
 
 from __future__ import annotations
 
-from typing import Any, final
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Protocol, TypeAlias, final
 
 from fastpoly._public import public
 from fastpoly.errors import InputError
 from fastpoly.render import Drawable, Drawing
 from fastpoly.shapes import forms, geometry, names, pictures
 from fastpoly.shapes.cells import read_cells
-from fastpoly.shapes.forms import Cell, Form
+from fastpoly.shapes.forms import Cell, Form, Motion
+from fastpoly.shapes.lattice import SQUARE, Lattice, lattice_named, mixed
+from fastpoly.shapes.layout import Color, Layout, Paint, layout_from, painted_orbit, with_colors
+
+if TYPE_CHECKING:
+    from typing import Self
 
 _LARGEST_PICTURE = 1000  # in a repr
 
 
+class _Array(Protocol):
+    def __array__(self) -> object: ...
+
+
+Source: TypeAlias = "str | bytes | _Array | Iterable[Iterable[object]] | Cells"
+"""A picture, a mask or a collection of cells."""
+
+
+class Cells(Drawable):
+    """The base of Shape and Board."""
+
+    __slots__ = ("_layout",)
+    _layout: Layout
+
+    @property
+    def lattice(self) -> str:
+        """One of "square", "hex", "triangle" and "ball"."""
+        return self._layout.lattice.name
+
+    @property
+    def colors(self) -> dict[Cell, Color]:
+        """The colour of each cell that has one."""
+        return self._layout.colors()
+
+    def __len__(self) -> int:
+        return forms.size_of(self._layout.form)
+
+    @classmethod
+    def _of(cls, layout: Layout) -> Self:
+        made = cls.__new__(cls)
+        made._layout = layout
+        return made
+
+    @property
+    def _form(self) -> Form:
+        return self._layout.form
+
+    @property
+    def _corner(self) -> Cell:
+        return self._layout.corner
+
+
 @final
 @public()
-class Shape(Drawable):
+class Shape(Cells):
     """A set of cells without a place: from a name, a picture, a mask or cells.
 
-    Shapes are equal when one can be slid onto the other. A shape in one layer is 2-D.
+    `lattice` is "square" unless the source has its own. `colors` maps cells of the source to their colours.
+    Shapes are equal when one can be slid onto the other. A shape in one layer is 2-D, unless it is of balls.
 
     >>> Shape("U5") == Shape("#.#/###") == Shape([(7, 1), (7, 3), (8, 1), (8, 2), (8, 3)])
     True
     """
 
-    __slots__ = ("_form",)
-    _form: Form
+    __slots__ = ()
 
-    def __init__(self, source: Any) -> None:
-        if isinstance(source, Shape):
-            self._form = source._form
-        elif isinstance(source, str) and (named := names.named_form(source.strip())):
-            self._form = named
+    def __init__(
+        self, source: Source, lattice: str | None = None, colors: Mapping[Cell, Color | None] | None = None
+    ) -> None:
+        if isinstance(source, str) and (named := names.named_form(source.strip())):
+            layout = _placeless(names.lattice_for(source.strip(), lattice), named)
         elif isinstance(source, str) and _is_name(source.strip()):
             raise names.unknown_name(source.strip())
         else:
-            self._form = forms.form_of(read_cells(source, "shape"))[0]
-        if not self._form:
+            layout = read_layout(source, lattice, "shape")
+        if not layout.form:
             raise InputError("the shape is empty: it has no cell")
+        if colors is not None:
+            layout = with_colors(layout, colors, "shape")
+        self._layout = _placeless(layout.lattice, layout.form, layout.paint)
 
     @property
     def cells(self) -> frozenset[Cell]:
-        """The cells, with every coordinate starting from 0."""
-        return frozenset(geometry.coordinates(self._form, self._dimensions))
+        """The cells, with every coordinate starting from 0. Triangles may have to start in column 1."""
+        return frozenset(self._layout.cells())
 
     @property
     def name(self) -> str | None:
         """The name of the piece that this is an orientation of, if it has one."""
-        return names.name_of(self._form)
+        return names.name_of(self._layout.form, self._layout.lattice)
 
     @property
     def is_chiral(self) -> bool:
         """Whether no rotation, in the plane or for a 3-D shape in space, gives the mirror image."""
-        [mirrored] = geometry.turned(self._form, [forms.LEFT_RIGHT_MIRROR])
-        return mirrored not in geometry.turned(self._form, forms.motions(self._dimensions, False, True))
+        unturned = self.orientations(flip=False if self._layout.dimensions == 2 else None)
+        return len(unturned) < len(self.orientations(flip=True))
 
     def orientations(self, *, flip: bool | None = None, rotate: bool = True) -> tuple[Shape, ...]:
         """The distinct shapes that this one can be turned into, with `flip` and `rotate` as for a Tiling."""
-        return tuple(map(shape_of, forms.orbit(self._form, forms.motions(self._dimensions, flip, rotate))))
+        lattice, form, _, paint = self._layout
+        orbit = painted_orbit(lattice, form, paint, self._motions(flip, rotate))
+        return tuple(shape_of(form, lattice, paint) for form, paint in orbit)
 
     def canonical(self, *, flip: bool | None = None, rotate: bool = True) -> Shape:
         """One of the orientations, the same for each of them."""
-        return shape_of(
-            geometry.least(geometry.turned(self._form, forms.motions(self._dimensions, flip, rotate)))
-        )
-
-    def __len__(self) -> int:
-        return forms.size_of(self._form)
+        lattice, form, _, paint = self._layout
+        least = geometry.least(lattice.turned(form, self._motions(flip, rotate)))
+        if not paint:
+            return shape_of(least, lattice)
+        return next(s for s in self.orientations(flip=flip, rotate=rotate) if s._layout.form == least)
 
     def __eq__(self, other: object) -> bool:
-        return self._form == other._form if isinstance(other, Shape) else NotImplemented
+        return self._layout == other._layout if isinstance(other, Shape) else NotImplemented
 
     def __hash__(self) -> int:
-        return hash(self._form)
+        return hash(self._layout.form)
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Shape, (sorted(self.cells),)
+        if self._layout.lattice is SQUARE and not self._layout.paint:
+            return Shape, (self._layout.cells(),)
+        return Shape, (self._layout.cells(), self.lattice, self.colors)
 
     def __repr__(self) -> str:
-        name = next((name for name, form in names.FORMS.items() if form == self._form), None)
-        return f"Shape({name or self._picture()!r})"
+        lattice, form, _, paint = self._layout
+        name = next((name for name, named in names.FORMS.items() if named == form), None)
+        parts = [repr(name if name and lattice is SQUARE else picture_of(self))]
+        parts += [] if lattice is SQUARE else [f"lattice={lattice.name!r}"]
+        parts += [f"colors={self.colors}"] if paint and len(self) <= _LARGEST_PICTURE else []
+        return f"Shape({', '.join(parts)})"
 
     @property
     def _dimensions(self) -> int:
-        return 2 if forms.is_flat(self._form) else 3
+        return self._layout.dimensions
 
     def _picture(self) -> str:
-        layers, rows, cols = geometry.extents(self._form)
-        return (
-            pictures.draw(self._form) if layers * rows * cols <= _LARGEST_PICTURE else f"<{len(self)} cells>"
-        )
+        return picture_of(self)
+
+    def _motions(self, flip: bool | None, rotate: bool) -> tuple[Motion, ...]:
+        return self._layout.lattice.motions_of(self._layout.form, self._layout.dimensions, flip, rotate)
 
     def _drawing(self) -> Drawing:
         return Drawing.from_cells(dict.fromkeys(self.cells, 0))
 
 
-def shape_of(form: Form) -> Shape:
-    shape = Shape.__new__(Shape)
-    shape._form = form
-    return shape
+def layout_of(cells: Cells) -> Layout:
+    """The lattice, form, corner and paint of a shape or a board."""
+    return cells._layout
+
+
+def shape_of(form: Form, lattice: Lattice = SQUARE, paint: Paint = ()) -> Shape:
+    return Shape._of(_placeless(lattice, form, paint))
+
+
+def picture_of(shape: Shape, largest: int | None = _LARGEST_PICTURE) -> str:
+    """A picture on one line, as it may be given for a piece; only its size if it has over `largest` marks."""
+    layers, rows, cols = geometry.extents(shape._layout.form)
+    if largest is not None and layers * rows * cols > largest:
+        return f"<{len(shape)} cells>"
+    return pictures.draw(shape._layout.form)
+
+
+def read_layout(source: Source, lattice: str | None, what: str) -> Layout:
+    """The cells that a user means. `what` is "board" or "shape", for errors."""
+    wanted = SQUARE if lattice is None else lattice_named(lattice)
+    if isinstance(source, Cells):
+        if lattice is not None and source._layout.lattice is not wanted:
+            raise mixed(repr(source), source._layout.lattice, wanted)
+        return source._layout
+    return layout_from(read_cells(source, what), wanted)
+
+
+def _placeless(lattice: Lattice, form: Form, paint: Paint = ()) -> Layout:
+    return Layout(lattice, form, (0, 0) if forms.is_flat(form) and not lattice.is_solid else (0, 0, 0), paint)
 
 
 def _is_name(text: str) -> bool:
