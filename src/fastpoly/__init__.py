@@ -19,6 +19,7 @@ __all__ = [
     "FastpolyError",
     "InputError",
     "LimitError",
+    "Optimum",
     "Placement",
     "Progress",
     "SearchTimeout",
@@ -41,6 +42,7 @@ __all__ = [
 _DEFERRED = {
     "fastpoly.cover.colored": ("Colored",),
     "fastpoly.cover.exact_cover": ("ExactCover",),
+    "fastpoly.cover.questions.optimum": ("Optimum",),
     "fastpoly.fillomino": ("fillomino",),
     "fastpoly.grid": ("BitGrid", "flood", "label", "region_size"),
     "fastpoly.shapes.enumeration": ("count_polyominoes", "polyominoes"),
@@ -50,6 +52,7 @@ if TYPE_CHECKING:
     from fastpoly import fillomino
     from fastpoly.cover.colored import Colored
     from fastpoly.cover.exact_cover import ExactCover
+    from fastpoly.cover.questions.optimum import Optimum
     from fastpoly.grid import BitGrid, flood, label, region_size
     from fastpoly.shapes.enumeration import count_polyominoes, polyominoes
 else:

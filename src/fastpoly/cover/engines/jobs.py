@@ -1,7 +1,6 @@
 """The engines, as jobs for the driver, and the orders in which a scan might take a model's items."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from typing import Literal, NamedTuple, TypeAlias
 
 from fastpoly._core.walker import Walker
@@ -12,21 +11,17 @@ from fastpoly.cover.engines.scan.counter import ScanCounter, survey
 from fastpoly.cover.engines.scan.merge import MergeCounter
 from fastpoly.cover.engines.scan.stations import Stations, lay_out
 from fastpoly.cover.model import Model, pack
-from fastpoly.search import Counter, Job, Unit
+from fastpoly.cover.planning import constants
+from fastpoly.cover.planning.constants import LEAST_MEMORY
+from fastpoly.search import Counter, Unit
 
 General: TypeAlias = Literal["bitset", "sparse"]
-
-LEAST_MEMORY = 8 << 20  # a memo may always take this; less would save nothing that shows
-_MOST_BITSET_WORDS = 1 << 24
-_MOST_ORDERING_STEPS = 30_000_000
-_MOST_OPTIONAL_COUNTERS = 192
-_SURVEY_BEAM = 64
 
 
 def general_engine(model: Model) -> General:
     """Bitset, unless its columns are too large, or reading them costs far more than striking out options."""
     words = model.n_options // 64 + 1
-    if (2 * (model.n_items + model.n_colors) + model.max_depth) * words > _MOST_BITSET_WORDS:
+    if (2 * (model.n_items + model.n_colors) + model.max_depth) * words > constants.MOST_BITSET_WORDS:
         return "sparse"
     length, degree = model.n_entries / max(model.n_options, 1), model.n_entries / max(model.n_items, 1)
     if length <= 1 and words > 16:
@@ -39,6 +34,15 @@ def walker(model: Model, engine: General, memory: int = 0, in_order: bool = Fals
     return Walker(BitsetTree(model, in_order=in_order) if engine == "bitset" else SparseTree(model), memory)
 
 
+def _digest(model: Model) -> bytes:
+    import hashlib
+
+    digest = hashlib.sha256(b"%d %d " % (model.n_items, model.n_options))
+    for array in model.data:
+        digest.update(array)
+    return digest.digest()
+
+
 class WalkJob(NamedTuple):
     """A count by the bitset or the sparse engine, with a memo."""
 
@@ -49,6 +53,9 @@ class WalkJob(NamedTuple):
     @property
     def method(self) -> str:
         return f"{self.engine}-1"
+
+    def digest(self) -> bytes:
+        return _digest(self.model)
 
     def counter(self, memory: int) -> Counter:
         return walker(self.model, self.engine, max(memory, LEAST_MEMORY))
@@ -68,6 +75,9 @@ class ScanJob(NamedTuple):
     @property
     def divisible(self) -> bool:
         return not self.merging
+
+    def digest(self) -> bytes:
+        return _digest(self.stations.model)
 
     def counter(self, memory: int) -> Counter:
         if self.merging:
@@ -105,18 +115,6 @@ class Settled(NamedTuple):
         return 0.0
 
 
-def job_by_method(model: Model, method: str) -> Job | None:
-    """The job that has this `method`, if there is one."""
-    name, _, order = method.partition(" ")
-    if method in ("bitset-1", "sparse-1"):
-        return WalkJob(model, "bitset" if method == "bitset-1" else "sparse")
-    if name in ("scan-1", "merge-1"):
-        with suppress(ValueError, OverflowError):
-            if stations := lay_out(model, pack(int(item, 16) for item in order.split())):
-                return ScanJob(stations, merging=name == "merge-1")
-    return None
-
-
 class Scan(NamedTuple):
     """A way to scan a model, with the estimated steps of enumerating by it."""
 
@@ -131,7 +129,7 @@ def scans(model: Model, orders: Iterable[bytes]) -> Iterator[Scan]:
         if order not in seen:
             seen.add(order)
             if stations := lay_out(model, order):
-                yield surveyed(stations, _SURVEY_BEAM)
+                yield surveyed(stations, constants.SURVEY_BEAM)
 
 
 def surveyed(stations: Stations, beam: int) -> Scan:
@@ -140,16 +138,16 @@ def surveyed(stations: Stations, beam: int) -> Scan:
 
 def discover_orders(model: Model) -> Iterator[bytes]:
     """Orders worth trying for a model of unknown structure: as given, and as its links or two spreads suggest."""
-    if model.n_colors or model.n_entries**2 > _MOST_ORDERING_STEPS * model.n_options:
+    if model.n_colors or model.n_entries**2 > constants.MOST_ORDERING_STEPS * model.n_options:
         return
     required, optional = ordering.single_use_items(model)
     pieces = set(ordering.piece_items(model))
     places = [item for item in required if item not in pieces]
     optional = [item for item in optional if item not in pieces]
-    choices = [places] if len(optional) <= _MOST_OPTIONAL_COUNTERS else []
+    choices = [places] if len(optional) <= constants.MOST_OPTIONAL_COUNTERS else []
     if optional:
         choices.append(sorted(places + optional))
-    small = model.n_items * max(model.n_items, model.n_entries) <= _MOST_ORDERING_STEPS
+    small = model.n_items * max(model.n_items, model.n_entries) <= constants.MOST_ORDERING_STEPS
     for items in choices:
         yield pack(items)
         if small and (linked := ordering.linked_order(model, pack(items))):

@@ -16,7 +16,7 @@ from fastpoly.cover.engines.scan.merge import MergeCounter
 from fastpoly.cover.engines.scan.scantree import ScanTree
 from fastpoly.cover.engines.turns import Cover, Turn, dive_steps
 from fastpoly.cover.model import Model
-from fastpoly.cover.planning.counting import best_scan, nearly_done, states_repeat, walk_cost
+from fastpoly.cover.planning.probes import best_scan, nearly_done, states_repeat, walk_cost
 from fastpoly.search import Pace, Watch, find
 
 _LISTING_OVERHEAD = 3  # the cost of listing by scan over that of counting by it
