@@ -7,11 +7,12 @@ import sys
 import time
 from pathlib import Path
 from random import Random
+from typing import NamedTuple
 
 import pytest
 
 import fastpoly as fp
-from fastpoly import InputError, SearchTimeout
+from fastpoly import InputError, SearchTimeout, search
 from fastpoly.cover.engines.jobs import WalkJob
 from fastpoly.cover.planning import counting as planning
 from fastpoly.search import checkpoint
@@ -131,7 +132,7 @@ def one_job(method="bitset-1", tally="0", unit="0 1"):
         (lambda content: content.replace(b'"tally": "', b'"tally": "1'), "checksum"),
         (lambda content: signed(content, version=99), "format version 99"),
         (lambda content: signed(content, problem="0" * 64), "another problem"),
-        (lambda content: signed(content, jobs=[]), "search method"),
+        (lambda content: signed(content, jobs=one_job() * 2), "search method"),
         (lambda content: signed(content, jobs=one_job(method="quantum-1")), "search method"),
         (lambda content: signed(content, jobs=one_job(method="scan-1 0 0")), "search method"),
         (lambda content: signed(content, jobs=one_job(tally="-1")), "damaged"),
@@ -176,3 +177,46 @@ def test_a_failed_write_keeps_the_previous_file(tmp_path, monkeypatch):
 def test_a_bad_path_shows_before_the_search(path):
     with pytest.raises(InputError, match="checkpoint"):
         queens(20).count(checkpoint=path)
+
+
+class Numbered(NamedTuple):
+    """A count of 13 queens that claims `numbering` as its model."""
+
+    numbering: bytes
+    method: str = "bitset-1"
+    divisible: bool = True
+
+    def digest(self):
+        return self.numbering
+
+    def counter(self, memory):
+        return WalkJob(queens(13)._model, "bitset").counter(memory)
+
+
+def count_jobs(jobs, path, timeout=None, **how):
+    return search.count(jobs, search.Watch(timeout), problem=bytes, checkpoint=path, **how)
+
+
+def test_work_on_another_model_is_an_error(tmp_path):
+    path = tmp_path / "count"
+    with pytest.raises(SearchTimeout):
+        count_jobs([Numbered(b"one")], path, timeout=0)
+    before = path.read_bytes()
+    with pytest.raises(InputError, match="numbers in another way"):
+        count_jobs([Numbered(b"other")], path)
+    assert path.read_bytes() == before
+    assert count_jobs([Numbered(b"one")], path) == [73712]
+
+
+def test_a_checkpoint_keeps_its_cut(tmp_path):
+    path = tmp_path / "count"
+    assert search.saved_cut(None) is search.saved_cut(path) is None
+    assert search.saved_cut(SAMPLES / "v1-scan.json") == search.FIRST_CUT
+    with pytest.raises(SearchTimeout):
+        count_jobs([Numbered(b"")], path, timeout=0, cut="orbits-1")
+    before = path.read_bytes()
+    assert search.saved_cut(path) == "orbits-1"
+    with pytest.raises(InputError, match="search method"):
+        count_jobs([Numbered(b"")], path)
+    assert count_jobs([], path) == []  # a proof has settled it since
+    assert path.read_bytes() == before

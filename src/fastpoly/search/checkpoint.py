@@ -6,22 +6,23 @@ import json
 import os
 import tempfile
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from fastpoly._checks import show
 from fastpoly.errors import InputError
 from fastpoly.search.ledger import UNTOUCHED, Account, Task
+from fastpoly.search.protocols import FIRST_CUT, Job, Modelled
 
 FORMAT = "fastpoly checkpoint"
-VERSION = 1
+VERSION = 2
 _MAX_BYTES = 1 << 30
 
 
 class Checkpoint:
-    """The file of one problem. `methods` has a name for each job that is begun, and is "" for the others."""
+    """The file of one problem."""
 
-    def __init__(self, path: str | os.PathLike[str], problem: bytes, n_jobs: int) -> None:
+    def __init__(self, path: str | os.PathLike[str]) -> None:
         try:
             self.name = os.fsdecode(path)
             self._path = os.path.realpath(self.name)
@@ -29,19 +30,44 @@ class Checkpoint:
             self.name = ""
         if not self.name:
             raise InputError(f"checkpoint must be a path, not {show(path)}")
-        self._problem = hashlib.sha256(problem).hexdigest()
-        self.methods = [""] * n_jobs
+        self._problem = self._cut = ""
+        self._methods: list[str] = []  # by job: "" until it is begun
+        self._digests: list[str] = []
 
-    def open(self) -> list[Account]:
+    def cut(self) -> str | None:
+        """The name of the way in which the saved count is cut into jobs; None if nothing is saved."""
+        with self._reading():
+            content = self._content() if os.path.exists(self._path) else None
+            return str(content.get("cut", FIRST_CUT)) if content and content["jobs"] else None
+
+    def open(self, problem: bytes, cut: str, n_jobs: int) -> list[Account]:
         """The account of each job. A new file is written at once, so that a bad path shows at once."""
-        try:
+        self._problem, self._cut = hashlib.sha256(problem).hexdigest(), cut
+        self._methods, self._digests = [""] * n_jobs, [""] * n_jobs
+        with self._reading():
             if os.path.exists(self._path):
-                return self._read()
-            accounts = [UNTOUCHED] * len(self.methods)
+                content = self._content()
+                if content["problem"] != self._problem:
+                    raise self._refusal("belongs to another problem")
+                if not n_jobs:
+                    return []
+                if content["jobs"]:
+                    return self._accounts(content)
+            accounts = [UNTOUCHED] * n_jobs
             self._write(accounts)
-        except OSError as error:
-            raise InputError(f"cannot use the checkpoint {self.name}: {error.strerror or error}") from error
         return accounts
+
+    def method(self, index: int) -> str:
+        return self._methods[index]
+
+    def begin(self, index: int, job: Job) -> None:
+        """Note the job's method and model. Saved work is refused unless it refers to the same ones."""
+        if self._methods[index] not in ("", job.method):
+            raise self.unknown_method()
+        digest = hashlib.sha256(job.digest()).hexdigest() if isinstance(job, Modelled) else ""
+        if self._digests[index] not in ("", digest):
+            raise self._refusal("refers to a model that this release numbers in another way")
+        self._methods[index], self._digests[index] = job.method, digest
 
     def save(self, accounts: Sequence[Account]) -> bool:
         """Replace the file. A failure is a warning, since stopping would lose more than going on."""
@@ -57,35 +83,39 @@ class Checkpoint:
     def unknown_method(self) -> InputError:
         return self._refusal("was made by a search method that this release lacks")
 
-    def _read(self) -> list[Account]:
-        if not os.path.isfile(self._path) or os.path.getsize(self._path) > _MAX_BYTES:
-            raise self._refusal("is not a fastpoly checkpoint")
-        with open(self._path, "rb") as file:
-            data = file.read()
+    @contextlib.contextmanager
+    def _reading(self) -> Iterator[None]:
         try:
-            return self._accounts(json.loads(data))
+            yield
         except InputError:
             raise
+        except OSError as error:
+            raise InputError(f"cannot use the checkpoint {self.name}: {error.strerror or error}") from error
         except (ValueError, TypeError, KeyError, OverflowError, RecursionError):
             raise self._refusal("is damaged, or is not a fastpoly checkpoint") from None
 
-    def _accounts(self, content: Any) -> list[Account]:
+    def _content(self) -> Any:
+        if not os.path.isfile(self._path) or os.path.getsize(self._path) > _MAX_BYTES:
+            raise self._refusal("is not a fastpoly checkpoint")
+        with open(self._path, "rb") as file:
+            content = json.loads(file.read())
         if content["format"] != FORMAT:
             raise self._refusal("is not a fastpoly checkpoint")
-        if content["version"] != VERSION:
+        if content["version"] not in (1, VERSION):
             raise self._refusal(f"has format version {show(content['version'])}, which this release lacks")
         if content.pop("checksum") != _checksum(content):
             raise self._refusal("is damaged: its checksum does not match")
-        if content["problem"] != self._problem:
-            raise self._refusal("belongs to another problem")
-        if len(content["jobs"]) != len(self.methods):
+        return content
+
+    def _accounts(self, content: Any) -> list[Account]:
+        if len(content["jobs"]) != len(self._methods) or content.get("cut", FIRST_CUT) != self._cut:
             raise self.unknown_method()
         accounts = [
             Account(_number(job["tally"]), tuple(map(_task, job["tasks"]))) for job in content["jobs"]
         ]
         for index, job in enumerate(content["jobs"]):
             if accounts[index] != UNTOUCHED:
-                self.methods[index] = str(job["method"])
+                self._methods[index], self._digests[index] = str(job["method"]), str(job.get("digest", ""))
         return accounts
 
     def _refusal(self, reason: str) -> InputError:
@@ -95,14 +125,21 @@ class Checkpoint:
         jobs = [
             {
                 "method": method,
+                "digest": digest,
                 "tally": f"{tally:x}",
                 "tasks": [
                     {"unit": " ".join(f"{n:x}" for n in unit), "share": share} for unit, share in tasks
                 ],
             }
-            for method, (tally, tasks) in zip(self.methods, accounts, strict=True)
+            for method, digest, (tally, tasks) in zip(self._methods, self._digests, accounts, strict=True)
         ]
-        content = {"format": FORMAT, "version": VERSION, "problem": self._problem, "jobs": jobs}
+        content = {
+            "format": FORMAT,
+            "version": VERSION,
+            "problem": self._problem,
+            "cut": self._cut,
+            "jobs": jobs,
+        }
         _replace(self._path, json.dumps({**content, "checksum": _checksum(content)}, indent=1) + "\n")
 
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from fastpoly._checks import show, whole
 from fastpoly.errors import InputError, SearchTimeout
 from fastpoly.search.ledger import UNTOUCHED, Account, account_of, load, merge
-from fastpoly.search.protocols import Counter, Job, Plan
+from fastpoly.search.protocols import FIRST_CUT, Counter, Job, Plan
 from fastpoly.search.watch import Pace, Watch
 
 if TYPE_CHECKING:
@@ -26,6 +26,18 @@ _POLL_SECONDS = 0.02
 _SAVE_SECONDS = 2.0
 
 
+def saved_cut(checkpoint: str | os.PathLike[str] | None) -> str | None:
+    """The `cut` of the count that this checkpoint holds, which must be cut into the same jobs again.
+
+    None if there is nothing to resume, and then the caller is free to choose.
+    """
+    if checkpoint is None:
+        return None
+    from fastpoly.search.checkpoint import Checkpoint
+
+    return Checkpoint(checkpoint).cut()
+
+
 def count(
     jobs: Sequence[Job | Plan],
     watch: Watch,
@@ -35,21 +47,24 @@ def count(
     checkpoint: str | os.PathLike[str] | None = None,
     memory: int | None = None,
     weights: Sequence[float] | None = None,
+    cut: str = FIRST_CUT,
 ) -> list[int]:
     """The count of each job.
 
     `problem` describes what the user asked, for the checkpoint's fingerprint; it must give the same bytes
-    in every process and release. `weights` are the jobs' expected costs, for progress reports.
+    in every process and release. `weights` are the jobs' expected costs, for progress reports. `cut` names
+    the way in which the question was cut into `jobs`; see `saved_cut`. With no jobs, any cut is accepted.
     """
     budget = DEFAULT_MEMORY if memory is None else min(whole(memory, "memory", 0), 1 << 60)
     if executor is not None and not callable(getattr(executor, "submit", None)):
         raise InputError(f"executor must be a concurrent.futures.Executor, not {show(executor)}")
-    file = None
+    file, accounts = None, [UNTOUCHED] * len(jobs)
     if checkpoint is not None:
         from fastpoly.search.checkpoint import Checkpoint
 
-        file = Checkpoint(checkpoint, problem(), len(jobs))
-    totals = _Count(jobs, watch, executor, file, budget).run(weights or [1.0] * len(jobs))
+        file = Checkpoint(checkpoint)
+        accounts = file.open(problem(), cut, len(jobs))
+    totals = _Count(jobs, accounts, watch, executor, file, budget).run(weights or [1.0] * len(jobs))
     watch.finish()
     return totals
 
@@ -60,6 +75,7 @@ class _Count:
     def __init__(
         self,
         jobs: Sequence[Job | Plan],
+        accounts: list[Account],
         watch: Watch,
         executor: Executor | None,
         file: Checkpoint | None,
@@ -67,7 +83,7 @@ class _Count:
     ) -> None:
         self._jobs, self._watch = jobs, watch
         self._executor, self._file, self._memory = executor, file, memory
-        self._accounts = file.open() if file else [UNTOUCHED] * len(jobs)
+        self._accounts = accounts
         self._saved, self._saved_at = list(self._accounts), 0.0
         self._ready: Job | None = None  # the next job, if it was planned ahead
 
@@ -129,13 +145,13 @@ class _Count:
 
     def _job(self, index: int) -> Job:
         """Work that a checkpoint has begun goes on by its own method, whichever this release would choose."""
-        entry, method = self._jobs[index], self._file.methods[index] if self._file else ""
+        entry, method = self._jobs[index], self._file.method(index) if self._file else ""
         job = entry(method) if callable(entry) else entry
-        if job is None or (method and method != job.method):
+        if job is None:
             assert self._file
             raise self._file.unknown_method()
         if self._file:
-            self._file.methods[index] = job.method
+            self._file.begin(index, job)
         return job
 
     def _plan_ahead(self, index: int) -> None:

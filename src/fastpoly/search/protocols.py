@@ -5,10 +5,13 @@ returns. A step is worth some tens of nanoseconds. Where the slices end never ch
 """
 
 from collections.abc import Callable
-from typing import Protocol, TypeAlias, TypeVar
+from typing import Protocol, TypeAlias, TypeVar, runtime_checkable
 
 Unit: TypeAlias = tuple[int, ...]
 """A part of a job, as non-negative integers of any size. The empty unit is the whole job."""
+
+FIRST_CUT = ""
+"""The name of the cut into jobs that every checkpoint of format 1 has."""
 
 S = TypeVar("S")
 
@@ -62,6 +65,14 @@ class Job(Protocol):
 
     def counter(self, memory: int) -> Counter:
         """A new kernel whose memo takes at most `memory` bytes."""
+
+
+@runtime_checkable
+class Modelled(Protocol):
+    """A job whose units refer to a model that the question alone does not fix."""
+
+    def digest(self) -> bytes:
+        """Bytes that differ whenever that model does, and are equal on every platform. Checkpoints hash them."""
 
 
 Plan: TypeAlias = Callable[[str], Job | None]
