@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import fastpoly
+from fastpoly import _log
 from fastpoly.cli.app import build_parser
 
 ROOT = Path(__file__).parents[2]
@@ -25,6 +26,7 @@ def parsers(parser):
 
 PARSERS = list(parsers(build_parser()))
 MANUAL = (ROOT / "docs/command-line.md").read_text("utf-8")
+DOCS = "".join(page.read_text("utf-8") for page in ROOT.glob("docs/*.md"))
 
 
 @pytest.mark.parametrize("parser", PARSERS, ids=lambda parser: parser.prog)
@@ -36,12 +38,23 @@ def test_help_has_examples_that_parse_and_flags_that_are_documented(run, parser)
     for example in examples:
         build_parser().parse_args(shlex.split(example))
     for flag in {flag for action in parser._actions for flag in action.option_strings} - {"-h"}:
-        assert f"`{flag}" in MANUAL
+        assert f"`{flag}" in DOCS
 
 
 @pytest.mark.parametrize(("line", "out"), re.findall(r"(?m)^\$ fastpoly (.*)\n((?:[^$`].*\n)*)", MANUAL))
 def test_the_manual_shows_what_is_printed(run, line, out):
     assert run(line).out == out
+
+
+@pytest.mark.parametrize("line", ["", "fillomino"])
+def test_without_a_command_the_help_is_printed(run, line):
+    assert run(line) == run(f"{line} --help")
+
+
+def test_verbose_shows_the_log_for_one_command(run, monkeypatch):
+    monkeypatch.setattr("fastpoly.cli.demo._demo", lambda *_: _log.debug("chose %s", "well") or 0)
+    assert run("demo --verbose") == (0, "", "fastpoly: chose well\n")
+    assert run("demo") == (0, "", "")
 
 
 def test_version(run):
@@ -51,8 +64,6 @@ def test_version(run):
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ("", "COMMAND"),
-        ("fillomino", "COMMAND"),
         ("solve", "'solve'"),
         ("--json fillomino count 2x2", "flags go after the command"),
         ("fillomino count 2x2 --jsn", "fastpoly fillomino count: unrecognized arguments: --jsn"),

@@ -70,7 +70,8 @@ def _run(argv: list[str], console: Console) -> int:
     except SystemExit as stop:  # argparse has printed the help, or the mistake
         return int(stop.code or 0)
     check_flags(args)
-    status: Status = args.run(args, console)
+    with console.verbose() if args.verbose else contextlib.nullcontext():
+        status: Status = args.run(args, console)
     return status
 
 

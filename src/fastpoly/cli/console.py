@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 BAR_DELAY = 1.0  # seconds without output, before a bar appears
 _BAR_PERIOD = 0.1
+_UNITS_OF_TIME = ("second", 1, 100), ("minute", 60, 100), ("hour", 3600, 48), ("day", 86400, 30)
+"""Each with its seconds, and the most of it that is shown."""
 
 
 class Status(IntEnum):
@@ -76,6 +78,27 @@ class Console:
         with contextlib.suppress(OSError):
             print(f"fastpoly: {harmless(text)}", file=sys.stderr)
 
+    @contextlib.contextmanager
+    def verbose(self) -> Iterator[None]:
+        """Within the block, whatever the `fastpoly` logger says is a remark."""
+        import logging
+
+        remark = self.remark
+
+        class Remarks(logging.Handler):
+            def emit(self, record: logging.LogRecord) -> None:
+                remark(record.getMessage())
+
+        logger, handler = logging.getLogger("fastpoly"), Remarks()
+        level = logger.level
+        logger.setLevel(logging.DEBUG)
+        logger.addHandler(handler)
+        try:
+            yield
+        finally:
+            logger.removeHandler(handler)
+            logger.setLevel(level)
+
     def flush(self) -> None:
         self._hide_bar()
         sys.stdout.flush()
@@ -90,7 +113,9 @@ class Console:
             if self._bar is None:
                 self._bar = _new_bar(progress.fraction)
                 self._bar.start()  # it hides the cursor, so Ctrl-C must already find it to stop it
-            self._bar.update(self._bar.task_ids[0], completed=progress.fraction, refresh=True)
+            task = self._bar.tasks[0]
+            self._bar.update(task.id, completed=progress.fraction)
+            self._bar.update(task.id, left=time_left(1 - progress.fraction, task.speed), refresh=True)
             self._bar_due = now + _BAR_PERIOD
 
     def _make_room(self) -> None:
@@ -113,6 +138,21 @@ def harmless(text: str) -> str:
     return text if text.isprintable() else "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
 
 
+def time_left(work: float, speed: float | None) -> str:
+    """A rough figure, since the work done is only an estimate. `speed` is the work of a second.
+
+    >>> time_left(0.5, 0.01), time_left(0.5, 1e-5), time_left(1, 1e-12), time_left(1, None)
+    ('about 50 seconds left', 'about 14 hours left', 'more than a month left', '')
+    """
+    if speed is None:
+        return ""
+    for unit, seconds, most in _UNITS_OF_TIME:
+        if work < speed * seconds * most:
+            amount = max(1, round(work / speed / seconds))
+            return f"about {amount} {unit}{'s' * (amount > 1)} left"
+    return "more than a month left"
+
+
 def _new_bar(fraction: float) -> rich.progress.Progress:
     import rich.console
     import rich.progress
@@ -121,8 +161,7 @@ def _new_bar(fraction: float) -> rich.progress.Progress:
         "searching",
         rich.progress.BarColumn(),
         "{task.percentage:5.1f}%",
-        rich.progress.TimeRemainingColumn(),
-        "left",
+        "{task.fields[left]}",
         console=rich.console.Console(stderr=True),
         auto_refresh=False,
         speed_estimate_period=600,
@@ -130,5 +169,5 @@ def _new_bar(fraction: float) -> rich.progress.Progress:
         redirect_stdout=False,
         redirect_stderr=False,
     )
-    bar.add_task("", total=1, completed=fraction)  # type: ignore[arg-type]  # a float works
+    bar.add_task("", total=1, completed=fraction, left="")  # type: ignore[arg-type]  # a float works
     return bar

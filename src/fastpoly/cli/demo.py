@@ -17,13 +17,14 @@ if TYPE_CHECKING:
 
 _FILLOMINO = """\
 Fillomino on 3x3
-Write 1 to 9 in the cells so that each region of equal numbers has that many cells.
-Every grid is formed and checked by flood fill, with none skipped.
+Write 1 to 9 in the cells so that each region of equal numbers has that many
+cells. Every grid is formed and checked by flood fill, with none skipped.
 """
 _ENIGMA = """\
 Enigma 321 (New Scientist, 1985)
-Eight different pieces are each cut from a 2x3 card. One is the U pentomino, and exactly
-two change when turned over. They make a rectangle of one size only: which?
+Eight different pieces are each cut from a 2x3 card. One is the U pentomino,
+and exactly two change when turned over. They make a rectangle of one size
+only: which?
 """
 
 

@@ -33,7 +33,9 @@ class Parser(argparse.ArgumentParser):
         self.exit(Status.BAD_INPUT, f"{self.prog}: {harmless(message)}\nSee `{self.prog} --help`.\n")
 
     def commands(self) -> Commands:
-        return self.add_subparsers(title="commands", metavar="COMMAND", required=True)
+        """The commands below this one. Given none of them, it prints its help."""
+        self.set_defaults(run=_help, parser=self, verbose=False)
+        return self.add_subparsers(title="commands", metavar="COMMAND")
 
     def add_verbs(self, things: str) -> argparse._MutuallyExclusiveGroup:
         """--count, --all and --limit. Returns the group of flags of which one at most is given."""
@@ -64,8 +66,14 @@ def command(
     epilog = "examples:\n" + "".join(f"  {example}\n" for example in examples)
     parser = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
     parser.epilog = epilog
+    parser.add_argument("--verbose", action="store_true", help="say which method was chosen, and its work")
     parser.set_defaults(run=run, parser=parser)
     return parser
+
+
+def _help(args: Args, console: Console) -> Status:
+    console.print(args.parser.format_help(), end="")
+    return Status.DONE
 
 
 def check_flags(args: Args) -> None:

@@ -5,13 +5,15 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, pairwise
 from typing import Any, NamedTuple
 
-from fastpoly._checks import show
+from fastpoly._checks import show, within_limit
 from fastpoly.cover.bounds import UNLIMITED, Bounds, bounds_of
 from fastpoly.errors import InputError
-from fastpoly.shapes import Board, Shape, names
+from fastpoly.shapes import Board, Shape, box, names
 from fastpoly.shapes.pictures import PICTURE_MARKS
 
 _LONGEST_COUNT = 18
+_MAX_CHARACTERS = 1 << 22  # of a string of pieces
+_BLOCK = re.compile(r"[0-9]{1,18}([xX×][0-9]{1,18}){1,2}")
 
 
 class Listed(NamedTuple):
@@ -55,10 +57,16 @@ def _read_one(piece: Any) -> Iterator[Listed]:
 
 def _is_picture(text: str) -> bool:
     words = text.split()
-    return bool(words) and PICTURE_MARKS.issuperset(text) and not any(map(names.named_form, words))
+    return bool(words) and PICTURE_MARKS.issuperset(text) and not any(map(_is_word, words))
+
+
+def _is_word(word: str) -> bool:
+    """Whether `word` names a piece, although it may be all marks of a picture, as O1 and 1x10 are."""
+    return bool(names.named_form(word) or _BLOCK.fullmatch(word))
 
 
 def _read_string(text: str) -> Iterator[Listed]:
+    within_limit(len(text), _MAX_CHARACTERS, "characters in a string of pieces")
     lines = [line.replace(",", " ").split() for line in text.strip().splitlines()]
     if len(lines) > 1 and _is_picture(text) and "/" not in text and max(map(len, lines)) == 1:
         yield Listed(Shape(text), None)
@@ -83,6 +91,11 @@ def _is_row(word: str) -> bool:
 
 
 def _shape(word: str) -> Shape:
+    if _BLOCK.fullmatch(word):
+        sides = [1, *map(int, re.findall("[0-9]+", word))][-3:]
+        if not all(sides):
+            raise InputError(f"the block {show(word)} is empty: each side is at least 1")
+        return Shape(list(box(*sides)))
     if re.fullmatch(r"[2-9]\d*|\d+[x*×]?[a-z].*|[a-z]\d'?[x*×]\d+", word, re.IGNORECASE):
         raise InputError(f"cannot read the piece {show(word)}: a count follows a colon, as in I2:3")
     try:
