@@ -111,14 +111,14 @@ def test_a_label_stays_text(label):
     )
 )
 def test_neighbours_differ_in_colour(layers):
-    colors = Figure(Drawing(layers)).colors()
+    colors = Figure(Drawing(layers)).colors
     for rows in layers:
         for line in [*rows, *zip(*rows, strict=True)]:
             assert all(a == b or colors[a] != colors[b] for a, b in itertools.pairwise(line))
 
 
 def test_a_region_with_more_neighbours_than_there_are_colours():
-    colors = Figure(Drawing([[list(range(200)), [200] * 200]])).colors()
+    colors = Figure(Drawing([[list(range(200)), [200] * 200]])).colors
     assert list(colors.values()).count(colors[200]) == 1
 
 

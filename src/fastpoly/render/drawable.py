@@ -3,11 +3,14 @@
 import os
 import sys
 from abc import ABC, abstractmethod
-from typing import TextIO
+from typing import TYPE_CHECKING, TextIO
 
 from fastpoly._checks import show
 from fastpoly.errors import FastpolyError, InputError
 from fastpoly.render.drawing import Drawing
+
+if TYPE_CHECKING:
+    from fastpoly.render.scene import Scene
 
 
 class Drawable(ABC):
@@ -18,6 +21,12 @@ class Drawable(ABC):
     @abstractmethod
     def _drawing(self) -> Drawing:
         """What to draw."""
+
+    def _scene(self) -> "Scene":
+        """What SVG and PNG show."""
+        from fastpoly.render.staging import stage
+
+        return stage(self._drawing())
 
     def __str__(self) -> str:
         from fastpoly.render.text import to_text
@@ -37,14 +46,14 @@ class Drawable(ABC):
         """The picture as an SVG document."""
         from fastpoly.render.svg import to_svg
 
-        return to_svg(self._drawing())
+        return to_svg(scene_of(self))
 
     def to_png(self) -> bytes:
         """The picture as the bytes of a PNG file. This needs the `png` extra."""
         _require_pillow()
         from fastpoly.render.png import to_png
 
-        return to_png(self._drawing())
+        return to_png(scene_of(self))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the picture to a file whose name ends in .svg or .png."""
@@ -54,6 +63,10 @@ class Drawable(ABC):
 
     def _repr_svg_(self) -> str:
         return self.to_svg()
+
+
+def scene_of(drawable: Drawable) -> "Scene":
+    return drawable._scene()
 
 
 def picture_format(path: str | os.PathLike[str]) -> str:

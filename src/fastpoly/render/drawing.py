@@ -1,9 +1,10 @@
 """What to draw, as plain data."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 from fastpoly._checks import within_limit
+from fastpoly.render.tiles import SQUARES, Tiles
 
 Place: TypeAlias = tuple[int, int, int]
 """(layer, row, col) in a drawing, each from 0."""
@@ -26,6 +27,11 @@ class Drawing(NamedTuple):
     """Cells whose labels stand out from the others, as clues do in a solution."""
     walls: Collection[tuple[Place, Place]] = ()
     """Pairs of neighbours with an outline between them, whatever their regions."""
+    tiles: Tiles = SQUARES
+    colors: Mapping[Place, Hashable] | None = None
+    """The user's colour of each cell that has one."""
+    optional: Collection[Place] = ()
+    """Cells that may stay blank."""
 
     @classmethod
     def from_cells(
@@ -34,6 +40,10 @@ class Drawing(NamedTuple):
         labels: Mapping[Cell, str] | None = None,
         given: Iterable[Cell] = (),
         walls: Iterable[tuple[Cell, Cell]] = (),
+        *,
+        tiles: Tiles = SQUARES,
+        colors: Mapping[Cell, Hashable] | None = None,
+        optional: Iterable[Cell] = (),
     ) -> "Drawing":
         """The drawing of 2-D or 3-D cells that lie anywhere, cropped to their bounding box.
 
@@ -42,7 +52,8 @@ class Drawing(NamedTuple):
         """
         axes = list(zip(*((0, *cell)[-3:] for cell in regions), strict=True)) or [(0,)] * 3
         front, top, left = map(min, axes)
-        layers, rows, cols = (max(axis) - min(axis) + 1 for axis in axes)
+        left -= tiles.phase(top, left)
+        layers, rows, cols = (max(axis) - low + 1 for axis, low in zip(axes, (front, top, left), strict=True))
         within_limit(layers * rows * cols, MAX_CELLS, "cells in a picture")
 
         def place(cell: Cell) -> Place:
@@ -58,6 +69,9 @@ class Drawing(NamedTuple):
             {place(cell): label for cell, label in (labels or {}).items()},
             [place(cell) for cell in given],
             [(place(first), place(second)) for first, second in walls],
+            tiles,
+            {place(cell): color for cell, color in (colors or {}).items()},
+            [place(cell) for cell in optional],
         )
 
     def cells(self) -> Iterator[tuple[Place, int]]:

@@ -1,39 +1,16 @@
 """What every back end needs to know of a drawing: outlines, colours and safe labels."""
 
 import unicodedata
-from collections import Counter, defaultdict
-from itertools import product
-from typing import TypeAlias
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cached_property
 
 from fastpoly._checks import within_limit
+from fastpoly.render import palette
 from fastpoly.render.drawing import BLANK, MAX_CELLS, Drawing, Place
+from fastpoly.render.scene import Color
+from fastpoly.render.tiles import Dot
 
-Color: TypeAlias = tuple[int, int, int]
-
-LEVELS = (0, 95, 135, 175, 215, 255)
-"""The levels of red, green and blue that a 256-colour terminal has."""
-# Colours as indices into LEVELS, all light enough for black text.
-_FAVOURITES = (
-    "533",
-    "245",
-    "553",
-    "353",
-    "435",
-    "542",
-    "355",
-    "535",
-    "342",
-    "445",
-    "432",
-    "243",
-    "524",
-    "334",
-)
-_RESERVES = ["".join(digits) for digits in product("2345", repeat=3) if len(set(digits)) > 1]
-_PALETTE: list[Color] = [
-    (LEVELS[int(code[0])], LEVELS[int(code[1])], LEVELS[int(code[2])])
-    for code in dict.fromkeys([*_FAVOURITES, *_RESERVES])
-]
 _LONGEST_LABEL = 16
 
 
@@ -45,41 +22,71 @@ class Figure:
         self.rows = max(map(len, drawing.regions), default=0)
         self.cols = max((len(row) for layer in drawing.regions for row in layer), default=0)
         within_limit(self.layers * self.rows * self.cols, MAX_CELLS, "cells in a picture")
+        self.tiles = drawing.tiles
+        self.sides = [self.tiles.sides(phase) for phase in range(len(self.tiles.polygons))]
         self.regions = dict(drawing.cells())
         self.labels = {place: _legible(label) for place, label in (drawing.labels or {}).items() if label}
-        self.given = frozenset(drawing.given)
+        self.given, self.optional = frozenset(drawing.given), frozenset(drawing.optional)
+        self.cell_colors = drawing.colors or {}
+        tints = palette.tints(set(self.cell_colors.values()))
+        self.tints = {place: tints[color] for place, color in self.cell_colors.items()}
+        self.is_uncut = len(set(self.regions.values())) <= 1 and not self.labels and not drawing.walls
         self._walls = {(min(wall), max(wall)) for wall in drawing.walls}
 
     def outlined(self, before: Place, after: Place) -> bool:
-        """Whether an outline runs between a place and its neighbour to the right or below."""
+        """Whether an outline runs between a place and a neighbour that is later in reading order."""
         return self.regions.get(before) != self.regions.get(after) or (before, after) in self._walls
 
-    def colors(self) -> dict[int, Color]:
-        """The colour of each region: the least used favourite that no neighbour has, or else a reserve."""
-        neighbours = self._neighbours()
-        chosen: dict[int, int] = {}
-        uses: Counter[int] = Counter()
-        # Those with most neighbours choose first, while they still have a choice.
-        for region in sorted(
-            neighbours, key=lambda region: -max(len(neighbours[region]), len(_FAVOURITES) - 1)
-        ):
-            taken = {chosen[other] for other in neighbours[region] if other in chosen}
-            free = [index for index in range(len(_FAVOURITES)) if index not in taken]
-            free = free or [index for index in range(len(_PALETTE)) if index not in taken] or [0]
-            chosen[region] = min(free, key=uses.__getitem__)
-            uses[chosen[region]] += 1
-        return {region: _PALETTE[index] for region, index in chosen.items()}
+    def later_neighbours(self, place: Place) -> list[Place]:
+        """Within its layer."""
+        layer, row, col = place
+        steps = (side.beyond for side in self.sides[self.tiles.phase(row, col)])
+        return [(layer, row + down, col + right) for down, right in steps if (down, right) > (0, 0)]
 
-    def _neighbours(self) -> dict[int, set[int]]:
-        """The regions that touch each region within a layer, in the order of their numbers."""
+    def edges(self, places: Iterable[Place]) -> Iterator[tuple[Dot, Dot, bool]]:
+        """Each side of these cells once: its ends, the left one first, and whether it is outlined."""
+        sides = [[(*sorted(side[:2]), side.beyond) for side in own] for own in self.sides]
+        for place in places:
+            layer, row, col = place
+            x, y = self.tiles.dot(layer, row, col)
+            for start, end, (down, right) in sides[self.tiles.phase(row, col)]:
+                other = layer, row + down, col + right
+                if other > place or other not in self.regions:
+                    yield (x + start[0], y + start[1]), (x + end[0], y + end[1]), self.outlined(place, other)
+
+    def by_layer(self) -> list[list[Place]]:
+        """The cells of each layer, in reading order."""
+        layers: list[list[Place]] = [[] for _ in range(self.layers)]
+        for place in self.regions:
+            layers[place[0]].append(place)
+        return layers
+
+    def bounds(self) -> tuple[int, int, int, int]:
+        """Left, top, right and bottom of the polygons of all layers together, in dots."""
+        xs, ys = zip(*(self.tiles.dot(*place) for place in self.regions or [(0, 0, 0)]), strict=True)
+        rights, downs = zip(*(corner for polygon in self.tiles.polygons for corner in polygon), strict=True)
+        return min(xs) + min(rights), min(ys) + min(downs), max(xs) + max(rights), max(ys) + max(downs)
+
+    def shows_tint(self, place: Place) -> bool:
+        """Whether a cell is filled with its own colour, since no region needs to be told from another there."""
+        return bool(self.tints) and (self.is_uncut or self.regions.get(place) == BLANK)
+
+    def fill(self, place: Place) -> Color | None:
+        """None for a plain blank cell, and for no cell."""
+        if self.shows_tint(place):
+            return self.tints.get(place)
+        return self.colors.get(self.regions.get(place, BLANK))
+
+    @cached_property
+    def colors(self) -> dict[int, Color]:
+        """By region. Those that touch within a layer differ."""
         touching = defaultdict(set)
-        for (layer, row, col), region in self.regions.items():
-            for place in (layer, row + 1, col), (layer, row, col + 1):
-                other = self.regions.get(place, BLANK)
-                if other != region and BLANK not in (region, other):
+        for place, region in self.regions.items():
+            for neighbour in self.later_neighbours(place) if region != BLANK else ():
+                if (other := self.regions.get(neighbour, BLANK)) not in (region, BLANK):
                     touching[region].add(other)
                     touching[other].add(region)
-        return {region: touching[region] for region in sorted(set(self.regions.values()) - {BLANK})}
+        return palette.region_colors({r: touching[r] for r in sorted(set(self.regions.values()) - {BLANK})})
 
 
 def width_of(text: str) -> int:

@@ -1,106 +1,84 @@
-"""A drawing laid out as boxes, lines and text, so that SVG and PNG show the same picture."""
+"""A picture as polygons, discs, lines and text, which every back end paints alike.
 
-from collections.abc import Iterator
-from itertools import groupby
+Lengths are in points of the page, with y downwards; a square cell measures CELL.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
-from fastpoly.render.drawing import Drawing, Place
-from fastpoly.render.figure import Color, Figure, width_of
-
-Span: TypeAlias = tuple[int, int, int, int]
-"""Left, top, right and bottom, of a box or of a level or upright line."""
+Color: TypeAlias = tuple[int, int, int]
+Point: TypeAlias = tuple[float, float]
 
 CELL = 40
-THIN, THICK = 1, 3
 WHITE, GREY, SLATE, BLACK = (255, 255, 255), (150, 150, 150), (60, 70, 105), (0, 0, 0)
-_MARGIN = 8
-_CAPTION = 24
-_LARGEST_TYPE = 22
-_PAGE_CELLS = 24  # layers stand side by side as long as they fit
+
+
+class Polygon(NamedTuple):
+    """Filled, with no outline."""
+
+    corners: Sequence[Point]
+    color: Color
+
+    def placed(self, x: float, y: float, scale: float) -> Polygon:
+        return Polygon([(x + scale * a, y + scale * b) for a, b in self.corners], self.color)
+
+    def box(self) -> tuple[float, float, float, float] | None:
+        """Left, top, right and bottom, if it is an upright rectangle."""
+        xs, ys = (sorted(set(axis)) for axis in zip(*self.corners, strict=True))
+        return (xs[0], ys[0], xs[1], ys[1]) if (len(self.corners), len(xs), len(ys)) == (4, 2, 2) else None
+
+
+class Disc(NamedTuple):
+    """Filled, with no outline."""
+
+    x: float
+    y: float
+    radius: float
+    color: Color
+
+    def placed(self, x: float, y: float, scale: float) -> Disc:
+        return Disc(x + scale * self.x, y + scale * self.y, scale * self.radius, self.color)
+
+
+class Lines(NamedTuple):
+    """Straight lines, each (x0, y0, x1, y1). Their caps are square, or else `round`."""
+
+    segments: Sequence[tuple[float, float, float, float]]
+    width: float
+    color: Color
+    round: bool = False
+
+    def placed(self, x: float, y: float, scale: float) -> Lines:
+        moved = [(x + scale * a, y + scale * b, x + scale * c, y + scale * d) for a, b, c, d in self.segments]
+        return self._replace(segments=moved, width=scale * self.width)
 
 
 class Text(NamedTuple):
-    """Text that is centred on (x, y)."""
+    """Text that is centred on (x, y). Its baseline is 0.35 * size below that."""
 
-    x: int
-    y: int
+    x: float
+    y: float
     text: str
-    size: int
+    size: float
     color: Color
-    bold: bool
+    bold: bool = False
+
+    def placed(self, x: float, y: float, scale: float) -> Text:
+        return self._replace(x=x + scale * self.x, y=y + scale * self.y, size=scale * self.size)
 
 
-class Scene:
-    """To be painted in this order: `boxes`, `thin` lines in grey, `thick` lines in black, `texts`."""
-
-    def __init__(self, drawing: Drawing) -> None:
-        self._figure = figure = Figure(drawing)
-        self._colors = figure.colors()
-        self.boxes: list[tuple[Span, Color]] = []
-        self.thin: list[Span] = []
-        self.thick: list[Span] = []
-        self.texts: list[Text] = []
-        caption = _CAPTION if figure.layers > 1 else 0
-        across = max(1, min(figure.layers, _PAGE_CELLS // (figure.cols + 1)))
-        step_x, step_y = (figure.cols + 1) * CELL, figure.rows * CELL + caption + _MARGIN
-        self.width = across * step_x - CELL + 2 * _MARGIN
-        self.height = -(-figure.layers // across) * step_y + _MARGIN
-        self._origins = [
-            (_MARGIN + layer % across * step_x, _MARGIN + layer // across * step_y + caption)
-            for layer in range(figure.layers)
-        ]
-        for layer, (x, y) in enumerate(self._origins):
-            self._add_boxes(layer)
-            self._add_lines(layer)
-            if caption:
-                middle = x + figure.cols * CELL // 2
-                self.texts.append(Text(middle, y - caption // 2 - 2, f"layer {layer}", 14, SLATE, False))
-        self._add_labels()
-
-    def _span(self, layer: int, top: int, left: int, bottom: int, right: int) -> Span:
-        x, y = self._origins[layer]
-        return x + left * CELL, y + top * CELL, x + right * CELL, y + bottom * CELL
-
-    def _add_boxes(self, layer: int) -> None:
-        figure = self._figure
-        for row in range(figure.rows):
-            regions = [figure.regions.get((layer, row, col)) for col in range(figure.cols)]
-            for region, start, stop in _runs(regions):
-                box = self._span(layer, row, start, row + 1, stop)
-                self.boxes.append((box, self._colors.get(region, WHITE)))
-
-    def _add_lines(self, layer: int) -> None:
-        rows, cols = self._figure.rows, self._figure.cols
-        lines = {THIN: self.thin, THICK: self.thick}
-        for row in range(rows + 1):
-            weights = [self._weight((layer, row - 1, col), (layer, row, col)) for col in range(cols)]
-            for weight, start, stop in _runs(weights):
-                lines[weight].append(self._span(layer, row, start, row, stop))
-        for col in range(cols + 1):
-            weights = [self._weight((layer, row, col - 1), (layer, row, col)) for row in range(rows)]
-            for weight, start, stop in _runs(weights):
-                lines[weight].append(self._span(layer, start, col, stop, col))
-
-    def _weight(self, before: Place, after: Place) -> int | None:
-        if self._figure.outlined(before, after):
-            return THICK
-        return THIN if after in self._figure.regions else None
-
-    def _add_labels(self) -> None:
-        given = self._figure.given
-        for place, label in self._figure.labels.items():
-            layer, row, col = place
-            x, y, _, _ = self._span(layer, row, col, row, col)
-            size = min(_LARGEST_TYPE, (CELL - 4 + 14 * label.isdigit()) // max(1, width_of(label)))
-            color = SLATE if given and place not in given else BLACK
-            self.texts.append(Text(x + CELL // 2, y + CELL // 2, label, max(size, 1), color, place in given))
+Item: TypeAlias = Polygon | Disc | Lines | Text
 
 
-def _runs(values: list[int | None]) -> Iterator[tuple[int, int, int]]:
-    """The value, start and stop of each run of equal values other than None."""
-    start = 0
-    for value, run in groupby(values):
-        stop = start + len(list(run))
-        if value is not None:
-            yield value, start, stop
-        start = stop
+class Scene(NamedTuple):
+    """Items that are painted in order, on white."""
+
+    width: float
+    height: float
+    items: Sequence[Item]
+
+    def placed(self, x: float, y: float, scale: float = 1) -> list[Item]:
+        """The items for a larger scene, in which this one is scaled and has its top left corner at (x, y)."""
+        return [item.placed(x, y, scale) for item in self.items]

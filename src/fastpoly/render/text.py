@@ -3,8 +3,11 @@
 import os
 from typing import TextIO
 
-from fastpoly.render.drawing import BLANK, Drawing, Place
-from fastpoly.render.figure import LEVELS, Color, Figure, width_of
+from fastpoly.render.drawing import Drawing
+from fastpoly.render.figure import Figure, width_of
+from fastpoly.render.pen import Pen
+from fastpoly.render.slanted import SlashWriter, sketch
+from fastpoly.render.tiles import SQUARES
 
 _CORNERS = " ╵╷│╴┘┐┤╶└┌├─┴┬┼"  # indexed by the arms: up 1, down 2, left 4, right 8
 _TO_ASCII = str.maketrans({**dict.fromkeys(_CORNERS[1:], "+"), "│": "|", "─": "-", "·": "."})
@@ -25,35 +28,39 @@ def text_for(stream: TextIO, drawing: Drawing) -> str:
 
 
 def to_text(drawing: Drawing, color: bool = False) -> str:
+    """Outlined regions; but off the square grid, a lone shape or board is written as it would be typed."""
     figure = Figure(drawing)
-    writer = _Writer(figure, color)
-    layers = [writer.layer(layer) for layer in range(figure.layers)]
-    across = max(1, (_PAGE_WIDTH + len(_GAP)) // (writer.layer_width + len(_GAP)))
+    pen = Pen(figure, color)
+    if figure.is_uncut and figure.tiles != SQUARES:
+        return "\n\n".join(filter(None, [sketch(figure, pen), pen.legend()]))
+    writer = _Writer(figure, pen) if figure.tiles.type_unit is None else SlashWriter(figure, pen)
+    width = max(writer.width, len(f"layer {figure.layers - 1}") if figure.layers > 1 else 0)
+    layers = [
+        [f"layer {layer}".ljust(width)] * (figure.layers > 1)
+        + [line + " " * (width - writer.width) for line in writer.layer(layer)]
+        for layer in range(figure.layers)
+    ]
+    across = max(1, (_PAGE_WIDTH + len(_GAP)) // (width + len(_GAP)))
     bands = (zip(*layers[start : start + across], strict=True) for start in range(0, len(layers), across))
-    return "\n\n".join("\n".join(_GAP.join(parts).rstrip() for parts in band) for band in bands)
+    blocks = ["\n".join(_GAP.join(parts).rstrip() for parts in band) for band in bands]
+    return "\n\n".join(filter(None, [*blocks, pen.legend()]))
 
 
 class _Writer:
     """Writes a layer as lines of equal width: rows of cells alternate with rows of edges."""
 
-    def __init__(self, figure: Figure, color: bool) -> None:
-        self._figure = figure
-        self._colors = figure.colors() if color else {}
-        self._labelled = {figure.regions.get(place) for place in figure.labels}
+    def __init__(self, figure: Figure, pen: Pen) -> None:
+        self._figure, self._mark, self._painted = figure, pen.mark, pen.painted
         widest = max(map(width_of, figure.labels.values()), default=1)
         roomy = figure.cols * (widest + 3) < _PAGE_WIDTH
         self._cell_width = max(3, widest + (2 if roomy else 1))
-        self._grid_width = figure.cols * (self._cell_width + 1) + 1
-        caption_width = len(f"layer {figure.layers - 1}") if figure.layers > 1 else 0
-        self.layer_width = max(self._grid_width, caption_width)
+        self.width = figure.cols * (self._cell_width + 1) + 1
 
     def layer(self, layer: int) -> list[str]:
         lines = [self._edges_above(layer, 0)]
         for row in range(self._figure.rows):
             lines += [self._cells(layer, row), self._edges_above(layer, row + 1)]
-        padding = " " * (self.layer_width - self._grid_width)
-        caption = [f"layer {layer}".ljust(self.layer_width)] if self._figure.layers > 1 else []
-        return caption + [line + padding for line in lines]
+        return lines
 
     def _edges_above(self, layer: int, row: int) -> str:
         outlined = self._figure.outlined
@@ -80,23 +87,3 @@ class _Writer:
             text = " " * (spare - spare // 2) + mark + " " * (spare // 2)
             parts.append(self._painted(text, here, bold=here in self._figure.given))
         return "".join(parts[:-1])
-
-    def _mark(self, place: Place) -> str:
-        """A cell's label, or a sign that tells it from a hole."""
-        region = self._figure.regions.get(place)
-        if place in self._figure.labels:
-            return self._figure.labels[place]
-        if region == BLANK:
-            return "·"
-        return "" if region is None or region in self._labelled else "#"
-
-    def _painted(self, text: str, place: Place, bold: bool = False) -> str:
-        color = self._colors.get(self._figure.regions.get(place, BLANK))
-        if color is None:
-            return text
-        return f"\x1b[{'1;' if bold else ''}38;5;16;48;5;{_terminal_code(color)}m{text}\x1b[0m"
-
-
-def _terminal_code(color: Color) -> int:
-    red, green, blue = map(LEVELS.index, color)
-    return 16 + 36 * red + 6 * green + blue

@@ -157,7 +157,9 @@ def board_drawing(
     board: Board, regions: Mapping[Cell, int] | None = None, labels: Mapping[Cell, str] | None = None
 ) -> Drawing:
     """The board on its lattice, with its colours and optional cells. Cells in no region are blank."""
-    return Drawing.from_cells({**dict.fromkeys(board, BLANK), **(regions or {})}, labels)
+    cells = {**dict.fromkeys(board, BLANK), **(regions or {})}
+    tiles = board._layout.lattice.tiles
+    return Drawing.from_cells(cells, labels, tiles=tiles, colors=board.colors, optional=board.optional)
 
 
 def _full(sizes: tuple[int, ...], name: str, wrap: Wrap) -> Board:

@@ -151,7 +151,9 @@ class Shape(Cells):
         return self._layout.lattice.motions_of(self._layout.form, self._layout.dimensions, flip, rotate)
 
     def _drawing(self) -> Drawing:
-        return Drawing.from_cells(dict.fromkeys(self.cells, 0))
+        return Drawing.from_cells(
+            dict.fromkeys(self.cells, 0), tiles=self._layout.lattice.tiles, colors=self.colors
+        )
 
 
 def layout_of(cells: Cells) -> Layout:
