@@ -1,16 +1,18 @@
 """From the shared flags to the keywords of a search, and from its results to the output."""
 
 import contextlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from concurrent.futures import CancelledError, Executor
 from typing import Any, TypeVar
 
 from fastpoly.cli.console import Console, Status
 from fastpoly.cli.flags import Args
+from fastpoly.cover.questions.problem import CoverProblem
 from fastpoly.errors import FastpolyError, InputError
 from fastpoly.render import Drawable
 
 S = TypeVar("S")
+P = TypeVar("P", bound=Hashable)
 
 _CONNECT_SECONDS = 5
 
@@ -63,14 +65,86 @@ def report_solutions(
         for found, solution in enumerate(solutions, 1):
             if add is not None:
                 add(as_json(solution))
-            elif as_text is not None:
-                console.print("\n" * (found > 1) + as_text(solution))
-            elif isinstance(solution, Drawable):
+            else:
                 console.print(end="\n" * (found > 1))
-                console.draw(solution)
+                _show(console, solution, as_text)
             if found == 1 and isinstance(solution, Drawable):
                 save_picture(args, solution)
     return Status.DONE if found else Status.NO
+
+
+def asks_question(args: Args) -> bool:
+    """Whether the flags are for `report_question`."""
+    return bool(args.seed is not None or args.sample or args.most or args.fewest or args.hint)
+
+
+def report_question(
+    args: Args,
+    console: Console,
+    problem: CoverProblem[S, P, Any],
+    as_json: Callable[[S], object],
+    as_text: Callable[[S], str] | None = None,
+    *,
+    from_parts: Callable[[tuple[P, ...]], S],
+    noun: str,
+    given: int = 0,
+) -> Status:
+    """Answer --seed, --sample, --most, --fewest or --hint. The caller explains a Status.NO.
+
+    `from_parts` makes an unfinished solution to show. `noun` is what a part is called, and the user has
+    placed `given` of them.
+    """
+    options = keywords(args, console)
+
+    def report(solution: S | None, remark: str, /, **facts: object) -> None:
+        if args.json:
+            console.json(**facts)
+        elif solution is not None:
+            _show(console, solution, as_text)
+            console.remark(remark)
+        if isinstance(solution, Drawable):
+            save_picture(args, solution)
+
+    if args.hint:
+        if (parts := problem.forced(**options)) is None:
+            report(None, "", forced=None)
+            return Status.NO
+        more = _counted(len(parts) - given, f"more {noun}" if given else noun)
+        report(from_parts(parts), f"{more} forced", forced=as_json(from_parts(parts)))
+        return Status.DONE
+    if args.most or args.fewest:
+        best = (problem.maximize if args.most else problem.minimize)(memory=args.memory, **options)
+        if best is None:
+            report(None, "", solution=None, value=None, bound=None, proved=True)
+            return Status.NO
+        most, more = ("most", "more") if args.most else ("fewest", "fewer")
+        verdict = (
+            f"proved to be the {most}"
+            if best.proved
+            else f"time ran out, and no solution has {more} than {best.bound}"
+        )
+        facts = best._asdict() | {"solution": as_json(best.solution)}
+        report(best.solution, f"{_counted(best.value, noun)}: {verdict}", **facts)
+        return Status.DONE if best.proved else Status.LIMIT
+
+    def found() -> Iterator[S]:
+        if args.sample:
+            yield from problem.sample(args.sample, seed=args.seed, memory=args.memory, **options)
+        elif (solution := problem.solve(seed=args.seed, **options)) is not None:
+            yield solution
+
+    return report_solutions(args, console, found(), as_json, as_text)
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number or 'no'} {noun}{'s' * (number > 1)}"
+
+
+def _show(console: Console, solution: S, as_text: Callable[[S], str] | None) -> None:
+    if as_text is not None:
+        console.print(as_text(solution))
+    elif isinstance(solution, Drawable):
+        console.draw(solution)
 
 
 def save_picture(args: Args, picture: Drawable) -> None:

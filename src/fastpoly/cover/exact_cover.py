@@ -4,19 +4,21 @@ from __future__ import annotations
 
 import os
 import warnings
+from array import array
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeAlias, final
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, final
 
 from fastpoly import search
-from fastpoly._checks import show
+from fastpoly._checks import show, whole
 from fastpoly._public import public
 from fastpoly.cover.bounds import UNLIMITED, Count
-from fastpoly.cover.encoding import SECONDARY, Encoding, encode
-from fastpoly.cover.model import Model
+from fastpoly.cover.encoding import ONCE, SECONDARY, Encoding, encode, listed, make_model
+from fastpoly.cover.model import Model, pack
 from fastpoly.cover.planning.counting import plan_count
 from fastpoly.cover.planning.listing import list_covers
 from fastpoly.cover.questions.problem import CoverProblem, Reduction
+from fastpoly.cover.restriction import restricted
 from fastpoly.errors import InputError
 from fastpoly.search import ProgressCallback, Watch
 
@@ -25,7 +27,19 @@ if TYPE_CHECKING:
 
 Label: TypeAlias = Any
 """Whatever hashable value the caller names an option by."""
+Item: TypeAlias = Any
+"""Whatever hashable value the caller names an item by."""
 Objective: TypeAlias = Mapping[Label, int] | Callable[[Label], int]
+
+
+class _Array(Protocol):
+    """A NumPy array, a SciPy sparse matrix, a data frame."""
+
+    @property
+    def shape(self) -> tuple[int, ...]: ...
+
+
+Matrix: TypeAlias = Iterable[Iterable[float]] | _Array
 
 
 @final
@@ -42,18 +56,18 @@ class ExactCover(CoverProblem[tuple[Label, ...], Label, Objective]):
     ('p', 'r')
     """
 
-    __slots__ = ("_encoding", "_labels", "_model")
+    __slots__ = ("_encoding", "_forbidden", "_model", "_options", "_required")
 
     def __init__(
         self,
-        options: Iterable[Iterable[Hashable]] | Mapping[Any, Iterable[Hashable]],
-        primary: Iterable[Hashable] | Mapping[Any, Count] | None = None,
+        options: Iterable[Iterable[Hashable]] | Mapping[Label, Iterable[Hashable]],
+        primary: Iterable[Hashable] | Mapping[Item, Count] | None = None,
         secondary: Iterable[Hashable] = (),
     ) -> None:
         self._adopt(encode(options, primary, secondary), warn=True)
 
     @classmethod
-    def from_matrix(cls, matrix: Any, secondary: Iterable[int] = ()) -> ExactCover:
+    def from_matrix(cls, matrix: Matrix, secondary: Iterable[int] = ()) -> ExactCover:
         """Rows of 0 and 1 as options: nested lists, a NumPy array or a SciPy sparse matrix."""
         from fastpoly.cover.formats.matrix import encode_matrix
 
@@ -70,23 +84,46 @@ class ExactCover(CoverProblem[tuple[Label, ...], Label, Objective]):
         """The problem as text that Knuth's DLX programs read."""
         from fastpoly.cover.formats import dlx
 
-        return dlx.write(self._encoding)
+        return dlx.write(self._stated())
 
     @property
-    def options(self) -> dict[Any, tuple[Any, ...]]:
+    def options(self) -> dict[Label, tuple[Item, ...]]:
         """A new dict of each option's items, by label."""
-        return {label: self._encoding.option(index) for index, label in enumerate(self._encoding.labels)}
+        stated = self._stated()
+        return {label: stated.option(index) for index, label in enumerate(stated.labels)}
 
     @property
-    def primary(self) -> dict[Any, tuple[int, int | None]]:
+    def primary(self) -> dict[Item, tuple[int, int | None]]:
         """A new dict of each primary item's (low, high); `high` is None where there is no limit."""
-        pairs = zip(self._encoding.items, self._encoding.bounds, strict=True)
+        stated = self._stated()
+        pairs = zip(stated.items, stated.bounds, strict=True)
         return {item: (low, None if high == UNLIMITED else high) for item, (low, high) in pairs if low >= 0}
 
     @property
-    def secondary(self) -> tuple[Any, ...]:
+    def secondary(self) -> tuple[Item, ...]:
         pairs = zip(self._encoding.items, self._encoding.bounds, strict=True)
         return tuple(item for item, bounds in pairs if bounds == SECONDARY)
+
+    def restrict(
+        self, require: Iterable[Label] = (), forbid: Iterable[Label] | Callable[[Label], object] = ()
+    ) -> ExactCover:
+        """The problem whose solutions hold every option in `require`, and none in `forbid`.
+
+        `forbid` may be a function that is true of the labels to rule out.
+
+        >>> ExactCover({"p": "ab", "q": "a", "r": "b"}).restrict(forbid=["p"]).solve()
+        ('q', 'r')
+        """
+        labels = self._encoding.labels
+        required = self._indices(listed(require, "require"), "require")
+        if callable(forbid):
+            forbidden = [index for index, label in enumerate(labels) if forbid(label)]
+        else:
+            forbidden = self._indices(listed(forbid, "forbid"), "forbid")
+        problem = ExactCover.__new__(ExactCover)
+        return problem._adopt(
+            self._encoding, False, [*self._required, *required], [*self._forbidden, *forbidden]
+        )
 
     def count(
         self,
@@ -112,46 +149,116 @@ class ExactCover(CoverProblem[tuple[Label, ...], Label, Objective]):
         )
         return total
 
+    def __getstate__(self) -> dict[str, Any]:
+        """Plain data, whose keys keep their meaning for ever. The arrays are those of cover/model.pxd."""
+        model, labels, items, bounds, colors = self._encoding
+        start, item, mark = (array("i", data) for data in model.data[2:])
+        return {
+            "labels": labels,
+            "items": items,
+            "bounds": bounds,
+            "colors": colors,
+            "start": start,
+            "item": item,
+            "mark": mark,
+            "required": self._required,
+            "forbidden": self._forbidden,
+        }
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        model = make_model(state["bounds"], *(pack(state[key]) for key in ("start", "item", "mark")))
+        encoding = Encoding(model, state["labels"], state["items"], state["bounds"], state["colors"])
+        self._adopt(encoding, False, state["required"], state["forbidden"])
+
     def __reduce__(self) -> tuple[object, ...]:
-        return _restore, (self._encoding,)
+        return ExactCover, ((),), self.__getstate__()
 
     def __repr__(self) -> str:
-        return f"<ExactCover: {len(self._encoding.labels):,} options, {self._model.n_items:,} items>"
+        limits = f", {len(self._required):,} required, {len(self._forbidden):,} forbidden"
+        sizes = f"{len(self._encoding.labels):,} options, {self._encoding.model.n_items:,} items"
+        return f"<ExactCover: {sizes}{limits if self._required or self._forbidden else ''}>"
 
-    def _adopt(self, encoding: Encoding, warn: bool) -> ExactCover:
-        """Search with the options that can be chosen: those that hold a primary item."""
-        self._encoding, self._model, self._labels = encoding, encoding.model, encoding.labels
-        if idle := encoding.model.idle_options():
-            kept = sorted(set(range(len(encoding.labels))).difference(idle))
-            self._model, self._labels = (
-                encoding.model.select(kept),
-                [encoding.labels[index] for index in kept],
+    def _adopt(
+        self, encoding: Encoding, warn: bool, required: Iterable[int] = (), forbidden: Iterable[int] = ()
+    ) -> ExactCover:
+        """Search with the options that are still open. One that holds no primary item is never chosen."""
+        self._encoding, self._model = encoding, encoding.model
+        self._required, self._forbidden = tuple(sorted(set(required))), tuple(sorted(set(forbidden)))
+        self._options: Sequence[int] = range(len(encoding.labels))  # the index of each of the model's options
+        idle = encoding.model.idle_options()
+        if idle or self._required or self._forbidden:
+            rest = restricted(encoding.model, self._required, [*idle, *self._forbidden])
+            self._model, self._options = rest or (make_model([ONCE], pack([0]), b""), ())
+        if idle and warn:
+            more = f" (and {len(idle) - 1} more)" if len(idle) > 1 else ""
+            message = (
+                f"option {show(encoding.labels[idle[0]])}{more} has no primary item, and is never chosen"
             )
-            if warn:
-                more = f" (and {len(idle) - 1} more)" if len(idle) > 1 else ""
-                message = (
-                    f"option {show(encoding.labels[idle[0]])}{more} has no primary item, and is never chosen"
-                )
-                warnings.warn(message, stacklevel=3)
+            warnings.warn(message, stacklevel=3)
         return self
+
+    def _stated(self) -> Encoding:
+        """The encoding, with an item that every required option holds, and another for the forbidden ones."""
+        encoding = self._encoding
+        if not self._required and not self._forbidden:
+            return encoding
+        idle = set(encoding.model.idle_options())
+        rows = [list(encoding.option(index)) for index in range(len(encoding.labels))]
+        primary = {
+            item: pair
+            for item, pair in zip(encoding.items, encoding.bounds, strict=True)
+            if pair != SECONDARY
+        }
+        for name, indices, uses in (
+            ("required", self._required, len(self._required)),
+            ("forbidden", self._forbidden, 0),
+        ):
+            if indices:
+                while name in encoding.items:
+                    name += "_"
+                primary[name] = uses, uses
+                for index in set(indices) - idle:
+                    rows[index].append(name)
+        return encode(rows, primary, self.secondary)._replace(labels=encoding.labels)
+
+    def _indices(self, labels: Iterable[Label], what: str) -> list[int]:
+        index = {label: number for number, label in enumerate(self._encoding.labels)}
+        found = []
+        for label in labels:
+            try:
+                found.append(index[label])
+            except (KeyError, TypeError):
+                raise InputError(f"{what} names {show(label)}, which is not the label of an option") from None
+        return found
 
     def _solutions(self, watch: Watch, seed: int | None = None) -> Iterator[tuple[Label, ...]]:
         covers = list_covers(self._model, watch, None, seed)
-        return covers if isinstance(self._labels, range) else map(self._solution, covers)
+        numbered = isinstance(self._options, range) and isinstance(self._encoding.labels, range)
+        return covers if numbered else map(self._solution, covers)
 
     def _solution(self, cover: Sequence[int]) -> tuple[Label, ...]:
-        return tuple(map(self._labels.__getitem__, cover))
+        if not isinstance(self._options, range):
+            cover = sorted([*self._required, *map(self._options.__getitem__, cover)])
+        return tuple(map(self._encoding.labels.__getitem__, cover))
 
     def _reduction(self, watch: Watch) -> Reduction[tuple[Label, ...], Label]:
-        return Reduction(self._model, self._labels.__getitem__, self._solution)
+        labels, options = self._encoding.labels, self._options
+        given = [labels[index] for index in self._required]
+        return Reduction(self._model, lambda option: labels[options[option]], self._solution, given=given)
 
     def _parts(self, watch: Watch) -> Iterable[Label]:
         return self._encoding.labels
+
+    def _images(self, solution: tuple[Label, ...], watch: Watch) -> Iterable[Iterable[Label]]:
+        return [solution]
 
     def _worth(self, objective: Objective | None) -> Callable[[Label], object]:
         if objective is None:
             return lambda label: 1
         if isinstance(objective, Mapping):
+            self._indices(objective, "the objective")
+            for label, worth in objective.items():
+                whole(worth, f"the worth of {show(label)}")
             return lambda label: objective.get(label, 0)
         if not callable(objective):
             raise InputError(
@@ -161,6 +268,7 @@ class ExactCover(CoverProblem[tuple[Label, ...], Label, Objective]):
 
 
 def _restore(encoding: Encoding) -> ExactCover:
+    """Early pickles call this."""
     if isinstance(encoding.model, tuple):
         encoding = encoding._replace(model=Model(*encoding.model))
     return ExactCover.__new__(ExactCover)._adopt(encoding, warn=False)

@@ -48,4 +48,4 @@ def restricted(
             or not clashes(model.entries(option))
         )
     ]
-    return Model(pack(lows), pack(highs), start, item, mark).select(kept), kept
+    return (Model(pack(lows), pack(highs), start, item, mark) if used else model).select(kept), kept

@@ -1,20 +1,43 @@
-"""What every solution holds, found by solving again without it."""
+"""What every solution holds: the parts of one solution, less those that some other solution does without."""
 
+from collections.abc import Callable, Hashable, Iterable
+from itertools import count
+from typing import TypeVar
+
+from fastpoly.cover.model import Model
 from fastpoly.cover.planning.listing import list_covers
-from fastpoly.cover.questions.problem import P, Reduction, S
+from fastpoly.cover.questions.slices import Orders
 from fastpoly.search import Watch
 
+P = TypeVar("P", bound=Hashable)
 
-def forced(reduction: Reduction[S, P], watch: Watch) -> tuple[P, ...] | None:
-    model, orders = reduction.model, reduction.orders
-    first = next(list_covers(model, watch, orders() if orders else None), None)
-    if first is None:
-        return None
-    suspects = {option for option in first if option not in reduction.gaps}
-    for suspect in first:
-        if suspect in suspects:
-            others = [*range(suspect), *range(suspect + 1, model.n_options)]
-            other = next(list_covers(model.select(others), watch, orders() if orders else None), None)
+
+def suspects(solve: Callable[[int | None], Iterable[Iterable[P]]]) -> list[P] | None:
+    """The parts that a few solutions share; None if there is no solution.
+
+    `solve` gives some solutions for a seed. Seeds are tried for as long as each clears a part.
+    """
+    shared: list[P] | None = None
+    for seed in count():
+        before = shared
+        for parts in solve(seed or None):
+            shared = list(parts) if shared is None else list(filter(set(parts).__contains__, shared))
+        if not shared or shared == before:
+            break
+    return shared
+
+
+def unavoidable(model: Model, orders: Orders, options: list[int], watch: Watch) -> set[int]:
+    """Those of the options that every cover holds. The model must have a cover."""
+    left = set(options)
+    for done, option in enumerate(options):
+        if option in left:
+            others = [*range(option), *range(option + 1, model.n_options)]
+            with watch.part(done / len(options), (done + 1) / len(options)):
+                watch.check()
+                other = next(
+                    list_covers(model.select(others), watch, orders() if orders else None, done), None
+                )
             if other is not None:
-                suspects.intersection_update(others[option] for option in other)
-    return (*reduction.given, *map(reduction.part, sorted(suspects)))
+                left.intersection_update(map(others.__getitem__, other))
+    return left

@@ -6,7 +6,7 @@ from fastpoly.cover.engines.turns import Cover
 from fastpoly.cover.model import Model
 from fastpoly.cover.planning.listing import list_covers
 from fastpoly.cover.questions.optimum import Optimum
-from fastpoly.cover.questions.tallies import Orders
+from fastpoly.cover.questions.slices import Orders
 from fastpoly.search import Watch
 
 

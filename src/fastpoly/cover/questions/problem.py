@@ -30,6 +30,13 @@ class Reduction(NamedTuple, Generic[S, P]):
     given: Sequence[P] = ()  # parts that every solution holds, and that no option stands for
     gaps: Container[int] = ()  # the options that only leave a cell empty, and stand for no part
 
+    def parts(self, watch: Watch) -> Iterator[tuple[int, P]]:
+        """Each option that stands for a part, with that part."""
+        for option in range(self.model.n_options):
+            if option not in self.gaps:
+                watch.poll()
+                yield option, self.part(option)
+
 
 class CoverProblem(Problem[S], Generic[S, P, G]):
     """A problem whose solutions are sets of parts."""
@@ -51,6 +58,10 @@ class CoverProblem(Problem[S], Generic[S, P, G]):
     @abstractmethod
     def _worth(self, objective: G | None) -> Callable[[P], object]:
         """The worth of a part, which the caller checks. An objective that makes no sense is an InputError."""
+
+    def _images(self, solution: S, watch: Watch) -> Iterable[Iterable[P]]:
+        """The parts of a solution, in its order; then those of others that take no search, such as its mirror image."""
+        return [getattr(solution, "placements", solution)]
 
     def solve(
         self,
@@ -107,10 +118,7 @@ class CoverProblem(Problem[S], Generic[S, P, G]):
         if reduction := self._reduction(watch):
             total, by_option = frequencies(reduction.model, reduction.orders, watch, budget)
             result.update(dict.fromkeys(reduction.given, total))
-            for option, number in enumerate(by_option):
-                if number and option not in reduction.gaps:
-                    result[reduction.part(option)] += number
-                    watch.poll()
+            result.update((part, by_option[option]) for option, part in reduction.parts(watch))
         watch.finish()
         return result
 
@@ -118,14 +126,26 @@ class CoverProblem(Problem[S], Generic[S, P, G]):
         self, *, timeout: float | None = None, workers: int = 1, progress: ProgressCallback | None = None
     ) -> tuple[P, ...] | None:
         """The parts that every solution holds, or None if there is no solution. It needs no count."""
-        from fastpoly.cover.questions.forcing import forced
+        from fastpoly.cover.questions.forcing import suspects, unavoidable
+
+        def solve(seed: int | None) -> Iterable[Iterable[P]]:
+            found = next(self._solutions(watch, seed), None)
+            return () if found is None else self._images(found, watch)
 
         watch = Watch(timeout, workers, progress)
-        result = None
-        if reduction := self._reduction(watch):
-            result = forced(reduction, watch)
+        with watch.part(0, 0.2):
+            parts = suspects(solve)
+        if parts and (reduction := self._reduction(watch)):
+            doubted = set(parts).difference(reduction.given)
+            options = (
+                [option for option, part in reduction.parts(watch) if part in doubted] if doubted else []
+            )
+            with watch.part(0.2, 1):
+                kept = unavoidable(reduction.model, reduction.orders, options, watch)
+            doubted.difference_update(map(reduction.part, kept))
+            parts = [part for part in parts if part not in doubted]
         watch.finish()
-        return result
+        return None if parts is None else tuple(parts)
 
     def maximize(
         self,
@@ -160,15 +180,15 @@ class CoverProblem(Problem[S], Generic[S, P, G]):
         worth = self._worth(objective)
 
         def cost(part: P) -> int:
-            watch.poll()
             value = worth(part)
             return sign * (value if type(value) is int else whole(value, f"the worth of {show(part)}"))
 
         result = None
         if reduction := self._reduction(watch):
             fixed = sum(map(cost, reduction.given))
-            options = range(reduction.model.n_options)
-            costs = [0 if option in reduction.gaps else cost(reduction.part(option)) for option in options]
+            costs = [0] * reduction.model.n_options
+            for option, part in reduction.parts(watch):
+                costs[option] = cost(part)
 
             def value_of(total: int) -> int:
                 return sign * (total + fixed)

@@ -1,0 +1,27 @@
+"""Running a kernel that has no solutions to hand over."""
+
+from collections.abc import Callable, Iterable
+from typing import Protocol, TypeAlias
+
+from fastpoly.search import Pace, Watch
+
+Orders: TypeAlias = Callable[[], Iterable[bytes]] | None
+"""Gives the caller's ways to scan a model, the likeliest first. Without it, some are sought."""
+
+
+class Kernel(Protocol):
+    def run(self, effort: int) -> bool:
+        """One slice. True when there is no more to do."""
+
+    def left(self) -> float:
+        """An estimate of the fraction that is still to do."""
+
+
+def complete(kernel: Kernel, watch: Watch, start: float = 0, stop: float = 0) -> None:
+    """Run it to its end, as the progress goes from `start` to `stop`."""
+    pace = Pace()
+    while True:
+        with pace as effort:
+            if kernel.run(effort):
+                return
+        watch.check(stop - (stop - start) * kernel.left())
