@@ -3,8 +3,8 @@
 import numpy as np
 
 
-def noise(size, density=0.6):
-    return np.random.default_rng(1).random((size, size)) < density
+def noise(size, density=0.6, axes=2):
+    return np.random.default_rng(1).random((size,) * axes, np.float32 if axes == 3 else float) < density
 
 
 def blobs(size):
@@ -13,6 +13,14 @@ def blobs(size):
     frequency = np.fft.fftfreq(size)[:, None] ** 2 + np.fft.rfftfreq(size) ** 2
     field = np.fft.irfft2(spectrum * np.exp(-2 * (np.pi * 8) ** 2 * frequency), (size, size))
     return field > np.quantile(field, 0.45)
+
+
+def smooth_volume(size):
+    """Heights that rise and fall over some tens of cells, around 0."""
+    from scipy.ndimage import gaussian_filter
+
+    field = gaussian_filter(np.random.default_rng(1).standard_normal((size,) * 3, np.float32), 4)
+    return field / field.std()
 
 
 def serpentine(size):

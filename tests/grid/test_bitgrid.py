@@ -1,3 +1,4 @@
+import base64
 import operator
 import pickle
 
@@ -79,3 +80,24 @@ def test_mistakes():
         fp.BitGrid([[1, 0]]).flood((1, 0))
     with pytest.raises(TypeError):
         fp.BitGrid([[1]]) | 1
+
+
+PICKLED_BY_0_1 = """
+gASVAQEAAAAAAABdlCiMFWZhc3Rwb2x5LmdyaWQuYml0Z3JpZJSMB0JpdEdyaWSUk5QpgZROfZQojAVfYml0c5SMFm51bXB5Ll9j
+b3JlLm11bHRpYXJyYXmUjAxfcmVjb25zdHJ1Y3SUk5SMBW51bXB5lIwHbmRhcnJheZSTlEsAhZRDAWKUh5RSlChLAUsBhZRoCowF
+ZHR5cGWUk5SMAnU4lImIh5RSlChLA4wBPJROTk5K/////0r/////SwB0lGKJQwgFAAAAAAAAAJR0lGKMBl9zaGFwZZRLAUsDhpR1
+hpRiaAMpgZROfZQoaAZDEAAAAAAAAAAABAAAAAAAAACUaBtoHHWGlGJlLg==
+"""
+
+
+def test_an_old_pickle_loads():
+    whole, part = pickle.loads(base64.b64decode(PICKLED_BY_0_1))
+    assert (whole, part) == (fp.BitGrid([[1, 0, 1]]), fp.BitGrid([[0, 0, 1]]))
+
+
+def test_a_pickle_holds_only_plain_data():
+    grid = fp.BitGrid([[1, 0, 1]])
+    assert grid.__getstate__() == (1, 3, False, b"\5" + bytes(7))
+    assert grid.components()[1].__getstate__() == (1, 3, True, bytes(8) + b"\4" + bytes(7))
+    assert b"numpy" not in pickle.dumps(grid)
+    assert pickle.loads(pickle.dumps(fp.BitGrid([]))).shape == (0, 0)

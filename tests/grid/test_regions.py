@@ -41,6 +41,7 @@ def test_flood_matches_the_reference(cpu_path, grid, connectivity, data):
 
 @settings(max_examples=200)
 @given(grid=arrays(), background=st.sampled_from([0, 0, 1, 2, -1, 300, None]), connectivity=CONNECTIVITIES)
+@pytest.mark.filterwarnings("ignore:no cell of this mask")
 def test_label_matches_the_reference(cpu_path, grid, background, connectivity):
     expected = reference.label(grid.tolist(), background, connectivity)
     for form in grid, grid.tolist():
@@ -122,6 +123,7 @@ def test_forms_of_a_grid(grid):
         (np.array([[True, False]]), 10**30, [1, 2]),
     ],
 )
+@pytest.mark.filterwarnings("ignore:no cell of this mask")
 def test_the_background_is_compared_exactly(grid, background, labels):
     assert fp.label(grid, background)[0].tolist() == [labels]
 
@@ -140,11 +142,12 @@ def test_an_empty_grid_has_no_regions(grid, shape):
     [
         ([[1, 2], [3]], "ragged: row 1 has 1 cells"),
         ([1, 2], "2-D"),
-        (["#.", ".#"], "row 0"),
+        ([[1, 2], "12"], "row 1"),
+        ("#.\n.#", "splitlines"),
         (None, "2-D"),
         (np.zeros(3), "2-D"),
-        (np.zeros((2, 2, 2)), "2-D"),
-        ([[[1]]], r"cell \(0, 0\)"),
+        (np.zeros((2, 2, 2, 2)), "2-D"),
+        ([[[[1]]]], r"cell \(0, 0"),
         ([[1, 1.5]], r"cell \(0, 1\) must be a whole number"),
         ([[1, None]], r"cell \(0, 1\)"),
         ([[1, "1"]], r"cell \(0, 1\)"),
@@ -192,7 +195,7 @@ def test_a_signal_is_handled_in_the_middle_of_a_fill():
     finally:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
         signal.signal(signal.SIGVTALRM, before)
-    assert calls.count("region_size") > 2
+    assert calls.count("region_size") + calls.count("_fill") + calls.count("check") > 2
 
 
 def test_lists_do_not_load_numpy():
@@ -201,3 +204,41 @@ def test_lists_do_not_load_numpy():
         "print(fastpoly.region_size([[2, 2]], (0, 0)), fillomino.is_valid([[2, 2]]), 'numpy' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "2 True False\n"
+
+
+@pytest.mark.parametrize("function", [fp.label, fp.regions])
+@pytest.mark.parametrize(
+    "mask", [np.eye(3, dtype=bool), np.eye(3, dtype="u1") * 255, np.eye(3), [[True, False]]]
+)
+def test_a_connectivity_given_as_the_background_gets_a_warning(function, mask):
+    with pytest.warns(UserWarning, match="pass connectivity by name") as caught:
+        function(mask, 8)
+    assert caught[0].filename == __file__
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_real_background_gets_no_warning():
+    assert fp.label(np.array([[8, 1, 0]]), 8)[1] == fp.label([[3, 1, 1]], 8)[1] == 2
+    assert fp.label(np.eye(3, dtype=bool), 1)[1] == 2
+
+
+@pytest.mark.parametrize("connectivity", [4, 8])
+def test_small_regions_in_large_lists(connectivity):
+    grid = np.random.default_rng(3).integers(0, 3, (70, 80))
+    grid[:20] = 1  # too large a region to be walked
+    for form in grid.tolist(), tuple(map(tuple, grid.tolist())), ["".join(map(str, row)) for row in grid]:
+        for start in [(0, 0), (69, 0), (69, 79), *((row, row) for row in range(20, 70))]:
+            assert fp.region_size(form, start, connectivity) == len(
+                reference.region(form, start, connectivity)
+            )
+
+
+def test_a_walk_in_lists_names_the_mistakes_that_it_can_see():
+    grid = [[row + col for col in range(100)] for row in range(100)]
+    grid[5][6] = 1.5
+    with pytest.raises(fp.InputError, match=r"cell \(5, 6\)"):
+        fp.region_size(grid, (5, 5))
+    with pytest.raises(fp.InputError, match="ragged: row 100"):
+        fp.region_size([*grid, [1]], (0, 0))
+    with pytest.raises(fp.InputError, match=r"cell \(0, 3\)"):
+        fp.region_size([[1, 2, 3, None]], (0, 0))

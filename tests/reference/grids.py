@@ -2,6 +2,7 @@
 
 from functools import cache
 from itertools import product
+from operator import add
 
 STEPS = {
     4: [(-1, 0), (0, -1), (0, 1), (1, 0)],
@@ -41,6 +42,26 @@ def label(grid, background=0, connectivity=4):
         for r, c in cells:
             labels[r][c] = number
     return labels, len(parts)
+
+
+def regions_of_array(array, connectivity, wrap=()):
+    """The value and the cells of each region of a 2-D or 3-D NumPy array, in reading order."""
+    most = {4: 1, 6: 1, 8: 2, 18: 2, 26: 3}[connectivity]
+    steps = [step for step in product((-1, 0, 1), repeat=array.ndim) if 0 < sum(map(abs, step)) <= most]
+    cells = list(product(*map(range, array.shape)))
+    unseen = dict(zip(cells, array.ravel().tolist(), strict=True))
+    for start in cells:
+        if start in unseen:
+            value, found = unseen.pop(start), [start]
+            for cell in found:
+                for step in steps:
+                    near = list(map(add, cell, step))
+                    for axis in wrap:
+                        near[axis] %= array.shape[axis]
+                    if unseen.get(tuple(near)) == value:
+                        del unseen[tuple(near)]
+                        found.append(tuple(near))
+            yield value, found
 
 
 def is_fillomino(grid):

@@ -1,6 +1,7 @@
 """Regions of grids: flood fill and labelling. A region is a connected set of equal values."""
 
 from fastpoly.grid.bitgrid import BitGrid
-from fastpoly.grid.regions import flood, label, region_size
+from fastpoly.grid.calls import flood, label, region_size, regions
+from fastpoly.grid.table import Regions
 
-__all__ = ["BitGrid", "flood", "label", "region_size"]
+__all__ = ["BitGrid", "Regions", "flood", "label", "region_size", "regions"]

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Any, final
 
 from fastpoly._public import public
 from fastpoly.errors import InputError
+from fastpoly.grid.arguments import read_cell, read_slant, read_start
+from fastpoly.grid.calls import label
 from fastpoly.grid.filling import fill_packed
-from fastpoly.grid.reading import Cell, Table, is_diagonal, read_cell, read_grid, read_start
-from fastpoly.grid.regions import label
+from fastpoly.grid.reading import Cell, Table, read_grid
 
 if TYPE_CHECKING:
     import numpy as np
@@ -61,7 +62,7 @@ class BitGrid:
         row, col = read_start(cell, self._shape)
         words = self._words()
         region = np.zeros(len(words), np.uint64)
-        fill_packed(words, self._shape, row, col, is_diagonal(connectivity), region)
+        fill_packed(words, self._shape, row, col, read_slant(connectivity), region)
         return self._holding(region)
 
     def components(self, connectivity: int = 4) -> list[BitGrid]:
@@ -115,7 +116,7 @@ class BitGrid:
     def __hash__(self) -> int:
         return hash((self._shape, self._words().tobytes()))
 
-    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[np.generic]:
         import numpy as np
 
         if copy is False:
@@ -123,6 +124,23 @@ class BitGrid:
         packed = self._words().astype("<u8", copy=False).view(np.uint8)
         mask = np.unpackbits(packed, count=self._area(), bitorder="little").view(bool).reshape(self._shape)
         return mask if dtype is None else mask.astype(dtype, copy=False)
+
+    def __getstate__(self) -> tuple[int, int, bool, bytes]:
+        """Rows, columns, whether the words come with their places, and all that as little-endian bytes."""
+        import numpy as np
+
+        words = np.frombuffer(self._bits, np.uint64).astype("<u8", copy=False)
+        return *self._shape, isinstance(self._bits, bytes), words.tobytes()
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        import numpy as np
+
+        if state[0] is None:  # version 0.1 stored the slots
+            self._shape, self._bits = state[1]["_shape"], state[1]["_bits"]
+            return
+        rows, cols, placed, data = state
+        words = np.frombuffer(data, "<u8").astype(np.uint64)
+        self._shape, self._bits = (rows, cols), words.tobytes() if placed else words
 
     def __repr__(self) -> str:
         return f"<BitGrid {self._shape[0]}x{self._shape[1]}, {len(self)} set>"

@@ -6,6 +6,8 @@
 
 #include "bits.h"
 
+#define fp_atomic_add(counter, amount) __atomic_fetch_add(counter, amount, __ATOMIC_RELAXED)
+
 #define FP_EACH_BYTE 0x0101010101010101ULL
 
 #if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__

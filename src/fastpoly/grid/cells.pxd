@@ -1,17 +1,20 @@
-# Reading a grid of any strides 64 cells at a time, and running long passes over it in slices.
+# Reading a grid of any strides 64 cells at a time.
 #
-# A *word* is 64 cells of one row; words are numbered in reading order. A *strip* is a column of words.
+# Rows are numbered on through the layers; a flat grid has one layer. A *word* is 64 cells of one row; words are
+# numbered in reading order. A *strip* is a column of words.
 # The `vector` arguments are constants: true only under a function that is compiled for AVX2.
 
 from cpython.buffer cimport PyBUF_STRIDES, PyObject_GetBuffer
-from cpython.exc cimport PyErr_CheckSignals
-from libc.stdint cimport int32_t, uint8_t
+from libc.stdint cimport INT32_MAX, int32_t, uint8_t
 from libc.string cimport memcpy, memset
 
 from fastpoly._core.bits cimport low_bits, word, words_for
 
 
 cdef extern from "cells.h" nogil:
+    # Add to a counter that other threads use, and return what it was.
+    Py_ssize_t atomic_add "fp_atomic_add"(Py_ssize_t* counter, Py_ssize_t amount) noexcept
+
     # Which of 64 cells, each `width` bytes, are the same at `a` and at `b`.
     word equal_portable "fp_equal_portable"(const char* a, const char* b, int width) noexcept
     word equal_avx2 "fp_equal_avx2"(const char* a, const char* b, int width) noexcept
@@ -28,42 +31,69 @@ cdef extern from "cells.h" nogil:
 
 cdef enum:
     WINDOW_BYTES = 66 * 8  # a word of the widest cells, and one more cell on each side
-    SLICE = 1 << 15  # words between two looks at Ctrl-C
-    WORTH_A_THREAD = 1 << 8  # less work than this keeps the GIL
 
 ctypedef struct Grid:
     const char* data
-    Py_ssize_t rows, cols, strips
+    Py_ssize_t layers, height, rows, cols, strips  # `rows` is `layers * height`
     Py_ssize_t row_step, col_step  # in bytes, of either sign
+    Py_ssize_t layer_gap  # the bytes from one layer to the next, less those of its rows
     Py_ssize_t lowest, highest  # the offsets from `data` between which memory may be read
     int width  # bytes in a cell: 1, 2, 4 or 8
+    int slant  # how many axes besides the first a step to a neighbour may change: 0, 1 or 2
+    bint layers_wrap, rows_wrap, cols_wrap
 
 ctypedef struct Place:
-    Py_ssize_t row, strip
-
-ctypedef void (*Pass)(void* state, Py_ssize_t first, Py_ssize_t stop) noexcept nogil
+    Py_ssize_t layer, row, strip
 
 
-cdef inline void describe_grid(Grid* grid, const Py_buffer* view, int down, int across) noexcept:
-    """`down` and `across` are the axes of the buffer that serve as rows and as columns."""
-    grid.data, grid.width = <const char*>view.buf, <int>view.itemsize
-    grid.rows, grid.cols, grid.strips = view.shape[down], view.shape[across], words_for(view.shape[across])
-    grid.row_step, grid.col_step = view.strides[down], view.strides[across]
-    grid.lowest = min(0, (grid.rows - 1) * grid.row_step)
-    grid.highest = max(0, (grid.rows - 1) * grid.row_step) + grid.cols * grid.width
-
-
-cdef inline int open_grid(Grid* grid, object cells, Py_buffer* view) except -1:
-    """Describe a 2-D buffer. The caller releases `view`, which starts zeroed, whatever happens."""
-    PyObject_GetBuffer(cells, view, PyBUF_STRIDES)
-    if view.ndim != 2 or view.itemsize not in (1, 2, 4, 8) or view.len == 0:
-        raise ValueError("a grid is a 2-D buffer of cells of 1, 2, 4 or 8 bytes, and is not empty")
-    describe_grid(grid, view, 0, 1)
+cdef inline int describe_grid(Grid* grid, const Py_buffer* view, int slant, int wrap) except -1:
+    """Bit k of `wrap` joins the ends of axis k. Axes of one cell are left out, which lengthens the rows."""
+    cdef Py_ssize_t sides[3]
+    cdef Py_ssize_t steps[3]
+    cdef bint joined[3]
+    cdef int axis, slot = 2
+    if not (2 <= view.ndim <= 3 and view.itemsize in (1, 2, 4, 8) and 0 < view.len // view.itemsize <= INT32_MAX):
+        raise ValueError("a grid is a 2-D or 3-D buffer of cells of 1, 2, 4 or 8 bytes, neither empty nor huge")
+    for axis in range(3):
+        sides[axis], steps[axis], joined[axis] = 1, 0, False
+    for axis in reversed(range(view.ndim)):
+        if view.shape[axis] > 1:
+            sides[slot], steps[slot], joined[slot] = view.shape[axis], view.strides[axis], wrap >> axis & 1
+            slot -= 1
+    grid.data, grid.width, grid.slant = <const char*>view.buf, <int>view.itemsize, slant
+    grid.layers, grid.height, grid.cols = sides[0], sides[1], sides[2]
+    grid.rows, grid.strips = grid.layers * grid.height, words_for(grid.cols)
+    grid.layer_gap, grid.row_step, grid.col_step = steps[0] - grid.height * steps[1], steps[1], steps[2]
+    grid.layers_wrap, grid.rows_wrap, grid.cols_wrap = joined[0], joined[1], joined[2]
+    grid.lowest, grid.highest = 0, grid.cols * grid.width
+    for axis in range(2):
+        grid.lowest += min(0, (sides[axis] - 1) * steps[axis])
+        grid.highest += max(0, (sides[axis] - 1) * steps[axis])
     return 0
 
 
+cdef inline int open_grid(Grid* grid, object cells, Py_buffer* view, int slant, int wrap) except -1:
+    """Describe a buffer. The caller releases `view`, which starts zeroed, whatever happens."""
+    PyObject_GetBuffer(cells, view, PyBUF_STRIDES)
+    return describe_grid(grid, view, slant, wrap)
+
+
+cdef inline bint wraps(const Grid* grid) noexcept nogil:
+    return grid.layers_wrap or grid.rows_wrap or grid.cols_wrap
+
+
+cdef inline Py_ssize_t on_axis(Py_ssize_t index, Py_ssize_t side, bint joined) noexcept nogil:
+    """Where an index that may be one step off the axis lands; -1 if nowhere."""
+    if 0 <= index < side:
+        return index
+    if not joined:
+        return -1
+    return 0 if index == side else side - 1
+
+
 cdef inline Place place_of(const Grid* grid, Py_ssize_t number) noexcept nogil:
-    return Place(number // grid.strips, number % grid.strips)
+    cdef unsigned int row = <unsigned int>number // <unsigned int>grid.strips  # a narrow division is quicker
+    return Place(row // <unsigned int>grid.height, row, number - row * grid.strips)
 
 
 cdef inline void step_on(const Grid* grid, Place* place) noexcept nogil:
@@ -71,6 +101,12 @@ cdef inline void step_on(const Grid* grid, Place* place) noexcept nogil:
     if place.strip == grid.strips:
         place.row += 1
         place.strip = 0
+        place.layer += place.row == (place.layer + 1) * grid.height
+
+
+cdef inline Py_ssize_t offset_of(const Grid* grid, Place at) noexcept nogil:
+    """The bytes from `data` to the first cell of a word."""
+    return at.layer * grid.layer_gap + at.row * grid.row_step + 64 * at.strip * grid.col_step
 
 
 cdef inline word inside(const Grid* grid, Py_ssize_t strip) noexcept nogil:
@@ -102,17 +138,16 @@ cdef inline void gather(
         copy_cells(target, source, count, step, 8)
 
 
-cdef inline const char* window(const Grid* grid, Py_ssize_t row, Py_ssize_t strip, char* room) noexcept nogil:
+cdef inline const char* window(const Grid* grid, Place at, char* room) noexcept nogil:
     """The cells of a word side by side, readable from index -1 to 64. Those outside the row are rubbish."""
     cdef int width = grid.width
-    cdef Py_ssize_t col = 64 * strip
-    cdef Py_ssize_t offset = row * grid.row_step + col * grid.col_step
+    cdef Py_ssize_t offset = offset_of(grid, at)
     if grid.col_step == width and offset - width >= grid.lowest and offset + 65 * width <= grid.highest:
         return grid.data + offset
-    cdef Py_ssize_t first = -1 if col else 0
+    cdef Py_ssize_t first = -1 if at.strip else 0
     gather(
         room + (first + 1) * width, grid.data + (offset + first * grid.col_step),
-        min(65, grid.cols - col) - first, grid.col_step, width,
+        min(65, grid.cols - 64 * at.strip) - first, grid.col_step, width,
     )
     return room + width
 
@@ -127,20 +162,3 @@ cdef inline void repeat_cell(char* room, const char* cell, int width) noexcept n
         memset(room, cell[0], 64)
     else:
         gather(room, cell, 64, 0, width)
-
-
-cdef inline int run_slice(Pass work, void* state, Py_ssize_t first, Py_ssize_t stop) except -1:
-    if stop - first < WORTH_A_THREAD:
-        work(state, first, stop)
-        return 0
-    with nogil:
-        work(state, first, stop)
-    return PyErr_CheckSignals()
-
-
-cdef inline int run_pass(Pass work, void* state, Py_ssize_t first, Py_ssize_t stop) except -1:
-    """Do `work` on a range, a slice at a time."""
-    while first < stop:
-        run_slice(work, state, first, min(first + SLICE, stop))
-        first += SLICE
-    return 0

@@ -1,3 +1,11 @@
-from typing import Any
+from fastpoly.search import Watch
 
-def label(cells: Any, boolean: bool, background: bytes | None, diagonal: bool, labels: Any) -> int: ...
+def label(
+    cells: object,
+    boolean: bool,
+    background: bytes | None,
+    slant: int,
+    labels: object,
+    wrap: int = 0,
+    watch: Watch | None = None,
+) -> int: ...

@@ -1,271 +1,193 @@
 """Numbering every region of a grid, by union-find over runs.
 
-A *run* is a longest stretch of equal cells in a row, other than background. Runs are numbered in reading
-order, so the run of a cell is found by counting the starts before it. Three passes follow each other: link
-each run to those above, number the roots, and paint the cells.
+Three passes follow each other: link the runs (linking.pxd), number the roots, and paint the cells.
 
-There are never more runs than cells, so the forest lives in the output itself. Painting goes backwards,
-and overwrites only entries that it has finished with.
+There are never more runs than cells, so the forest lives in the output itself, each band's in its own cells.
+Painting goes backwards, and overwrites only entries that it has finished with.
 """
 
-from cpython.buffer cimport PyBuffer_Release
-from libc.stdint cimport INT32_MAX, int32_t
+from cpython.buffer cimport PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
+from libc.stdlib cimport free, malloc
 from libc.string cimport memcpy, memset
 
-from fastpoly._core.arena cimport Arena
 from fastpoly._core.bits cimport on_avx2, on_baseline, popcount, word
-from fastpoly.grid.cells cimport (
-    WINDOW_BYTES, Grid, Pass, Place, equal_cells, inside, open_grid, paint_avx2, paint_portable, place_of,
-    repeat_cell, run_pass, step_on, window,
-)
 from fastpoly._core.cpu cimport AVX2, cpu_path
+from fastpoly.grid.cells cimport WINDOW_BYTES, open_grid, paint_avx2, paint_portable, repeat_cell, wraps
+from fastpoly.grid.linking cimport Band, Runs, link, sew
+from fastpoly.grid.passes cimport Pass, Runner, Share, run_pass, run_shares, runner_for, threads_for
 
-# What is kept of a word.
-ctypedef struct Runs:
-    word solid  # the cells that are not background
-    word starts  # those that begin a run
+cdef enum:
+    FEW_CELLS = 12  # so few are painted quicker one by one than as a whole word
 
-# For each direction, the cells of a word that equal their neighbour there. Only solid cells matter.
-ctypedef struct Likeness:
-    word solid, left, up, up_left, up_right
-
-ctypedef struct Labelling:
-    Grid grid
-    bint diagonal
-    bint boolean  # all solid cells are alike, so the bits of the row above say all about it
-    bint has_background
-    char background[WINDOW_BYTES]
-    word invert  # all ones if it is the cells equal to `background` that are solid
-
-    Runs* words
-    int32_t* forest  # the parent of each run, never a later one; after numbering, its label
-    Py_ssize_t runs  # how many start before the current word
-    Py_ssize_t runs_above  # and before the word above it
-    int32_t regions
-
-
-# Linking
-
-cdef inline Likeness compare_bits(
-    const Labelling* job, const Runs* here, Place at, word solid
-) noexcept nogil:
-    cdef Likeness like = Likeness(solid, solid << 1, 0, 0, 0)
-    cdef const Runs* above
-    if at.strip:
-        like.left |= (here - 1).solid >> 63
-    if at.row:
-        above = here - job.grid.strips
-        like.up = above.solid
-        like.up_left = like.up << 1 | ((above - 1).solid >> 63 if at.strip else 0)
-        like.up_right = like.up >> 1 | (above[1].solid << 63 if at.strip + 1 < job.grid.strips else 0)
-    return like
-
-
-cdef inline Likeness compare_values(
-    const Labelling* job, const char* cells, Place at, word solid, char* room, bint vector
-) noexcept nogil:
-    cdef int width = job.grid.width
-    cdef word has_left = ~(<word>0) if at.strip else ~(<word>1)
-    cdef Likeness like = Likeness(solid, equal_cells(cells, cells - width, width, vector) & has_left, 0, 0, 0)
-    cdef const char* above
-    if at.row:
-        above = window(&job.grid, at.row - 1, at.strip, room)
-        like.up = equal_cells(cells, above, width, vector)
-        if job.diagonal:
-            like.up_left = equal_cells(cells, above - width, width, vector) & has_left
-            like.up_right = equal_cells(cells, above + width, width, vector)
-            if at.strip + 1 == job.grid.strips:
-                like.up_right &= inside(&job.grid, at.strip) >> 1
-    return like
-
-
-cdef inline void unite(int32_t* parent, int32_t a, int32_t b) noexcept nogil:
-    """Rem's union: climb from both runs, always on the later side, hanging each step under the other."""
-    cdef int32_t above_a = parent[a], above_b = parent[b]
-    while above_a != above_b:
-        if above_a < above_b:
-            a, b, above_a, above_b = b, a, above_b, above_a
-        parent[a] = above_b
-        if above_a == a:
-            return
-        a, above_a = above_a, parent[above_a]
-
-
-cdef inline int32_t run_of(word cells, word starts, Py_ssize_t runs_before) noexcept nogil:
-    """The run that holds the lowest of `cells`."""
-    return <int32_t>(runs_before - 1 + popcount(starts & (cells ^ (cells - 1))))
-
-
-cdef inline word first_in_each_run(word links, word starts) noexcept nogil:
-    """A carry leaves each start and stops at the first link, or else just before the next start."""
-    return (~(links | starts >> 1) + starts) & links
-
-
-cdef inline void link_upwards(Labelling* job, word up, word starts, word starts_above) noexcept nogil:
-    """Enter the runs that start in this word, and join all its runs to the equal ones straight above."""
-    cdef int32_t* parent = job.forest
-    cdef Py_ssize_t k, runs = job.runs, runs_above = job.runs_above
-    cdef word links = up & (starts | starts_above)  # one cell for each pair of runs that touch
-    if links == starts and starts == starts_above:  # upright stripes
-        for k in range(popcount(starts)):
-            parent[runs + k] = parent[runs_above + k]
-        return
-    for k in range(runs, runs + popcount(starts)):
-        parent[k] = <int32_t>k
-    cdef word firsts = first_in_each_run(links, starts)  # a run with no link yet needs no union
-    links ^= firsts
-    while firsts:
-        parent[run_of(firsts, starts, runs)] = parent[run_of(firsts, starts_above, runs_above)]
-        firsts &= firsts - 1
-    while links:
-        unite(parent, run_of(links, starts, runs), run_of(links, starts_above, runs_above))
-        links &= links - 1
-
-
-cdef inline void link_corners(Labelling* job, Likeness like, word starts, word starts_above) noexcept nogil:
-    """Join runs that meet only at a corner. The one above ends, or starts, next to the cell's column."""
-    cdef word links = like.up_left & starts & ~like.up
-    cdef int32_t above
-    while links:
-        above = run_of(links, starts_above << 1, job.runs_above)
-        unite(job.forest, run_of(links, starts, job.runs), above)
-        links &= links - 1
-    links = like.up_right & like.solid & ~like.up & ~((like.left & like.solid) >> 1)
-    while links:
-        above = run_of(links, starts_above, job.runs_above) + 1
-        unite(job.forest, run_of(links, starts, job.runs), above)
-        links &= links - 1
-
-
-cdef inline void link(Labelling* job, Py_ssize_t first, Py_ssize_t stop, bint vector) noexcept nogil:
-    cdef Place at = place_of(&job.grid, first)
-    cdef char rooms[2][WINDOW_BYTES]
-    cdef const char* cells
-    cdef Py_ssize_t number
-    cdef Runs* here
-    cdef Likeness like
-    cdef word solid, starts, starts_above
-    memset(rooms, 0, sizeof(rooms))
-    for number in range(first, stop):
-        here = job.words + number
-        cells = window(&job.grid, at.row, at.strip, rooms[0])
-        solid = inside(&job.grid, at.strip)
-        if job.has_background:
-            solid &= ~equal_cells(cells, job.background, job.grid.width, vector) ^ job.invert
-        if job.boolean:
-            like = compare_bits(job, here, at, solid)
-        else:
-            like = compare_values(job, cells, at, solid, rooms[1], vector)
-        starts = solid & ~like.left
-        starts_above = (here - job.grid.strips).starts if at.row else 0
-        here[0] = Runs(solid, starts)
-        link_upwards(job, like.up & solid, starts, starts_above)
-        if job.diagonal:
-            link_corners(job, like, starts, starts_above)
-        job.runs += popcount(starts)
-        job.runs_above += popcount(starts_above)
-        step_on(&job.grid, &at)
-
-
-# Numbering and painting
 
 cdef void number_roots(void* state, Py_ssize_t first, Py_ssize_t stop) noexcept nogil:
     """Replace parents by labels, for 64 runs at each step. A root is the first run of its region."""
-    cdef Labelling* job = <Labelling*>state
-    cdef int32_t* forest = job.forest
-    cdef int32_t parent, regions = job.regions
-    cdef Py_ssize_t run
-    for run in range(64 * first, min(64 * stop, job.runs)):
+    cdef Band* band = <Band*>state
+    cdef int32_t* forest = band.forest
+    cdef int32_t parent, regions = band.regions
+    cdef Py_ssize_t run, base = band.top * band.grid.cols
+    for run in range(base + 64 * first, min(base + 64 * stop, band.runs)):
         parent = forest[run]
         regions += parent == run
         forest[run] = regions  # a root reads this back, which saves a branch
         forest[run] = forest[parent]
-    job.regions = regions
+    band.regions = regions
 
 
-cdef inline void paint_word(Labelling* job, Place at, Runs runs, int32_t* labels, bint vector) noexcept nogil:
-    cdef int32_t* cells = job.forest + at.row * job.grid.cols + 64 * at.strip
-    cdef int k, count = <int>min(64, job.grid.cols - 64 * at.strip)
-    cdef int32_t label
-    job.runs -= popcount(runs.starts)
-    label = job.forest[job.runs - 1] if job.runs and runs.solid else 0  # of the run that comes from the left
+cdef inline void paint_word(
+    int32_t* cells, int count, Runs runs, const int32_t* numbered, int32_t* labels, bint vector
+) noexcept nogil:
+    """`numbered` has the labels of the runs that start in the word, after that of the run from the left."""
+    cdef int32_t room[64]
+    cdef int32_t label = (numbered - 1)[0] if runs.solid & ~runs.starts & 1 else 0
+    cdef int k
     if count == 64 and not runs.starts and (not runs.solid or not ~runs.solid):
         for k in range(64):
             cells[k] = label
         return
     labels[0] = label
-    memcpy(labels + 1, job.forest + job.runs, popcount(runs.starts) * sizeof(int32_t))
-    if vector and count == 64:
+    memcpy(labels + 1, numbered, popcount(runs.starts) * sizeof(int32_t))
+    if not vector or count <= FEW_CELLS:
+        paint_portable(cells, count, labels, runs.starts, runs.solid)
+    elif count == 64:
         paint_avx2(cells, labels, runs.starts, runs.solid)
     else:
-        paint_portable(cells, count, labels, runs.starts, runs.solid)
+        paint_avx2(room, labels, runs.starts, runs.solid)
+        memcpy(cells, room, count * sizeof(int32_t))
 
 
-cdef inline void paint(Labelling* job, Py_ssize_t first, Py_ssize_t stop, bint vector) noexcept nogil:
-    """Paint the words first..stop, counted from the end of the grid."""
-    cdef Py_ssize_t number = job.grid.rows * job.grid.strips - 1 - first
-    cdef Place at = place_of(&job.grid, number)
+cdef inline void paint(const Band* band, Py_ssize_t first, Py_ssize_t stop, bint vector) noexcept nogil:
+    """Paint as many words as first..stop, as far from the band's end as they are from its start."""
+    cdef Py_ssize_t strips = band.grid.strips, cols = band.grid.cols
+    cdef Py_ssize_t number = (band.top + band.bottom) * strips - 1 - first
+    cdef Py_ssize_t row = number // strips, strip = number % strips
     cdef int32_t labels[72]
     memset(labels, 0, sizeof(labels))
     for _ in range(first, stop):
-        paint_word(job, at, job.words[number], labels, vector)
+        paint_word(
+            band.forest + row * cols + 64 * strip, <int>min(64, cols - 64 * strip), band.words[number],
+            band.forest + band.earlier[number], labels, vector,
+        )
         number -= 1
-        at = Place(at.row, at.strip - 1) if at.strip else Place(at.row - 1, job.grid.strips - 1)
+        row, strip = (row, strip - 1) if strip else (row - 1, strips - 1)
 
 
-cdef on_baseline link_baseline(void* job, Py_ssize_t first, Py_ssize_t stop) noexcept nogil:
-    link(<Labelling*>job, first, stop, False)
+# The passes, once for each CPU path
+
+cdef on_baseline link_baseline(void* band, Py_ssize_t first, Py_ssize_t stop) noexcept nogil:
+    link(<Band*>band, first, stop, False, False)
 
 
-cdef on_avx2 link_avx2(void* job, Py_ssize_t first, Py_ssize_t stop) noexcept nogil:
-    link(<Labelling*>job, first, stop, True)
+cdef on_avx2 link_avx2(void* band, Py_ssize_t first, Py_ssize_t stop) noexcept nogil:
+    link(<Band*>band, first, stop, False, True)
 
 
-cdef on_baseline output_baseline(void* job, Py_ssize_t first, Py_ssize_t stop) noexcept nogil:
-    paint(<Labelling*>job, first, stop, False)
+cdef on_baseline link_flat_baseline(void* band, Py_ssize_t first, Py_ssize_t stop) noexcept nogil:
+    link(<Band*>band, first, stop, True, False)
 
 
-cdef on_avx2 output_avx2(void* job, Py_ssize_t first, Py_ssize_t stop) noexcept nogil:
-    paint(<Labelling*>job, first, stop, True)
+cdef on_avx2 link_flat_avx2(void* band, Py_ssize_t first, Py_ssize_t stop) noexcept nogil:
+    link(<Band*>band, first, stop, True, True)
 
 
-cdef int set_background(Labelling* job, bytes background, bint boolean) except -1:
-    if background is None:
-        return 0
-    if len(background) != job.grid.width:
-        raise ValueError("the background must be the bytes of one cell")
-    job.has_background, job.boolean = True, boolean
-    if not boolean:
-        repeat_cell(job.background, background, job.grid.width)
-    elif background[0]:
-        job.invert = ~(<word>0)
-    return 0
+cdef on_baseline sew_baseline(void* band, Py_ssize_t first, Py_ssize_t stop) noexcept nogil:
+    sew(<Band*>band, first, stop, False)
 
 
-def label(cells, bint boolean, bytes background, bint diagonal, int32_t[::1] labels):
-    """Write the label of each cell to `labels`, and return the number of regions.
+cdef on_baseline output_baseline(void* band, Py_ssize_t first, Py_ssize_t stop) noexcept nogil:
+    paint(<Band*>band, first, stop, False)
+
+
+cdef on_avx2 output_avx2(void* band, Py_ssize_t first, Py_ssize_t stop) noexcept nogil:
+    paint(<Band*>band, first, stop, True)
+
+
+cdef Pass link_pass(const Grid* grid) noexcept:
+    if grid.layers == 1:
+        return <Pass>link_flat_avx2 if cpu_path() >= AVX2 else <Pass>link_flat_baseline
+    return <Pass>link_avx2 if cpu_path() >= AVX2 else <Pass>link_baseline
+
+
+cdef Py_ssize_t label_bands(Runner* runner, const Band* whole, Band* bands, Share* shares, int count) except -1:
+    cdef const Grid* grid = &whole.grid
+    cdef Py_ssize_t slab = grid.height if grid.layers > 1 else 1  # bands are cut between slabs of so many rows
+    cdef Py_ssize_t slabs = grid.rows // slab, strips = grid.strips, regions = 0
+    cdef Band* band
+    cdef int k
+    count = <int>min(count, slabs)
+    for k in range(count):
+        band = bands + k
+        band[0] = whole[0]
+        band.top, band.bottom = slabs * k // count * slab, slabs * (k + 1) // count * slab
+        band.runs = band.top * grid.cols
+        shares[k] = Share(band, band.top * strips, band.bottom * strips)
+    run_shares(runner, link_pass(grid), shares, count)
+    for k in range(count):
+        if wraps(grid):
+            run_pass(runner, <Pass>sew_baseline, bands + k, shares[k].first, shares[k].stop)
+        elif k:
+            run_pass(runner, <Pass>sew_baseline, bands + k, shares[k].first, shares[k].first + slab * strips)
+    for k in range(count):
+        band = bands + k
+        band.regions = <int32_t>regions
+        run_pass(runner, number_roots, band, 0, (band.runs - band.top * grid.cols + 63) // 64)
+        regions = band.regions
+    run_shares(runner, <Pass>output_avx2 if cpu_path() >= AVX2 else <Pass>output_baseline, shares, count)
+    return regions
+
+
+cdef Py_ssize_t label_grid(
+    const Grid* grid, bint boolean, const char* background, int32_t* labels, object watch
+) except -1:
+    cdef Runner runner = runner_for(watch)
+    cdef Py_ssize_t words = grid.rows * grid.strips
+    cdef int count = threads_for(&runner, words)
+    cdef char repeated[WINDOW_BYTES]
+    cdef Band whole
+    memset(&whole, 0, sizeof(whole))
+    whole.grid, whole.forest, whole.background = grid[0], labels, repeated
+    if background != NULL:
+        whole.has_background, whole.boolean = True, boolean
+        repeat_cell(repeated, background, grid.width)
+        if boolean and background[0]:
+            memset(repeated, 0, 64)
+            whole.invert = ~(<word>0)
+    runner.expected = (2 + wraps(grid)) * words
+    cdef Band* bands = <Band*>malloc(
+        count * (sizeof(Band) + sizeof(Share)) + words * (sizeof(Runs) + sizeof(int32_t))
+    )
+    if bands == NULL:
+        raise MemoryError("cannot allocate room for labelling")
+    cdef Share* shares = <Share*>(bands + count)
+    whole.words = <Runs*>(shares + count)
+    whole.earlier = <int32_t*>(whole.words + words)
+    try:
+        return label_bands(&runner, &whole, bands, shares, count)
+    finally:
+        free(bands)
+
+
+def label(cells, bint boolean, bytes background, int slant, labels, int wrap=0, watch=None):
+    """Write the label of each cell to the int32 buffer `labels`, and return the number of regions.
 
     Cells are equal if their bytes are, except that `boolean` ones with a background are only zero or not.
-    `background` is the bytes of the cells that get 0, or None.
+    `background` is the bytes of the cells that get 0, or None. For `slant` and `wrap`, see cells.pxd.
     """
-    cdef Labelling job
-    cdef Py_buffer view
-    cdef Arena arena = Arena()
-    cdef bint vector = cpu_path() >= AVX2
-    cdef Py_ssize_t words
-    memset(&job, 0, sizeof(job))
+    cdef Grid grid
+    cdef Py_buffer view, output
+    cdef const char* unlabelled = NULL
     memset(&view, 0, sizeof(view))
+    memset(&output, 0, sizeof(output))
     try:
-        open_grid(&job.grid, cells, &view)
-        if labels.shape[0] != job.grid.rows * job.grid.cols or labels.shape[0] > INT32_MAX:
+        open_grid(&grid, cells, &view, slant, wrap)
+        PyObject_GetBuffer(labels, &output, PyBUF_WRITABLE)
+        if output.len != grid.rows * grid.cols * <Py_ssize_t>sizeof(int32_t):
             raise ValueError("the output must have one entry for each cell")
-        set_background(&job, background, boolean)
-        words = job.grid.rows * job.grid.strips
-        job.words = <Runs*>arena.take(words, sizeof(Runs))
-        job.forest, job.diagonal = &labels[0], diagonal
-        run_pass(<Pass>link_avx2 if vector else <Pass>link_baseline, &job, 0, words)
-        run_pass(number_roots, &job, 0, (job.runs + 63) // 64)
-        run_pass(<Pass>output_avx2 if vector else <Pass>output_baseline, &job, 0, words)
-        return job.regions
+        if background is not None:
+            if len(background) != grid.width:
+                raise ValueError("the background must be the bytes of one cell")
+            unlabelled = background
+        return label_grid(&grid, boolean and grid.width == 1, unlabelled, <int32_t*>output.buf, watch)
     finally:
         PyBuffer_Release(&view)
+        PyBuffer_Release(&output)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import sys
 from array import array
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from math import prod
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from fastpoly._checks import is_array, show, whole, within_limit
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
     Grid: TypeAlias = ArrayLike | Sequence[Sequence[int | None]]
+    AnyGrid: TypeAlias = Grid | Sequence[Sequence[str]] | Sequence[Sequence[Sequence[int | str]]]
 
 Cell: TypeAlias = tuple[int, int]
 
@@ -30,30 +32,26 @@ class Table:
 
     __slots__ = ("_stand_ins", "shape", "values")
 
-    def __init__(self, grid: Any, blank: int | None = None) -> None:
+    def __init__(self, grid: Any, blank: int | None = None, axes: int = 2) -> None:
         """`blank` is what None stands for, if it is allowed."""
-        if not _is_sequence(grid):
-            raise InputError(f"a grid must be a 2-D array or a sequence of rows, not {show(grid)}")
-        rows = _length(grid)
-        cols = _row_length(grid[0], 0) if rows else 0
-        within_limit(rows * max(1, cols), MAX_LISTED_CELLS, "cells in a grid that is not an array")
-        for r, row in enumerate(grid):
-            if _row_length(row, r) != cols:
-                raise InputError(f"the grid is ragged: row {r} has {len(row)} cells, row 0 has {cols}")
-        self.shape = rows, cols
+        self.shape, rows = _rows_of(grid, axes, _row_length)
         self._stand_ins: dict[int, int] = {}
         self.values = array("q")
         try:
-            for row in grid:
+            for row in rows:
                 self.values.fromlist(_listed(row))
         except (TypeError, OverflowError):
             self.values = array("q")
-            for r, row in enumerate(grid):
-                self.values.extend(self._read(value, r, c, blank) for c, value in enumerate(_listed(row)))
+            for row in rows:
+                self.values.extend(self._read(value, blank) for value in _listed(row))
 
-    def _read(self, value: Any, row: int, col: int, blank: int | None) -> int:
+    def _read(self, value: Any, blank: int | None) -> int:
         if type(value) is not int:
-            value = whole(blank if value is None else value, f"the value of cell ({row}, {col})")
+            value = blank if value is None else value
+            try:
+                value = whole(value, "a value")
+            except InputError:
+                whole(value, f"the value of cell {cell_at(len(self.values), self.shape)}")
         if abs(value) < _HUGE:
             return int(value)
         return self._stand_ins.setdefault(value, (_HUGE + len(self._stand_ins)) * (1 if value > 0 else -1))
@@ -69,8 +67,66 @@ class Table:
         return {stand_in: number for number, stand_in in self._stand_ins.items()}
 
     def view(self) -> memoryview:
-        """The values as a 2-D buffer. The table must not be empty."""
+        """The values as a buffer of its shape. The table must not be empty."""
         return memoryview(self.values).cast("B").cast("q", self.shape)
+
+
+class Text:
+    """Rows of characters, copied as code points in reading order. A row may keep the end of its line."""
+
+    __slots__ = ("characters", "shape")
+
+    def __init__(self, grid: Any, axes: int) -> None:
+        self.shape, rows = _rows_of(grid, axes, _text_length)
+        self.characters = "".join(self._joined(row, number) for number, row in enumerate(rows))
+
+    def _joined(self, row: Any, number: int) -> str:
+        cols = self.shape[-1]
+        if isinstance(row, str):
+            return row[:cols]
+        for col, value in enumerate(row):
+            if not isinstance(value, str) or len(value) != 1:
+                cell = cell_at(number * cols + col, self.shape)
+                raise InputError(f"the grid is text, so cell {cell} must be one character, not {show(value)}")
+        return "".join(row)
+
+    def view(self) -> memoryview:
+        """The code points as a buffer of its shape. The text must not be empty."""
+        return memoryview(code_points(self.characters)).cast("I", self.shape)
+
+
+def code_points(text: str) -> bytes:
+    return text.encode("utf-32-le", "surrogatepass")
+
+
+def cell_at(number: int, shape: tuple[int, ...]) -> tuple[int, ...]:
+    """The cell that has this number in reading order."""
+    return tuple(number // prod(shape[axis + 1 :]) % side for axis, side in enumerate(shape))
+
+
+def _rows_of(grid: Any, axes: int, measure: Callable[[Any], int]) -> tuple[tuple[int, ...], Sequence[Any]]:
+    """The shape of nested sequences, and all their rows. `measure` is a row's length, or -1 if it is no row."""
+    if not _is_sequence(grid):
+        advice = ": split text into rows with .splitlines()" if isinstance(grid, str) else ""
+        raise InputError(f"a grid must be a 2-D array or a sequence of rows, not {show(grid)}{advice}")
+    outer = [_length(grid)] if axes == 2 else [_length(grid), _length(grid[0])]
+    cols = measure(grid[0] if axes == 2 else grid[0][0]) if outer[-1] else 0
+    within_limit(prod(outer) * max(1, cols), MAX_LISTED_CELLS, "cells in a grid that is not an array")
+    rows = grid
+    if axes == 3:
+        for number, layer in enumerate(grid):
+            if _row_length(layer) != outer[1]:
+                raise InputError(f"the grid is ragged: layer {number} is not {outer[1]} rows, as layer 0 is")
+        rows = [row for layer in grid for row in layer]
+    for number, row in enumerate(rows):
+        if (length := measure(row)) != cols or length < 0:
+            name = f"row {number}" if axes == 2 else "row {1} of layer {0}".format(*divmod(number, outer[1]))
+            if length < 0:
+                raise InputError(
+                    f"a grid must be {axes}-D, but {name} is {show(row)}, not a sequence of numbers"
+                )
+            raise InputError(f"the grid is ragged: {name} has {length} cells, row 0 has {cols}")
+    return (*outer, cols), rows
 
 
 def _is_sequence(value: Any) -> bool:
@@ -88,10 +144,12 @@ def _length(sequence: Any) -> int:
         return sys.maxsize
 
 
-def _row_length(row: Any, number: int) -> int:
-    if not _is_sequence(row):
-        raise InputError(f"a grid must be 2-D, but row {number} is {show(row)}, not a sequence of numbers")
-    return _length(row)
+def _row_length(row: Any) -> int:
+    return _length(row) if _is_sequence(row) else -1
+
+
+def _text_length(row: Any) -> int:
+    return len(row.removesuffix("\n").removesuffix("\r")) if isinstance(row, str) else _row_length(row)
 
 
 def _listed(row: Any) -> list[Any]:
@@ -101,24 +159,60 @@ def _listed(row: Any) -> list[Any]:
 
 
 def read_grid(grid: Any, blank: int | None = None) -> NDArray[Any] | Table:
-    """A checked grid. An array of booleans or integers comes back as it is, without a copy."""
-    numpy = sys.modules.get("numpy")
-    if numpy is None or type(grid) is not numpy.ndarray:
-        if not _is_array_like(grid):
-            return Table(grid, blank)
-        grid = _plain_array(grid)
-    cells: NDArray[Any] = grid
+    """A checked flat grid of numbers. An array of booleans or integers comes back as it is, without a copy."""
+    if not _is_array_like(grid):
+        return Table(grid, blank)
+    cells = _plain_array(grid)
     if cells.ndim != 2:
         raise InputError(f"a grid must be 2-D, not an array of shape {cells.shape}")
-    if cells.size > MAX_CELLS:
-        within_limit(cells.size, MAX_CELLS, "cells in a grid")
+    return _read_array(cells, blank)
+
+
+def read_any_grid(grid: Any) -> NDArray[Any] | Table | Text:
+    """The same for a grid that may also be a volume, or text."""
+    if not _is_array_like(grid):
+        depth, first = _first_value(grid)
+        if isinstance(first, str) and depth:
+            return Text(grid, _text_axes(grid, depth, first))
+        return Table(grid, axes=3 if depth == 3 else 2)
+    cells = _plain_array(grid)
+    if cells.ndim and cells.size and cells.dtype.kind in "USTO" and isinstance(cells.flat[0], str | bytes):
+        within_limit(cells.size, MAX_LISTED_CELLS, "cells in a grid of text")
+        return read_any_grid((cells.astype(str) if cells.dtype.kind == "S" else cells).tolist())
+    if cells.ndim not in (2, 3):
+        raise InputError(f"a grid must be 2-D or 3-D, not an array of shape {cells.shape}")
+    return _read_array(cells, None)
+
+
+def _first_value(grid: Any) -> tuple[int, object]:
+    """How deep sequences are nested, up to 3, and what comes first inside them."""
+    depth = 0
+    while depth < 3 and _is_sequence(grid):
+        depth += 1
+        grid = grid[0] if _length(grid) else None
+    return depth, grid
+
+
+def _text_axes(grid: Any, depth: int, first: str) -> int:
+    """Lists of strings are rows if they start with single characters, and otherwise layers."""
+    if depth != 2:
+        return max(2, depth)
+    if len(first) == 1:
+        return 2
+    if all(isinstance(row, str) and len(row) == len(first) for row in grid[0]) or first.endswith("\n"):
+        return 3
+    raise InputError(f"the grid is text, so {show(grid[0])} must be single characters, or rows of one length")
+
+
+def _read_array(cells: NDArray[Any], blank: int | None) -> NDArray[Any] | Table:
+    within_limit(cells.size, MAX_CELLS, "cells in a grid")
     kind = cells.dtype.kind
     if kind in "biu":
         return cells
     if kind == "f" and cells.itemsize <= 8:
         return _whole_floats(cells)
     if kind in "fO":
-        return Table(cells, blank) if cells.size else cells.astype(bool)
+        return Table(cells, blank, cells.ndim) if cells.size else cells.astype(bool)
     raise InputError(f"a grid must hold booleans or whole numbers, not values of type {cells.dtype}")
 
 
@@ -141,34 +235,7 @@ def _whole_floats(cells: NDArray[Any]) -> NDArray[Any]:
     with np.errstate(invalid="ignore"):
         fine = np.isfinite(cells) & (np.floor(cells) == cells)
     if not fine.all():
-        row, col = divmod(int(fine.argmin()), cells.shape[1])
-        whole(cells[row, col].item(), f"the value of cell ({row}, {col})")
+        cell = cell_at(int(fine.argmin()), cells.shape)
+        whole(cells[cell].item(), f"the value of cell {cell}")
     without_negative_zeros: NDArray[Any] = cells + cells.dtype.type(0)
     return without_negative_zeros
-
-
-def read_cell(cell: Any, what: str) -> Cell:
-    try:
-        row, col = cell
-    except (TypeError, ValueError):
-        raise InputError(f"{what} must be a (row, col) pair, not {show(cell)}") from None
-    if isinstance(cell, set | frozenset | dict):
-        raise InputError(f"{what} must be a (row, col) pair, not the unordered {show(cell)}")
-    return whole(row, f"the row of {what}"), whole(col, f"the column of {what}")
-
-
-def read_start(start: Any, shape: tuple[int, ...]) -> Cell:
-    plain = type(start) is tuple and len(start) == 2 and type(start[0]) is int and type(start[1]) is int
-    row, col = start if plain else read_cell(start, "the start")
-    rows, cols = shape
-    if not (0 <= row < rows and 0 <= col < cols):
-        raise InputError(f"the start ({show(row)}, {show(col)}) is outside the {rows}x{cols} grid")
-    return row, col
-
-
-def is_diagonal(connectivity: Any) -> bool:
-    """Whether cells that meet at a corner are neighbours."""
-    number = connectivity if type(connectivity) is int else whole(connectivity, "connectivity")
-    if number != 4 and number != 8:
-        raise InputError(f"connectivity must be 4 or 8, not {show(connectivity)}")
-    return number == 8
