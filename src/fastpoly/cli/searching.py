@@ -1,12 +1,13 @@
 """From the shared flags to the keywords of a search, and from its results to the output."""
 
+import argparse
 import contextlib
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from concurrent.futures import CancelledError, Executor
 from typing import Any, TypeVar
 
 from fastpoly.cli.console import Console, Status
-from fastpoly.cli.flags import Args
+from fastpoly.cli.flags import Args, Parser, positive
 from fastpoly.cover.questions.problem import CoverProblem
 from fastpoly.errors import FastpolyError, InputError
 from fastpoly.render import Drawable
@@ -73,9 +74,27 @@ def report_solutions(
     return Status.DONE if found else Status.NO
 
 
+def add_questions(parser: Parser, verbs: argparse._MutuallyExclusiveGroup, parts: str) -> None:
+    """The flags that `report_question` answers. `verbs` comes from `add_verbs`."""
+    verbs.add_argument(
+        "--sample", type=positive, metavar="N", help="print N exactly uniform random solutions"
+    )
+    verbs.add_argument("--most", action="store_true", help=f"print a solution with the most {parts}")
+    verbs.add_argument("--fewest", action="store_true", help=f"print a solution with the fewest {parts}")
+    verbs.add_argument("--hint", action="store_true", help=f"print the {parts} that every solution holds")
+    parser.add_argument("--seed", type=int, metavar="N", help="vary the solution, or repeat a --sample")
+
+
 def asks_question(args: Args) -> bool:
-    """Whether the flags are for `report_question`."""
-    return bool(args.seed is not None or args.sample or args.most or args.fewest or args.hint)
+    """Whether the flags are for `report_question`. One that it would ignore is an InputError."""
+    given = {name for name, value in vars(args).items() if value is not None and value is not False}
+    asked = next((name for name in ("sample", "most", "fewest", "hint", "seed") if name in given), None)
+    if asked is None:
+        return False
+    for name in "count", "all", "limit", "up_to_symmetry", *["seed"] * (asked not in ("sample", "seed")):
+        if name in given:
+            raise InputError(f"--{name.replace('_', '-')} does not go with --{asked}")
+    return True
 
 
 def report_question(
