@@ -1,0 +1,1 @@
+"""Clause learning on exact covers."""

@@ -1,0 +1,166 @@
+"""An exact cover as a client of clause learning. Variable o + 1 says that option o is chosen.
+
+Only "some option holds this item" is a clause. Clashes and bounds are followed through the model's own lists.
+"""
+
+cimport cython
+from libc.stdint cimport int64_t
+
+from fastpoly._core.bits cimport next_random, word
+from fastpoly._core.cdcl cimport (
+    ALWAYS, NEVER, Reason, Solver, add_clause, because, begin_note, close_solver, end_note, imply,
+    is_open, is_true, literal, most_active, note, offer, open_solver, visit_clauses,
+)
+from fastpoly._core.learner cimport Learner
+from fastpoly.cover.model cimport SECONDARY, Model, degree, is_plain
+
+cdef enum:
+    RESTART_UNIT = 64  # conflicts
+
+
+cdef inline literal chosen(int option) noexcept nogil:
+    return 2 * option + 2
+
+
+@cython.final
+cdef class CoverLearner(Learner):
+    """CoverLearner(model, seed=0). With a seed, the first decisions come in a random order."""
+
+    cdef Solver own
+    cdef Model model
+    cdef word seed
+    cdef char* is_counted  # by item: primary, and with bounds that a clause and the clashes cannot state
+    cdef bint has_counted
+    cdef int* used  # by counted item: its uses by the chosen options among `followed`
+    cdef int* lost  # and by the rejected ones
+    cdef literal* followed  # the trail as far as it has been propagated, which outlives a jump back
+    cdef int n_followed
+    cdef int64_t restarts
+
+    def __cinit__(self, Model model not None, word seed=0):
+        cdef int item, i, longest = 0
+        self.model, self.seed = model, seed
+        self.is_counted = <char*>self.arena.take(model.n_items, 1)
+        self.used = <int*>self.arena.take(model.n_items, sizeof(int))
+        self.lost = <int*>self.arena.take(model.n_items, sizeof(int))
+        self.followed = <literal*>self.arena.take(model.n_options + 1, sizeof(literal))
+        for item in range(model.n_items):
+            longest = max(longest, degree(model, item))
+            self.is_counted[item] = model.low[item] != SECONDARY and (
+                model.high[item] != 1 or model.heaviest[item] > 1
+            ) and (model.low[item] > 0 or model.high[item] < model.supply[item])
+            self.has_counted |= self.is_counted[item]
+        open_solver(&self.own, self.arena, model.n_options + 1, longest)
+        self.attach(&self.own)
+        for item in range(model.n_items):
+            if is_plain(model, item):
+                for i in range(degree(model, item)):
+                    self.followed[i] = chosen(model.user[model.user_start[item] + i])
+                add_clause(&self.own, self.followed, degree(model, item))
+            elif self.is_counted[item]:
+                self.hold_down(item)
+                self.hold_up(item)
+        self.own.steps = model.n_entries // 8 + model.n_options
+
+    def __dealloc__(self):
+        close_solver(&self.own)
+
+    def find(self, int64_t effort):
+        """Run one slice: the options of a solution, or None. `finished` then says that there is none."""
+        cdef bint found
+        with nogil:
+            found = self.reach_solution(self.own.steps + effort)
+        self.check_memory()
+        if found:
+            return tuple([option for option in range(self.model.n_options) if is_true(&self.own, chosen(option))])
+        return None
+
+    cdef bint propagate(self, int64_t until) noexcept nogil:
+        cdef Solver* s = &self.own
+        cdef literal lit
+        while s.head < s.trail_size and not s.in_conflict and s.steps < until:
+            lit = s.trail[s.head]
+            s.head += 1
+            s.steps += 1
+            if not lit & 1:
+                self.strike_rivals((lit >> 1) - 1)
+            if self.has_counted:
+                self.followed[self.n_followed] = lit
+                self.n_followed += 1
+                self.tally_uses(lit, 1)
+            visit_clauses(s, lit ^ 1)
+        return s.steps < until and not s.out_of_memory
+
+    cdef void follow_back(self, bint after_conflict) noexcept nogil:
+        while self.n_followed > self.own.head:
+            self.n_followed -= 1
+            self.tally_uses(self.followed[self.n_followed], -1)
+
+    cdef void offer_variables(self) noexcept nogil:
+        cdef int option, place, count = self.model.n_options
+        cdef word stream = self.seed
+        for option in range(count):
+            place = next_random(&stream) % count if self.seed else count - option
+            offer(&self.own, option + 1, 1e-9 * place / count, 0)
+
+    cdef literal next_decision(self) noexcept nogil:
+        """Choosing an option decides far more than rejecting it."""
+        return most_active(&self.own) & ~1
+
+    cdef int64_t restart_interval(self) noexcept nogil:
+        """Every second run is twice as long, every fourth four times, and so on."""
+        self.restarts += 1
+        return RESTART_UNIT * (self.restarts & -self.restarts)
+
+    cdef inline void strike_rivals(self, int option) noexcept nogil:
+        cdef Reason reason = because(chosen(option), ALWAYS)
+        cdef int entry, item, color, i
+        for entry in range(self.model.start[option], self.model.start[option + 1]):
+            item = self.model.item[entry]
+            if self.model.high[item] == 1 and not self.is_counted[item]:
+                color = self.model.mark[entry]
+                self.own.steps += degree(self.model, item) >> 3
+                for i in range(self.model.user_start[item], self.model.user_start[item + 1]):
+                    if self.model.user[i] != option and not (color and self.model.user_mark[i] == color):
+                        imply(&self.own, chosen(self.model.user[i]) ^ 1, reason)
+
+    cdef inline void tally_uses(self, literal lit, int sign) noexcept nogil:
+        """Add the literal to the counts of its option's items and see what follows, or take it back."""
+        cdef int entry, item, option = (lit >> 1) - 1
+        for entry in range(self.model.start[option], self.model.start[option + 1]):
+            item = self.model.item[entry]
+            if self.is_counted[item]:
+                (self.lost if lit & 1 else self.used)[item] += sign * (1 + self.model.mark[entry])
+                if sign > 0 and lit & 1:
+                    self.hold_up(item)
+                elif sign > 0:
+                    self.hold_down(item)
+
+    cdef inline void hold_down(self, int item) noexcept nogil:
+        self.keep_within(item, self.model.high[item] - self.used[item], 0)
+
+    cdef inline void hold_up(self, int item) noexcept nogil:
+        if self.model.low[item] > 0:
+            self.keep_within(item, self.model.supply[item] - self.lost[item] - self.model.low[item], 1)
+
+    cdef inline void keep_within(self, int item, int room, int sign) noexcept nogil:
+        """The item's literals of this sign have `room` for so many more uses: none that needs more may be true."""
+        cdef Solver* s = &self.own
+        cdef int i, first = self.model.user_start[item], end = self.model.user_start[item + 1]
+        cdef literal lit
+        if room >= self.model.heaviest[item] or s.in_conflict:
+            return
+        s.steps += (end - first) >> 2
+        begin_note(s)
+        for i in range(first, end):
+            lit = chosen(self.model.user[i]) ^ sign
+            if is_true(s, lit):
+                note(s, lit)
+        cdef Reason reason = end_note(s)
+        if room < 0:
+            imply(s, NEVER, reason)
+            return
+        for i in range(first, end):
+            lit = chosen(self.model.user[i]) ^ sign
+            if is_open(s, lit) and self.model.user_mark[i] >= room:
+                imply(s, lit ^ 1, reason)
