@@ -22,6 +22,7 @@ __all__ = [
     "Optimum",
     "Placement",
     "Progress",
+    "Regions",
     "SearchTimeout",
     "Shape",
     "Solution",
@@ -35,6 +36,7 @@ __all__ = [
     "rect",
     "rectangles",
     "region_size",
+    "regions",
     "smallest_rectangle",
 ]
 
@@ -44,7 +46,7 @@ _DEFERRED = {
     "fastpoly.cover.exact_cover": ("ExactCover",),
     "fastpoly.cover.questions.optimum": ("Optimum",),
     "fastpoly.fillomino": ("fillomino",),
-    "fastpoly.grid": ("BitGrid", "flood", "label", "region_size"),
+    "fastpoly.grid": ("BitGrid", "Regions", "flood", "label", "region_size", "regions"),
     "fastpoly.shapes.enumeration": ("count_polyominoes", "polyominoes"),
 }
 
@@ -53,7 +55,7 @@ if TYPE_CHECKING:
     from fastpoly.cover.colored import Colored
     from fastpoly.cover.exact_cover import ExactCover
     from fastpoly.cover.questions.optimum import Optimum
-    from fastpoly.grid import BitGrid, flood, label, region_size
+    from fastpoly.grid import BitGrid, Regions, flood, label, region_size, regions
     from fastpoly.shapes.enumeration import count_polyominoes, polyominoes
 else:
 
