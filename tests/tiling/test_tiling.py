@@ -145,7 +145,7 @@ def test_limits():
     with pytest.raises(LimitError, match="cells in a board"):
         rect(10**6, 10**6)
     with pytest.raises(LimitError, match="cells in all placements"):
-        Tiling(rect(1000, 1000), "pentominoes:any")
+        Tiling(rect(1000, 1000), "pentominoes:any").count()
 
 
 def test_a_large_board_is_tiled():

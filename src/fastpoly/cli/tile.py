@@ -9,11 +9,21 @@ from typing import TYPE_CHECKING
 from fastpoly import Board, Shape, Tiling, box, rect, rectangles, smallest_rectangle
 from fastpoly.cli.console import Console, Status
 from fastpoly.cli.flags import Args, Parser, command, positive, sides_of
-from fastpoly.cli.searching import keywords, report_count, report_solutions, save_picture, wanted
+from fastpoly.cli.searching import (
+    add_questions,
+    asks_question,
+    keywords,
+    report_count,
+    report_question,
+    report_solutions,
+    save_picture,
+    wanted,
+)
 from fastpoly.cli.shapes import picture_of
 from fastpoly.cli.source import parsed
 from fastpoly.errors import InputError
 from fastpoly.shapes.pictures import PICTURE_MARKS
+from fastpoly.tiling.exporting import placement_data
 from fastpoly.tiling.solution import Solution
 
 if TYPE_CHECKING:
@@ -37,7 +47,7 @@ def register(commands: Commands) -> None:
         "board", metavar="BOARD", help="a size (6x10, 3x4x5), a file, a picture, or - for standard input"
     )
     _add_pieces(parser)
-    parser.add_verbs("tilings")
+    add_questions(parser, parser.add_verbs("tilings"), "pieces")
     parser.add_argument(
         "--up-to-symmetry", action="store_true", help="one tiling for each class of equal ones"
     )
@@ -78,10 +88,15 @@ def _add_pieces(parser: Parser) -> None:
 
 def _tile(args: Args, console: Console) -> Status:
     tiling = _tiling(args)
-    if args.count:
+    if asks_question(args):
+        shown, given = partial(Solution, tiling.board), len(tiling.placed)
+        status = report_question(args, console, tiling, _as_json, from_parts=shown, noun="piece", given=given)
+    elif args.count:
         return report_count(args, console, partial(tiling.count, up_to_symmetry=args.up_to_symmetry))
-    solutions = tiling.solutions(wanted(args), up_to_symmetry=args.up_to_symmetry, **keywords(args, console))
-    status = report_solutions(args, console, solutions, _as_json)
+    else:
+        options = keywords(args, console)
+        solutions = tiling.solutions(wanted(args), up_to_symmetry=args.up_to_symmetry, **options)
+        status = report_solutions(args, console, solutions, _as_json)
     if status is Status.NO:
         console.remark(f"no tiling: {tiling.why_not() or 'a complete search found none'}")
     return status
@@ -128,10 +143,7 @@ def _is_position(argument: str) -> bool:
 
 
 def _as_json(solution: Solution) -> object:
-    return [
-        {"name": placed.piece.name, "piece": picture_of(placed.piece), "cells": sorted(placed.cells)}
-        for placed in solution.placements
-    ]
+    return placement_data(solution.placements)
 
 
 def _rectangles(args: Args, console: Console) -> Status:

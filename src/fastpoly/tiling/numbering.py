@@ -1,96 +1,83 @@
-"""A tiling problem, turned the best way round and reduced to integers."""
+"""A tiling problem, turned the best way round and reduced to integers. Checkpoints rest on these numbers."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import NamedTuple
 
 from fastpoly._checks import within_limit
 from fastpoly.cover.encoding import ONCE, make_model
 from fastpoly.cover.engines.scan import ordering
 from fastpoly.cover.model import Model, pack
-from fastpoly.shapes import Board, Shape, forms, geometry
-from fastpoly.shapes.forms import Cell, Form, Motion
+from fastpoly.search import Watch
+from fastpoly.shapes import SQUARE, Layout, layout_of, shape_of
+from fastpoly.shapes.forms import IDENTITY, Cell, Form, Motion, size_of
 from fastpoly.tiling.pieces import Kind
 from fastpoly.tiling.placements import Placements
+from fastpoly.tiling.placing import orders
+from fastpoly.tiling.placing.rules import Rules, usable_forms
+from fastpoly.tiling.placing.stamping import Stamper
 from fastpoly.tiling.solution import Placement
+from fastpoly.tiling.statement import Statement
+
+__all__ = ["MAX_PLACED_CELLS", "Numbering", "Statement", "sources"]
 
 MAX_PLACED_CELLS = 1 << 26
-_MONOMINO = Shape("O1")
-
-
-class Statement(NamedTuple):
-    """A tiling problem as the user stated it."""
-
-    board: Board
-    kinds: tuple[Kind, ...]
-    motions: tuple[Motion, ...]  # that a piece may make
-    gaps: bool
-    placed: tuple[Placement, ...] = ()
-    forbidden: frozenset[Placement] = frozenset()
-
-    @property
-    def is_plain(self) -> bool:
-        """Whether each form may lie wherever it fits, on the square lattice, as geometric shortcuts assume.
-
-        There may still be gaps, layers and pieces that are already placed.
-        """
-        return not self.forbidden
-
-    def check_size(self) -> None:
-        cells = sum(kind.size * len(kind.forms) for kind in self.kinds if kind.size <= len(self.board))
-        what = "cells in all placements (the board's cells times those of all orientations)"
-        within_limit(len(self.board) * (cells + self.gaps), MAX_PLACED_CELLS, what)
-
-    def fingerprint(self) -> bytes:
-        """The same wherever the board lies, and whatever the pieces are called."""
-        kinds = [(kind.forms, kind.low, kind.high) for kind in self.kinds]
-        cells = list(self.board)
-        number = dict(zip(cells, range(len(cells)), strict=True))
-        placed = sorted(sorted(map(number.__getitem__, placement.cells)) for placement in self.placed)
-        return repr(("tiling", self.board._form, len(self.board._corner), kinds, self.gaps, placed)).encode()
 
 
 class Numbering:
     """The cells that are still to fill, and the pieces that are left for them.
 
-    The board is turned so that reading order runs along its short side, and to the same form whichever way
-    round it was given. Cells are numbered in that order. With gaps, the last kind is the empty cell.
+    Cells are numbered in the order that suits a scan best. A plain board is turned by `motion`, so that this
+    is the reading order of `form`: along its short side, and the same whichever way round it was given. Any
+    other board stays as it is, and only its numbers move. If `has_gaps`, the last kind is the empty cell.
+
+    What takes time or memory is made when it is first needed, under the eye of `watch`.
     """
 
-    def __init__(self, statement: Statement) -> None:
-        self.statement = statement
-        self.dimensions = len(statement.board._corner)
-        self._free = (
-            statement.board - [cell for _, cells in statement.placed for cell in cells]
-            if statement.placed
-            else statement.board
-        )
-        self.area = len(self._free)
-        self.motion, self.form = _best_motion(self._free._form, self.dimensions)
-        self.kinds = [self._left_of(kind) for kind in statement.kinds]
-        if statement.gaps:
-            self.kinds.append(Kind(_MONOMINO, (_MONOMINO._form,), 1, 0, self.area))
-        self.placements = Placements(
-            self.form, [kind.forms if kind.high and kind.size <= self.area else () for kind in self.kinds]
-        )
-        self.n_placements = self.placements.count_by_kind()
+    def __init__(self, statement: Statement, watch: Watch | None = None) -> None:
+        self.statement, self.watch = statement, watch or Watch()
+        self._is_plain, self._free = statement.is_plain, _free_part(statement)
+        self.lattice, self.dimensions = self._free.lattice, self._free.dimensions
+        self.area = size_of(self._free.form)
+        self.motion, self.form = IDENTITY, self._free.form
+        if self._is_plain:
+            self.motion, self.form = orders.best_motion(self.form, self.dimensions, self.watch.poll)
+        self.kinds = self._kinds_left()
+        self.has_gaps = statement.gaps or bool(statement.board.optional)
+        if self.has_gaps:
+            self.kinds.append(self._empty_cell())
 
-    def _left_of(self, kind: Kind) -> Kind:
-        used = (
-            sum(placement.piece == kind.piece for placement in self.statement.placed)
-            if self.statement.placed
-            else 0
-        )
-        if not used and self.motion in self.statement.motions:
-            return kind
-        turned = forms.each_turned(kind.forms, self.motion)
-        return Kind(kind.piece, turned, kind.size, max(kind.low - used, 0), kind.high - used)
+    @cached_property
+    def is_oversized(self) -> bool:
+        """Whether `placements` and `model` would be refused."""
+        return self._stamper.entries(MAX_PLACED_CELLS) > MAX_PLACED_CELLS
+
+    @cached_property
+    def placements(self) -> Placements:
+        if self._is_plain:
+            return self._stamped()
+        table = self._ranked[0]
+        if not self.statement.forbidden:
+            return table
+        kind_of = self.statement.kind_numbers()
+        number = {cell: index for index, cell in enumerate(self.cells)}
+        banned = set()
+        for piece, cells in self.statement.forbidden:
+            if (option := table.find(kind_of[piece], [number.get(cell, -1) for cell in cells])) is not None:
+                banned.add(option)
+            self.watch.poll()
+        return table.without(banned)
+
+    @cached_property
+    def n_placements(self) -> list[int]:
+        """By kind. If `is_oversized`, these may be too high."""
+        return self._stamper.most_by_kind() if self.is_oversized else self.placements.count_by_kind()
 
     @cached_property
     def cells(self) -> list[Cell]:
         """The user's coordinates of each cell."""
-        given = list(self._free)
-        return [given[source] for source in sources(self._free._form, self.motion)]
+        order = sources(self._free.form, self.motion) if self._is_plain else _numbers(self._ranked[1][0])
+        return list(map(self._free.cells().__getitem__, order))
 
     @cached_property
     def bounds(self) -> list[tuple[int, int]]:
@@ -109,13 +96,11 @@ class Numbering:
     def counted(self) -> list[int]:
         """The kinds that get an item, after the cells. The area alone keeps the others within their bounds."""
         usable = [index for index, count in enumerate(self.n_placements) if count]
-        limited = [
-            i for i in usable if self.kinds[i].low or self.kinds[i].high < self.area // self.kinds[i].size
-        ]
         if len(usable) == 1:
             return []
+        limited = [index for index in usable if self._is_limited(index)]
         # The number of empty cells follows from the rest, but counting them stops a wasteful start early.
-        return usable if self.statement.gaps and limited == usable[:-1] else limited
+        return usable if self.has_gaps and limited == usable[:-1] else limited
 
     @cached_property
     def model(self) -> Model:
@@ -130,14 +115,15 @@ class Numbering:
         """Ways to scan the cells, the likeliest first."""
         reading = pack(range(self.area))
         # A diagonal front meets cells of one colour only, which halves the states of dominoes.
-        if all(kind.size <= 2 for kind in self.kinds):
+        if self.lattice is SQUARE and all(kind.size <= 2 for kind in self.kinds):
             yield ordering.spread_order(self.model, reading)
         yield reading
-        seen = {self.form}
-        for motion in _narrow_motions(self.form, self.dimensions, slack=1.5):
-            if (form := geometry.turned(self.form, [motion])[0]) not in seen:
-                seen.add(form)
-                yield geometry.sources(self.form, motion)
+        if self._is_plain:
+            yield from orders.other_orders(self.form, self.dimensions)
+        else:
+            best, *others = self._ranked[1]
+            number = {source: index for index, source in enumerate(_numbers(best))}
+            yield from (pack(map(number.__getitem__, _numbers(order))) for order in others)
 
     def placement(self, option: int) -> Placement | None:
         """What an option stands for; None for an empty cell."""
@@ -146,27 +132,64 @@ class Numbering:
             return None
         return Placement(self.kinds[kind].piece, frozenset(map(self.cells.__getitem__, cells)))
 
+    @cached_property
+    def _stamper(self) -> Stamper:
+        forms = usable_forms(self.kinds, self.area)
+        if self._is_plain:
+            return Stamper(self.form, forms, self.watch.poll)
+        return Rules(self.statement).stamper(self._free, forms, self.watch.poll)
+
+    @cached_property
+    def _ranked(self) -> tuple[Placements, list[bytes]]:
+        """Off a plain board: orders of the free cells, and the placements as the first order numbers them."""
+        table = self._stamped()
+        ranked = orders.ranked_orders(self._free, self.statement.board.wrap, table)
+        return table.renumbered(ranked[0]), ranked
+
+    def _stamped(self) -> Placements:
+        within_limit(self._stamper.entries(MAX_PLACED_CELLS), MAX_PLACED_CELLS, "cells in all placements")
+        return self._stamper.placements()
+
+    def _kinds_left(self) -> list[Kind]:
+        kinds = list(self.statement.kinds)
+        if self.motion not in self.statement.motions:
+            kinds = [kind._replace(forms=kind.turned_orbit(self.motion)[0]) for kind in kinds]
+        if self.statement.placed:
+            used = Counter(placement.piece for placement in self.statement.placed)
+            kinds = [
+                kind._replace(low=max(kind.low - used[kind.piece], 0), high=kind.high - used[kind.piece])
+                for kind in kinds
+            ]
+        return kinds
+
+    def _empty_cell(self) -> Kind:
+        statement, lattice = self.statement, self.lattice
+        forms = tuple(lattice.form_of([(0, phase)])[0] for phase in range(lattice.phases))
+        most = self.area if statement.gaps else len(statement.board.optional)
+        most = most if statement.most_gaps is None else min(most, statement.most_gaps)
+        return Kind(shape_of(forms[0], lattice), forms, 1, 0, most)
+
+    def _is_limited(self, index: int) -> bool:
+        kind = self.kinds[index]
+        if index == len(self.statement.kinds):
+            return kind.high < self.n_placements[index]
+        return bool(kind.low) or kind.high < self.area // kind.size
+
 
 def sources(form: Form, motion: Motion) -> Sequence[int]:
-    """For each cell of the turned form, the number of the cell that it came from."""
-    return memoryview(geometry.sources(form, motion)).cast("i")
+    """For each cell of a turned form of squares, the number of the cell that it came from."""
+    return SQUARE.sources(form, motion)
 
 
-def _narrow_motions(form: Form, dimensions: int, slack: float = 1) -> list[Motion]:
-    """The motions after which the slices across the first axis are thinnest, and then those across the second."""
-    fullest = geometry.fullest_slices(form)
-    motions = forms.all_motions(dimensions)
-    widths = [[fullest[axis] for axis in forms.source_axes(motion)[-dimensions:]] for motion in motions]
-    least = min(widths)
-    ranked = sorted(zip(widths, motions, strict=True))
-    return [
-        motion for width, motion in ranked if width == least or (slack > 1 and width[0] <= slack * least[0])
-    ]
+def _numbers(order: bytes) -> Sequence[int]:
+    return memoryview(order).cast("i")
 
 
-def _best_motion(form: Form, dimensions: int) -> tuple[Motion, Form]:
-    """Of the narrow motions, one that starts at the emptier end, where there are fewest ways to begin."""
-    motions = _narrow_motions(form, dimensions)
-    candidates = geometry.turned(form, motions)
-    best = max(candidates, key=geometry.lateness) if len(set(candidates)) > 1 else candidates[0]
-    return motions[candidates.index(best)], best
+def _free_part(statement: Statement) -> Layout:
+    layout = layout_of(statement.board)
+    if not statement.placed:
+        return layout
+    free = statement.board.cells.difference(*(placement.cells for placement in statement.placed))
+    return (
+        Layout(layout.lattice, *layout.lattice.form_of(free)) if free else layout._replace(form=b"", paint=())
+    )

@@ -1,35 +1,84 @@
 """Merging congruent pieces into kinds."""
 
-from itertools import islice
-from typing import Any, NamedTuple
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import islice, repeat
+from typing import NamedTuple, TypeAlias
 
 from fastpoly._checks import flag, within_limit
-from fastpoly.cover.bounds import UNLIMITED
+from fastpoly.cover.bounds import UNLIMITED, Bounds
 from fastpoly.errors import InputError
-from fastpoly.shapes import Shape, forms
-from fastpoly.shapes.forms import Form, Motion
+from fastpoly.shapes import (
+    SQUARE,
+    Board,
+    Lattice,
+    Paint,
+    Shape,
+    Source,
+    layout_of,
+    painted_orbit,
+    picture_of,
+    turned_paint,
+)
+from fastpoly.shapes.forms import MAX_CELLS, Form, Motion
+from fastpoly.shapes.lattice import mixed
 from fastpoly.tiling.reading import read_pieces
 
+Pieces: TypeAlias = "str | Shape | Board | Iterable[Source]"
+"""Names with counts, one piece, a list of pieces, or a dict from pieces to counts."""
+Orbit: TypeAlias = tuple[tuple[Form, ...], tuple[Paint, ...]]
+"""The form of each orientation of a piece, and its paint; a plain piece has no paints."""
+
 MAX_PIECES = 1 << 16
+_LARGEST_REMEMBERED = 8  # cells of a piece whose orientations are kept between calls
 
 
 class Kind(NamedTuple):
-    """Pieces that are interchangeable."""
+    """Pieces that are interchangeable. The first pickles of a Tiling name this class."""
 
     piece: Shape  # the first of them that was listed
-    forms: tuple[Form, ...]
+    forms: tuple[Form, ...]  # of a coloured piece, they may repeat
     size: int
     low: int
     high: int
+    paints: tuple[Paint, ...] = ()  # by form, if the piece has colours
+
+    @property
+    def orbit(self) -> Orbit:
+        return self.forms, self.paints
+
+    def orientations(self) -> Iterable[tuple[Form, Paint]]:
+        return zip(self.forms, self.paints or repeat(()), strict=False)
+
+    def turned_orbit(self, motion: Motion) -> Orbit:
+        """The orbit of the piece's image under a motion."""
+        lattice = layout_of(self.piece).lattice
+        if not self.paints:
+            return lattice.each_turned(self.forms, motion), ()
+        turned = [
+            (lattice.turned(form, [motion])[0], turned_paint(lattice, form, paint, motion))
+            for form, paint in self.orientations()
+        ]
+        return _as_orbit(turned)
 
     def describe(self) -> str:
-        return self.piece.name or self.piece._picture()
+        return self.piece.name or picture_of(self.piece)
+
+
+class PieceSet(NamedTuple):
+    kinds: tuple[Kind, ...]  # that can be used at all
+    motions: tuple[Motion, ...]  # that every piece may make
+    flip: bool | None  # as it was given, or False if it was left to a one-sided set
 
 
 def read_kinds(
-    pieces: Any, dimensions: int, flip: bool | None, rotate: bool
+    pieces: Pieces, dimensions: int, flip: bool | None, rotate: bool
 ) -> tuple[tuple[Kind, ...], tuple[Motion, ...]]:
-    """The kinds that can be used at all, and the motions that a piece may make."""
+    """The kinds and the motions of pieces on the square lattice."""
+    return read_set(pieces, SQUARE, dimensions, flip, rotate)[:2]
+
+
+def read_set(pieces: Pieces, lattice: Lattice, dimensions: int, flip: bool | None, rotate: bool) -> PieceSet:
     flip, rotate = None if flip is None else flag(flip, "flip"), flag(rotate, "rotate")
     listed = list(islice(read_pieces(pieces), MAX_PIECES + 1))
     within_limit(len(listed), MAX_PIECES, "pieces in a list (give a count instead of repeating one)")
@@ -37,16 +86,49 @@ def read_kinds(
         raise InputError("no pieces were given")
     if flip is None and any(entry.one_sided for entry in listed):
         flip = False
-    motions = forms.motions(dimensions, flip, rotate)
-    kinds: dict[tuple[Form, ...], Kind] = {}
+    return merged(
+        [(entry.piece, entry.bounds or (1, 1)) for entry in listed], lattice, dimensions, flip, rotate
+    )
+
+
+def merged(
+    pieces: list[tuple[Shape, Bounds]], lattice: Lattice, dimensions: int, flip: bool | None, rotate: bool
+) -> PieceSet:
+    kinds: dict[Orbit, Kind] = {}
     cells = 0
-    for piece, bounds, _ in listed:
-        if piece._dimensions > dimensions:
-            raise InputError(f"the piece {piece._picture()} has several layers, and the board is 2-D")
-        within_limit(cells := cells + len(piece), forms.MAX_CELLS, "cells in all pieces together")
-        low, high = bounds or (1, 1)
-        orbit = forms.orbit(piece._form, motions)
+    for piece, (low, high) in pieces:
+        size = len(piece)
+        within_limit(cells := cells + size, MAX_CELLS, "cells in all pieces together")
+        orbit = orbit_of(piece, lattice, dimensions, flip, rotate)
         if same := kinds.get(orbit):
             piece, low, high = same.piece, same.low + low, same.high + high
-        kinds[orbit] = Kind(piece, orbit, len(piece), low, max(low, min(high, UNLIMITED)))
-    return tuple(kind for kind in kinds.values() if kind.high), motions
+        kinds[orbit] = Kind(piece, orbit[0], size, low, max(low, min(high, UNLIMITED)), orbit[1])
+    usable = tuple([kind for kind in kinds.values() if kind.high])
+    return PieceSet(usable, lattice.motions(dimensions, flip, rotate), flip)
+
+
+def orbit_of(piece: Shape, lattice: Lattice, dimensions: int, flip: bool | None, rotate: bool) -> Orbit:
+    """The same for pieces that are interchangeable on a board of this lattice and these dimensions."""
+    own, form, corner, paint = layout_of(piece)
+    if own is not lattice:
+        raise mixed(f"the piece {picture_of(piece)}", own, lattice)
+    if len(corner) > dimensions:
+        raise InputError(f"the piece {picture_of(piece)} has several layers, and the board is 2-D")
+    if paint:
+        return _as_orbit(
+            painted_orbit(lattice, form, paint, lattice.motions_of(form, dimensions, flip, rotate))
+        )
+    find = _remembered_orbit if len(piece) <= _LARGEST_REMEMBERED else _plain_orbit
+    return find(lattice, form, dimensions, flip, rotate)
+
+
+def _plain_orbit(lattice: Lattice, form: Form, dimensions: int, flip: bool | None, rotate: bool) -> Orbit:
+    return lattice.orbit(form, lattice.motions_of(form, dimensions, flip, rotate)), ()
+
+
+_remembered_orbit = lru_cache(maxsize=512)(_plain_orbit)
+
+
+def _as_orbit(orientations: Iterable[tuple[Form, Paint]]) -> Orbit:
+    forms, paints = zip(*sorted(orientations, key=lambda pair: (pair[0], repr(pair[1]))), strict=True)
+    return forms, paints

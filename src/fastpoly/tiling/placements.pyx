@@ -1,17 +1,82 @@
-"""Every way to put each of some forms on a board."""
+"""The table of a tiling's placements. placing/stamping.pyx fills it."""
 
 cimport cython
+from libc.stdint cimport int64_t
+from libc.stdlib cimport qsort
 from libc.string cimport memcmp, memcpy
 
 from fastpoly._core.arena cimport Arena
-from fastpoly.shapes.geometry cimport key, keys_of, size_of
-from fastpoly.cover.model cimport pack_ints
+from fastpoly.cover.model cimport count_ints, ints, pack_ints
+
+cdef enum:
+    STEPS_PER_CHECK = 1 << 20
 
 
-cdef struct Stamp:
-    const key* cells
+cdef struct Row:
+    const int* cells
     int size, kind
-    int* cursor  # by cell of the form: the first cell of the board that it has not yet passed
+
+
+cdef Placements blank(int n_cells, int n_kinds, Py_ssize_t count, Py_ssize_t entries, object check):
+    cdef Placements table = Placements.__new__(Placements)
+    table.arena, table.n_cells, table.n_kinds, table.check = Arena(), n_cells, n_kinds, check
+    table.start = <int*>table.arena.take(2 * count + 1 + entries + 2 * n_cells, sizeof(int))
+    table.kind = table.start + count + 1
+    table.wanted = table.kind + count
+    table.cell = table.wanted + n_cells  # with room at the end for a placement that is tried and not kept
+    return table
+
+
+cdef int by_number(const void* a, const void* b) noexcept nogil:
+    return (<const int*>a)[0] - (<const int*>b)[0]
+
+
+cdef int by_kind_and_cells(const void* first, const void* second) noexcept nogil:
+    cdef const Row* a = <const Row*>first
+    cdef const Row* b = <const Row*>second
+    cdef int i
+    if a.kind != b.kind:
+        return a.kind - b.kind
+    for i in range(a.size):
+        if a.cells[i] != b.cells[i]:
+            return a.cells[i] - b.cells[i]
+    return 0
+
+
+cdef void sort_ints(int* numbers, int count) noexcept:
+    cdef int i, j, number
+    if count > 64:
+        qsort(numbers, count, sizeof(int), by_number)
+        return
+    for i in range(1, count):
+        number, j = numbers[i], i
+        while j and numbers[j - 1] > number:
+            numbers[j] = numbers[j - 1]
+            j -= 1
+        numbers[j] = number
+
+
+cdef int* read_map(Arena arena, list images, int count) except NULL:
+    cdef int* result = <int*>arena.take(count, sizeof(int))
+    cdef int i
+    if len(images) != count:
+        raise ValueError("a symmetry must map every cell and kind")
+    for i in range(count):
+        result[i] = images[i]
+    return result
+
+
+cdef int* positions_in(Arena arena, bytes order, int count) except NULL:
+    cdef int* position = <int*>arena.take(count, sizeof(int))
+    cdef const int* cells = ints(order)
+    cdef int i
+    if count_ints(order) != count:
+        raise ValueError("an order must list every cell")
+    for i in range(count):
+        if not 0 <= cells[i] < count:
+            raise ValueError("an order must list every cell")
+        position[cells[i]] = i
+    return position
 
 
 cdef inline int find_root(int* parent, int cell) noexcept:
@@ -23,61 +88,48 @@ cdef inline int find_root(int* parent, int cell) noexcept:
 
 @cython.final
 cdef class Placements:
-    """Placements(board, kinds), where a kind is a sequence of forms.
+    """Every way to put each kind of piece on a board: see placements.pxd."""
 
-    Cells are numbered in the board's order, and placements by their first cell.
-    """
+    cdef int spend(self, Py_ssize_t steps) except -1:
+        self.steps += steps
+        if self.steps > STEPS_PER_CHECK:
+            self.steps = 0
+            self.check()
+        return 0
 
-    cdef Arena arena
-    cdef readonly int n_cells, count
-    cdef int n_kinds
-    cdef int* start  # the cells of placement p are cell[start[p]] to cell[start[p + 1]]
-    cdef int* cell
-    cdef int* kind
-    cdef int* wanted  # room for one placement
+    cdef const int* by_first_cell(self) except NULL:
+        cdef int i
+        if self.first_at == NULL:
+            self.first_at = <int*>self.arena.take(self.n_cells + 1, sizeof(int))
+            for i in range(self.count):
+                self.first_at[self.cell[self.start[i]] + 1] += 1
+            for i in range(self.n_cells):
+                self.first_at[i + 1] += self.first_at[i]
+        return self.first_at
 
-    def __cinit__(self, bytes board, list kinds):
-        cdef list forms = [(kind, form) for kind, members in enumerate(kinds) for form in members]
-        cdef Py_ssize_t i, first, total = 0
-        cdef bytes form
-        self.arena = Arena()
-        self.n_cells, self.n_kinds = size_of(board), len(kinds)
-        cdef Stamp* stamps = <Stamp*>self.arena.take(len(forms), sizeof(Stamp))
-        for i, (kind, form) in enumerate(forms):
-            stamps[i] = Stamp(keys_of(form), size_of(form), kind, NULL)
-            total += size_of(form)
-        if total * self.n_cells >> 30:
-            raise OverflowError("too many placements")
-        cdef int* cursors = <int*>self.arena.take(total, sizeof(int))
-        for i in range(len(forms)):
-            stamps[i].cursor = cursors
-            cursors += stamps[i].size
-        self.start = <int*>self.arena.take(self.n_cells * len(forms) + 1, sizeof(int))
-        self.kind = <int*>self.arena.take(self.n_cells * len(forms), sizeof(int))
-        self.cell = <int*>self.arena.take(self.n_cells * total, sizeof(int))
-        self.wanted = <int*>self.arena.take(self.n_cells, sizeof(int))
-        cdef const key* cells = keys_of(board)
-        cdef Py_ssize_t n_forms = len(forms)
-        with nogil:
-            for first in range(self.n_cells):
-                for i in range(n_forms):
-                    self.try_stamp(cells, stamps + i, first)
+    cdef int lookup(self, int kind, int size) except -2:
+        """The placement of this kind on the cells in `wanted`, which may be in any order; or -1."""
+        cdef const int* first_at = self.by_first_cell()
+        cdef int other
+        sort_ints(self.wanted, size)
+        if 0 <= self.wanted[0] < self.n_cells:
+            for other in range(first_at[self.wanted[0]], first_at[self.wanted[0] + 1]):
+                if self.kind[other] == kind and size_at(self, other) == size:
+                    if memcmp(self.cell + self.start[other], self.wanted, size * sizeof(int)) == 0:
+                        return other
+        return -1
 
-    cdef inline void try_stamp(self, const key* board, Stamp* stamp, int first) noexcept nogil:
-        cdef int* out = self.cell + self.start[self.count]
-        cdef key wanted
-        cdef int i, at
-        for i in range(stamp.size):
-            wanted = board[first] + (stamp.cells[i] - stamp.cells[0])
-            at = stamp.cursor[i]
-            while at < self.n_cells - 1 and board[at] < wanted:
-                at += 1
-            stamp.cursor[i] = out[i] = at
-            if board[at] != wanted:
-                return
-        self.kind[self.count] = stamp.kind
-        self.start[self.count + 1] = self.start[self.count] + stamp.size
-        self.count += 1
+    cdef int moved(self, int placement, const int* cells, const int* kinds) except -1:
+        cdef int i, found, size = size_at(self, placement)
+        for i in range(size):
+            self.wanted[i] = cells[self.cell[self.start[placement] + i]]
+        found = self.lookup(kinds[self.kind[placement]], size)
+        if found < 0:
+            raise ValueError("that is no symmetry of the placements")
+        return found
+
+    cdef Placements twin(self):
+        return blank(self.n_cells, self.n_kinds, self.count, self.start[self.count], self.check)
 
     def get(self, int placement):
         """Its kind and its cells, ascending."""
@@ -86,27 +138,114 @@ cdef class Placements:
         cells = [self.cell[i] for i in range(self.start[placement], self.start[placement + 1])]
         return self.kind[placement], tuple(cells)
 
+    def find(self, int kind, list cells):
+        """The placement of this kind on these cells, or None."""
+        cdef int i, found = -1
+        if 0 < len(cells) <= self.n_cells:
+            for i in range(len(cells)):
+                self.wanted[i] = cells[i]
+            found = self.lookup(kind, len(cells))
+        return None if found < 0 else found
+
     def image(self, int placement, list cells, list kinds):
         """The placement that a symmetry, given as the image of each cell and kind, takes this one to."""
-        cdef int i, other, own, size, last = self.count, first = 0
-        kind, covered = self.get(placement)
+        cdef int i, found
+        if not 0 <= placement < self.count:
+            raise IndexError(placement)
         if len(cells) != self.n_cells or len(kinds) != self.n_kinds:
             raise ValueError("a symmetry must map every cell and kind")
-        own, size = kinds[kind], len(covered)
-        covered = sorted([cells[i] for i in covered])
-        for i in range(size):
-            self.wanted[i] = covered[i]
-        while first < last:
-            other = (first + last) // 2
-            if self.cell[self.start[other]] < self.wanted[0]:
-                first = other + 1
-            else:
-                last = other
-        for other in range(first, self.count):
-            if self.kind[other] == own and self.start[other + 1] - self.start[other] == size:
-                if memcmp(self.cell + self.start[other], self.wanted, size * sizeof(int)) == 0:
-                    return other
-        raise ValueError("that is no symmetry of the placements")
+        for i in range(size_at(self, placement)):
+            self.wanted[i] = cells[self.cell[self.start[placement] + i]]
+        found = self.lookup(kinds[self.kind[placement]], size_at(self, placement))
+        if found < 0:
+            raise ValueError("that is no symmetry of the placements")
+        return found
+
+    def images(self, list cells, list kinds):
+        """The `image` of every placement."""
+        cdef Arena arena = Arena()
+        cdef const int* cell_images = read_map(arena, cells, self.n_cells)
+        cdef const int* kind_images = read_map(arena, kinds, self.n_kinds)
+        cdef int* result = <int*>arena.take(self.count, sizeof(int))
+        cdef int i
+        for i in range(self.count):
+            result[i] = self.moved(i, cell_images, kind_images)
+            self.spend(4 * size_at(self, i))
+        return memoryview(pack_ints(result, self.count)).cast("i")
+
+    def without(self, set banned):
+        """The table of the other placements."""
+        cdef Placements table = self.twin()
+        cdef int i
+        for i in range(self.count):
+            if i not in banned:
+                memcpy(room(table), self.cell + self.start[i], size_at(self, i) * sizeof(int))
+                keep(table, self.kind[i], size_at(self, i))
+            self.spend(size_at(self, i) + 8)
+        return table
+
+    def renumbered(self, bytes order):
+        """The table in which cell order[i] is called i. It is sorted, and holds no placement twice."""
+        cdef Arena arena = Arena()
+        cdef const int* position = positions_in(arena, order, self.n_cells)
+        cdef Placements loose = self.twin(), table = self.twin()
+        cdef Row* rows = <Row*>arena.take(self.count, sizeof(Row))
+        cdef int* filled = <int*>arena.take(self.n_cells, sizeof(int))
+        cdef int i, j, first
+        for i in range(self.count):
+            for j in range(self.start[i], self.start[i + 1]):
+                loose.cell[j] = position[self.cell[j]]
+            sort_ints(room(loose), size_at(self, i))
+            keep(loose, self.kind[i], size_at(self, i))
+            self.spend(4 * size_at(self, i))
+        cdef const int* first_at = loose.by_first_cell()
+        for i in range(self.count):
+            first = loose.cell[self.start[i]]
+            rows[first_at[first] + filled[first]] = Row(loose.cell + self.start[i], size_at(self, i), self.kind[i])
+            filled[first] += 1
+            self.spend(4)
+        for first in range(self.n_cells):
+            qsort(rows + first_at[first], filled[first], sizeof(Row), by_kind_and_cells)
+            for i in range(first_at[first], first_at[first + 1]):
+                if i == 0 or by_kind_and_cells(rows + i - 1, rows + i):
+                    memcpy(room(table), rows[i].cells, rows[i].size * sizeof(int))
+                    keep(table, rows[i].kind, rows[i].size)
+                self.spend(8 * rows[i].size)
+        return table
+
+    def fronts(self, bytes order):
+        """How wide a scan in this order is. Its front holds the cells to come that it may have covered.
+
+        Gives the longest stretch of one placement, the widest front, the sum of the fronts' squares, and
+        that sum with the early fronts weighing most.
+        """
+        cdef Arena arena = Arena()
+        cdef const int* position = positions_in(arena, order, self.n_cells)
+        cdef int* reach = <int*>arena.take(self.n_cells, sizeof(int))  # by position: how long it is in the front
+        cdef int* joining = <int*>arena.take(self.n_cells, sizeof(int))
+        cdef int i, j, first, stretch = 0
+        cdef int64_t front = 0, widest = 0, total = 0, early = 0
+        for i in range(self.count):
+            first = self.n_cells
+            for j in range(self.start[i], self.start[i + 1]):
+                first = min(first, position[self.cell[j]])
+            for j in range(self.start[i], self.start[i + 1]):
+                reach[position[self.cell[j]]] = max(reach[position[self.cell[j]]], position[self.cell[j]] - first)
+            self.spend(size_at(self, i))
+        for i in range(self.n_cells):
+            joining[i - reach[i]] += 1
+            stretch = max(stretch, reach[i])
+        for i in range(self.n_cells):
+            front += joining[i] - 1
+            widest = max(widest, front)
+            total += front * front
+            early += total // self.n_cells
+        return stretch, widest, total, early
+
+    @property
+    def n_entries(self):
+        """The cells of all placements together."""
+        return self.start[self.count]
 
     def of_kind(self, int kind):
         return [placement for placement in range(self.count) if self.kind[placement] == kind]
@@ -142,6 +281,7 @@ cdef class Placements:
                 other = find_root(parent, self.cell[i])
                 parent[max(root, other)] = min(root, other)
                 root = min(root, other)
+            self.spend(size_at(self, placement))
         for i in range(self.n_cells):
             sizes[find_root(parent, i)] += 1
         return {i: sizes[i] for i in range(self.n_cells) if sizes[i]}
@@ -156,9 +296,10 @@ cdef class Placements:
         for i in range(self.n_kinds):
             extra[i] = item_of_kind[i]
         for i in range(self.count):
-            size = self.start[i + 1] - self.start[i]
+            size = size_at(self, i)
             memcpy(item + end, self.cell + self.start[i], size * sizeof(int))
             item[end + size] = extra[self.kind[i]]
             end += size + (extra[self.kind[i]] >= 0)
             start[i + 1] = end
+            self.spend(size)
         return pack_ints(start, self.count + 1), pack_ints(item, end)

@@ -1,52 +1,61 @@
 """A position: a board on which some pieces are already placed."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 
 from fastpoly._checks import show
 from fastpoly.errors import InputError
-from fastpoly.shapes import forms
+from fastpoly.shapes import layout_of, picture_of, shape_of
 from fastpoly.shapes.forms import Cell
-from fastpoly.shapes.shape import shape_of
-from fastpoly.tiling.pieces import Kind
+from fastpoly.tiling.checking import Fitter
+from fastpoly.tiling.placing.wrapping import Seams
 from fastpoly.tiling.solution import Placement
+from fastpoly.tiling.statement import Statement
 
 
-def placed_pieces(marks: dict[Cell, str], kinds: tuple[Kind, ...]) -> tuple[Placement, ...]:
+def placed_pieces(marks: dict[Cell, str], statement: Statement) -> tuple[Placement, ...]:
     """Letters are only labels: the cells of one are a piece, or else each connected group of them is."""
-    kind_of = {form: kind for kind in kinds for form in kind.forms}
+    fitter, lattice = Fitter(statement), layout_of(statement.board).lattice
+    neighbours = Seams(statement.board).neighbours if statement.board.wrap else lattice.neighbours
     by_letter: dict[str, list[Cell]] = {}
     for cell, mark in marks.items():
         if mark != ".":
             by_letter.setdefault(mark, []).append(cell)
     placements = []
-    used = dict.fromkeys((kind.piece for kind in kinds), 0)
+    used: Counter[int] = Counter()
     for letter, cells in by_letter.items():
-        for group in [cells] if forms.form_of(cells)[0] in kind_of else _connected_groups(cells):
-            form = forms.form_of(group)[0]
+        is_whole = fitter.kinds_on(frozenset(cells))
+        for group in [frozenset(cells)] if is_whole else connected_groups(cells, neighbours):
             where = f"the piece {show(letter)} at {min(group)}"
-            if form not in kind_of:
-                shape = shape_of(form)
+            numbers = is_whole or fitter.kinds_on(group)
+            if not numbers:
+                shape = shape_of(lattice.form_of(group)[0], lattice)
                 raise InputError(
-                    f"{where} is {shape.name or shape._picture()}, which is not in the set as it lies"
+                    f"{where} is {shape.name or picture_of(shape)}, which is not in the set as it lies"
                 )
-            kind = kind_of[form]
-            used[kind.piece] += 1
-            if used[kind.piece] > kind.high:
+            kind, *others = (statement.kinds[number] for number in numbers)
+            if others:
+                raise InputError(
+                    f"{where} could be {kind.piece!r} or {others[0].piece!r}: "
+                    "leave it out of the position, and give it to restrict() as a Placement"
+                )
+            used[numbers[0]] += 1
+            if used[numbers[0]] > kind.high:
                 raise InputError(f"{where} is one {kind.describe()} too many: the set has {kind.high}")
-            placements.append(Placement(kind.piece, frozenset(group)))
+            placements.append(Placement(kind.piece, group))
     return tuple(placements)
 
 
-def _connected_groups(cells: list[Cell]) -> Iterator[list[Cell]]:
+def connected_groups(
+    cells: list[Cell], neighbours: Callable[[Cell], Iterable[Cell]]
+) -> Iterator[frozenset[Cell]]:
     unseen = set(cells)
     for start in cells:
         if start in unseen:
             unseen.remove(start)
             group = [start]
             for cell in group:
-                around = {
-                    (*cell[:i], cell[i] + step, *cell[i + 1 :]) for i in range(len(cell)) for step in (-1, 1)
-                }
-                group += around & unseen
+                around = unseen.intersection(neighbours(cell))
+                group += around
                 unseen -= around
-            yield group
+            yield frozenset(group)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from fastpoly.shapes import forms, geometry
+from fastpoly.shapes import SQUARE, forms, geometry, periods_of
 from fastpoly.tiling.numbering import Numbering
 from fastpoly.tiling.sums import totals
 
@@ -18,7 +18,8 @@ _SPACE_STRIPES = [*_PLANE_STRIPES, (1, 0, 0), (1, 1, 0), (1, 0, 1), _CHECKERBOAR
 
 def why_not(numbering: Numbering, thorough: bool) -> str | None:
     """Unless `thorough`, a small board is spared the colourings."""
-    reason = _area(numbering) or _misfit(numbering) or _bare_cell(numbering) or _parts(numbering)
+    reason = numbering.statement.clash or _area(numbering) or _misfit(numbering)
+    reason = reason or _bare_cell(numbering) or _parts(numbering)
     if reason is None and numbering.area > (0 if thorough else _TINY_BOARD):
         reason = _coloring(numbering, _CHECKERBOARD, 2)
         if thorough or numbering.area > _SMALL_BOARD:
@@ -31,6 +32,10 @@ def _board(numbering: Numbering) -> str:
     return "the free part of the board" if numbering.statement.placed else "the board"
 
 
+def _allowed(numbering: Numbering) -> str:
+    return ", but for where it is forbidden" if numbering.statement.forbidden else ""
+
+
 def _cells(number: int) -> str:
     return "1 cell" if number == 1 else f"{number} cells" if number < 10**30 else "far more cells"
 
@@ -40,6 +45,12 @@ def _area(numbering: Numbering) -> str | None:
     most = sum(kind.size * kind.high for kind in numbering.kinds)
     if least <= numbering.area <= most:
         return None
+    if least <= most < numbering.area and numbering.has_gaps:
+        most -= numbering.kinds[-1].high
+        return (
+            f"the pieces have an area of at most {_cells(most)}, and {numbering.area - numbering.kinds[-1].high} "
+            f"cells of {_board(numbering)} must be covered"
+        )
     bound = "" if least == most else "at least " if least > numbering.area else "at most "
     cover = _cells(least if least > numbering.area else most)
     return f"the pieces have an area of {bound}{cover}, and {_board(numbering)} has {numbering.area}"
@@ -48,13 +59,14 @@ def _area(numbering: Numbering) -> str | None:
 def _misfit(numbering: Numbering) -> str | None:
     for kind, count in zip(numbering.kinds, numbering.n_placements, strict=True):
         if kind.low and not count:
-            return f"the piece {kind.describe()} fits nowhere on {_board(numbering)}"
+            return f"the piece {kind.describe()} fits nowhere on {_board(numbering)}{_allowed(numbering)}"
     return None
 
 
 def _bare_cell(numbering: Numbering) -> str | None:
-    cell = numbering.placements.bare_cell()
-    return None if cell is None else f"no piece can cover the cell {numbering.cells[cell]}"
+    if numbering.is_oversized or (cell := numbering.placements.bare_cell()) is None:
+        return None
+    return f"no piece can cover the cell {numbering.cells[cell]}{_allowed(numbering)}"
 
 
 def _parts(numbering: Numbering) -> str | None:
@@ -64,7 +76,7 @@ def _parts(numbering: Numbering) -> str | None:
         return (
             f"no choice of the pieces that fit has the area of {_board(numbering)}, {_cells(numbering.area)}"
         )
-    parts = numbering.placements.parts()
+    parts = {} if numbering.is_oversized else numbering.placements.parts()
     if len(parts) > 1:
         areas = totals((sizes, 0, high) for sizes, _, high in pieces)
         for cell, size in sorted(parts.items(), key=lambda part: part[1]):
@@ -76,6 +88,7 @@ def _parts(numbering: Numbering) -> str | None:
 
 def _stripes(numbering: Numbering) -> Iterator[tuple[Direction, int]]:
     longest = max(max(geometry.extents(kind.forms[0])) for kind in numbering.kinds)
+    longest += numbering.lattice is not SQUARE  # three hexagons that all touch differ in three colours
     for period in range(2, min(longest, _LONGEST_PERIOD) + 1):
         for direction in _PLANE_STRIPES if numbering.dimensions == 2 else _SPACE_STRIPES:
             yield direction, period
@@ -83,6 +96,11 @@ def _stripes(numbering: Numbering) -> Iterator[tuple[Direction, int]]:
 
 def _coloring(numbering: Numbering, direction: Direction, period: int) -> str | None:
     """Shade one stripe in every `period`. A piece's excess is `period` times its shaded cells, less its size."""
+    numbering.watch.poll()
+    if numbering.statement.board.wrap:
+        lengths = (0, *periods_of(numbering.statement.board))[-3:]
+        if any(step * length % period for step, length in zip(direction, lengths, strict=True)):
+            return None  # the stripes do not meet at the seam
     excesses = totals(
         (
             {period * shaded - kind.size for shaded in geometry.stripe_counts(kind.forms, direction, period)},
@@ -100,8 +118,12 @@ def _coloring(numbering: Numbering, direction: Direction, period: int) -> str | 
 
 
 def _pattern(numbering: Numbering, direction: Direction, period: int) -> str:
-    if direction == _CHECKERBOARD and period == 2:
+    if direction == _CHECKERBOARD and period == 2 and numbering.lattice is SQUARE:
         return "a checkerboard colouring"
+    if numbering.lattice is not SQUARE:
+        names = zip(("layer", "row", "col"), direction, strict=True)
+        terms = [f"{'+-'[step < 0]} {name}" for name, step in list(names)[-numbering.dimensions :] if step]
+        return f"a colouring by {' '.join(terms)[2:]} modulo {period}"
     axes = [axis for axis, step in zip(forms.source_axes(numbering.motion), direction, strict=True) if step]
     stripe = ("layer", "row", "column")[axes[0]] if len(axes) == 1 else "diagonal"
     return f"a stripe colouring of one {stripe} in every {period}"

@@ -1,14 +1,21 @@
 """A tiling that was found."""
 
+from __future__ import annotations
+
+from collections import Counter
 from collections.abc import Iterable
-from typing import NamedTuple, final
+from typing import TYPE_CHECKING, NamedTuple, TypedDict, final
 
 from fastpoly._public import public
-from fastpoly.render import BLANK, Drawable, Drawing
-from fastpoly.shapes import Board, Shape
+from fastpoly.render import Drawable, Drawing
+from fastpoly.shapes import Board, Shape, board_drawing, layout_of
 from fastpoly.shapes.forms import Cell
 
-_LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 
 
 @public()
@@ -19,10 +26,26 @@ class Placement(NamedTuple):
     cells: frozenset[Cell]
 
 
+class PlacementData(TypedDict):
+    name: str | None
+    piece: str  # a picture
+    cells: list[list[int]]
+
+
+class SolutionData(TypedDict):
+    lattice: str
+    wrap: list[int]
+    board: list[list[int]]
+    placements: list[PlacementData]
+
+
 @final
 @public()
 class Solution(Drawable):
-    """Placements on a board. Two solutions are equal when they cut the board into the same sets of cells."""
+    """Placements on a board. Two solutions are equal when they cut the board into the same sets of cells.
+
+    Where cells do not tell pieces apart, as with colours or on a wrapped board, the pieces must be equal too.
+    """
 
     __slots__ = ("_board", "_placements")
 
@@ -38,6 +61,27 @@ class Solution(Drawable):
         """In reading order of their first cells."""
         return self._placements
 
+    def to_array(self) -> NDArray[np.int32]:
+        """By cell: the number of its placement from 1, 0 if it is empty, and -1 off the board.
+
+        Each axis starts at 0, or at the board's least coordinate if that is negative.
+        """
+        from fastpoly.tiling.exporting import as_array
+
+        return as_array(self._board, self._placements)
+
+    def to_position(self) -> str:
+        """Text that `Tiling.from_position` reads: letters for the pieces, and dots for empty cells."""
+        from fastpoly.tiling.exporting import as_position
+
+        return as_position(self._board, self._placements)
+
+    def to_dict(self) -> SolutionData:
+        """Plain data that is ready for JSON."""
+        from fastpoly.tiling.exporting import as_data
+
+        return as_data(self._board, self._placements)
+
     def __eq__(self, other: object) -> bool:
         return self._key() == other._key() if isinstance(other, Solution) else NotImplemented
 
@@ -50,23 +94,36 @@ class Solution(Drawable):
     def __repr__(self) -> str:
         return f"<Solution: {len(self._placements):,} pieces on {self._board!r}>"
 
-    def _key(self) -> tuple[Board, frozenset[frozenset[Cell]]]:
-        return self._board, frozenset(placement.cells for placement in self._placements)
+    def _key(self) -> tuple[Board, frozenset[object]]:
+        wraps = self._board.wrap
+        parts = [each if wraps or layout_of(each.piece).paint else each.cells for each in self._placements]
+        return self._board, frozenset(parts)
 
     def _drawing(self) -> Drawing:
         return draw(self._board, self._placements)
 
 
 def draw(board: Board, placements: tuple[Placement, ...]) -> Drawing:
-    """Named pieces show their letters. In 3-D each has a label of its own, to follow it from layer to layer."""
-    regions = dict.fromkeys(board, BLANK)
-    names = {piece: piece.name for piece in {placement.piece for placement in placements}}
-    letters = [(names[placement.piece] or "")[:1] for placement in placements]
-    if len(board._corner) == 3 and (not all(letters) or len(set(letters)) < len(letters)):
-        few = len(placements) <= len(_LETTERS)
-        letters = [_LETTERS[number] if few else str(number + 1) for number in range(len(placements))]
-    labels = {}
-    for number, (placement, letter) in enumerate(zip(placements, letters, strict=True)):
+    regions, labels = {}, {}
+    for number, (placement, label) in enumerate(zip(placements, _labels(board, placements), strict=True)):
         regions.update(dict.fromkeys(placement.cells, number))
-        labels.update(dict.fromkeys(placement.cells if letter else (), letter))
-    return Drawing.from_cells(regions, labels)
+        labels.update(dict.fromkeys(placement.cells if label else (), label))
+    return board_drawing(board, regions, labels)
+
+
+def _labels(board: Board, placements: tuple[Placement, ...]) -> list[str]:
+    """Named pieces show their letters, and their sizes too where two names share a letter.
+
+    In 3-D and on a wrapped board each piece has a label of its own, to follow it across layers and seams.
+    """
+    names = {piece: piece.name or "" for piece in {placement.piece for placement in placements}}
+    sharing = Counter(name[:1] for name in set(names.values()))
+    letters = [names[placement.piece][:1] for placement in placements]
+    is_cut = layout_of(board).dimensions == 3 or board.wrap
+    if is_cut and (not all(letters) or len(set(letters)) < len(letters)):
+        few = len(placements) <= len(LETTERS)
+        return [LETTERS[number] if few else str(number + 1) for number in range(len(placements))]
+    return [
+        names[placement.piece] if sharing[letter] > 1 else letter
+        for placement, letter in zip(placements, letters, strict=True)
+    ]

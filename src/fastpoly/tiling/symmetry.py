@@ -1,11 +1,21 @@
 """The symmetries of a tiling problem: to search less, and to count classes."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from functools import cached_property
+from typing import NamedTuple, TypeAlias
 
-from fastpoly.shapes import forms, geometry
-from fastpoly.shapes.forms import Motion
-from fastpoly.tiling.numbering import Numbering, sources
+from fastpoly._checks import within_limit
+from fastpoly.shapes import layout_of
+from fastpoly.shapes.forms import IDENTITY, Motion
+from fastpoly.tiling.numbering import Numbering
+from fastpoly.tiling.solution import Placement
+
+MAX_MOVED_CELLS = 1 << 24  # by all the symmetries of a wrapped board together
+_MOST_IMAGES = 47
+
+Image: TypeAlias = Sequence[int]
+"""Where each cell of the whole board goes, by their numbers in reading order."""
 
 
 class Symmetry(NamedTuple):
@@ -15,70 +25,194 @@ class Symmetry(NamedTuple):
     kinds: list[int]
 
 
-def symmetries(numbering: Numbering) -> list[Symmetry]:
-    """All but the identity. Motions that move the cells alike count as one."""
-    statement = numbering.statement
-    motions = forms.all_motions(numbering.dimensions)
-    board = statement.board._form
-    keeping = [
-        motion for motion, form in zip(motions, geometry.turned(board, motions), strict=True) if form == board
-    ]
-    if len(keeping) == 1:
+def symmetries(numbering: Numbering, complete: bool = True) -> list[Symmetry]:
+    """All but the identity. Those that move every placement alike count as one.
+
+    Unless `complete`, a group that might be too large to list is left out.
+    """
+    board = numbering.statement.board
+    keeper = _Keeper(numbering)
+    if not board.wrap:
+        found = _of_bounded_board(numbering, keeper)
+    elif complete or len(board) ** 2 * len(keeper.motions) <= MAX_MOVED_CELLS:
+        found = _of_wrapped_board(numbering, keeper)
+    else:
         return []
-    cells = list(statement.board)
-    given = dict(zip(cells, range(len(cells)), strict=True))
-    placed = {frozenset(map(given.__getitem__, placement.cells)) for placement in statement.placed}
-    free = [given[cell] for cell in numbering.cells]
-    number = dict(zip(free, range(numbering.area), strict=True))
-    found = {tuple(range(len(cells)))}
+    seen = {(tuple(range(len(board))), tuple(range(len(numbering.kinds))))}
     group = []
-    for motion in keeping:
-        kinds = _kind_images(numbering, motion)
-        # `sources` gives the inverse of the motion on the cells, and `_kind_images` its inverse on the kinds.
-        image = tuple(sources(board, motion))
-        if (
-            kinds is None
-            or image in found
-            or any(frozenset(image[c] for c in p) not in placed for p in placed)
-        ):
-            continue
-        found.add(image)
-        group.append(Symmetry([number[image[cell]] for cell in free], kinds))
+    for image, kinds in found:
+        kinds = [kinds[kind] if count else kind for kind, count in enumerate(numbering.n_placements)]
+        if (key := (tuple(image), tuple(kinds))) not in seen:
+            seen.add(key)
+            group.append(Symmetry(keeper.on_free_cells(image), kinds))
+        numbering.watch.poll()
     return group
 
 
-def _kind_images(numbering: Numbering, motion: Motion) -> list[int] | None:
-    """For each kind, the kind that the motion takes to it; None unless it maps the set of pieces to itself."""
-    kinds = numbering.statement.kinds
-    images = list(range(len(numbering.kinds)))
-    if motion not in numbering.statement.motions:
-        index = {(kind.forms, kind.low, kind.high): number for number, kind in enumerate(kinds)}
-        for number, kind in enumerate(kinds):
-            turned = forms.each_turned(kind.forms, motion)
-            if (turned, kind.low, kind.high) not in index:
-                return None
-            images[index[turned, kind.low, kind.high]] = number
-    return images
+def images(numbering: Numbering, tiling: Sequence[Placement]) -> Iterator[list[Placement]]:
+    """Some of the tilings that the symmetries make of this one."""
+    statement, cells = numbering.statement, numbering.cells
+    kind_of, number = statement.kind_numbers(), {cell: index for index, cell in enumerate(cells)}
+    free = [(kind_of[piece], [number[c] for c in own]) for piece, own in tiling if min(own) in number]
+    for moved, kinds in symmetries(numbering, complete=False)[:_MOST_IMAGES]:
+        yield [
+            *statement.placed,
+            *(
+                Placement(statement.kinds[kinds[k]].piece, frozenset(cells[moved[c]] for c in own))
+                for k, own in free
+            ),
+        ]
+
+
+class _Keeper:
+    """Tells whether a map of the board onto itself keeps the rest of the problem."""
+
+    def __init__(self, numbering: Numbering) -> None:
+        self._numbering, self._statement = numbering, numbering.statement
+        self.motions = numbering.lattice.all_motions(numbering.dimensions)
+
+    def kinds(self, motion: Motion) -> list[int] | None:
+        """For each kind, the kind that the motion takes to it; None unless it maps the set of pieces to itself."""
+        kinds = self._statement.kinds
+        images = list(range(len(self._numbering.kinds)))
+        if motion not in self._statement.motions:
+            index = {(kind.orbit, kind.low, kind.high): number for number, kind in enumerate(kinds)}
+            for number, kind in enumerate(kinds):
+                if (target := index.get((kind.turned_orbit(motion), kind.low, kind.high))) is None:
+                    return None
+                images[target] = number
+        return images
+
+    def keeps(self, image: Image, kinds: list[int]) -> bool:
+        if self._marks and list(map(self._marks.__getitem__, image)) != self._marks:
+            return False
+        for restriction in self._restrictions:
+            for kind, cells in restriction:
+                if (kinds[kind], frozenset(map(image.__getitem__, cells))) not in restriction:
+                    return False
+                self._numbering.watch.poll()
+        return True
+
+    def features(self) -> list[object]:
+        """For each cell, something that every symmetry keeps."""
+        held = [Counter(cell for _, cells in each for cell in cells) for each in self._restrictions]
+        marks = self._marks or [None] * len(self._statement.board)
+        return [(mark, *[counts[cell] for counts in held]) for cell, mark in enumerate(marks)]
+
+    def on_free_cells(self, image: Image) -> list[int]:
+        free, number = self._free
+        return list(map(number.__getitem__, map(image.__getitem__, free)))
+
+    @cached_property
+    def _index(self) -> dict[tuple[int, ...], int]:
+        return {cell: index for index, cell in enumerate(self._statement.board)}
+
+    @cached_property
+    def _free(self) -> tuple[list[int], list[int]]:
+        """The place in reading order of each numbered cell, and the number of each place."""
+        free = list(map(self._index.__getitem__, self._numbering.cells))
+        number = [0] * len(self._statement.board)
+        for own, place in enumerate(free):
+            number[place] = own
+        return free, number
+
+    @cached_property
+    def _marks(self) -> list[object]:
+        """By cell, its colour and whether it is optional; nothing if all cells are alike."""
+        board = self._statement.board
+        colors, optional = board.colors, () if self._statement.gaps else board.optional
+        return [(colors.get(cell), cell in optional) for cell in board] if colors or optional else []
+
+    @cached_property
+    def _restrictions(self) -> list[set[tuple[int, frozenset[int]]]]:
+        kind_of = self._statement.kind_numbers()
+        return [
+            {(kind_of[piece], frozenset(map(self._index.__getitem__, cells))) for piece, cells in placements}
+            for placements in (self._statement.placed, self._statement.forbidden)
+            if placements
+        ]
+
+
+def _of_bounded_board(numbering: Numbering, keeper: _Keeper) -> Iterator[tuple[Image, list[int]]]:
+    """Each is the inverse of a motion, on the cells and on the kinds."""
+    lattice, form = numbering.lattice, layout_of(numbering.statement.board).form
+    for motion in keeper.motions:
+        if motion != IDENTITY and lattice.turned(form, [motion]) == [form]:
+            kinds = keeper.kinds(motion)
+            if kinds is not None and keeper.keeps(image := lattice.sources(form, motion), kinds):
+                yield image, kinds
+        numbering.watch.poll()
+
+
+def _of_wrapped_board(numbering: Numbering, keeper: _Keeper) -> Iterator[tuple[Image, list[int]]]:
+    """The shifts that keep the problem form a group. Any motion that can keep it does so once with each shift."""
+    from fastpoly.tiling.placing.wrapping import WrappedBoard
+
+    board = WrappedBoard(numbering.statement.board, keeper.features(), numbering.watch)
+    unmoved = list(range(len(numbering.kinds)))
+    firsts: list[tuple[Image, list[int]]] = []
+    for motion in keeper.motions:
+        if (kinds := keeper.kinds(motion)) is not None:
+            for image in board.inverses(motion):
+                if keeper.keeps(image, kinds):
+                    firsts.append((image, kinds))
+                    break
+    shifts = {board.anchor: list(range(len(numbering.statement.board)))}
+    for step in board.inverses(IDENTITY, skipped=shifts):
+        if keeper.keeps(step, unmoved):
+            layer = list(shifts.values())
+            while (following := list(map(step.__getitem__, layer[0])))[board.anchor] not in shifts:
+                moved = (len(shifts) + len(layer)) * len(firsts) * len(step)
+                within_limit(moved, MAX_MOVED_CELLS, "cells times symmetries of a wrapped board")
+                layer = [following, *(list(map(step.__getitem__, shift)) for shift in layer[1:])]
+                shifts.update((shift[board.anchor], shift) for shift in layer)
+                numbering.watch.poll()
+    for first, kinds in firsts:
+        for shift in shifts.values():
+            yield list(map(shift.__getitem__, first)), kinds
+
+
+class _Group:
+    """Members as permutations of the cells and then the kinds, each known by its images of a few of those."""
+
+    def __init__(self, members: list[Symmetry]) -> None:
+        self.moves = [[*cells, *(len(cells) + kind for kind in kinds)] for cells, kinds in members]
+        self.base: list[int] = []
+        unmoved = list(range(len(self.moves[0]))) if members else []
+        alike = [move for move in self.moves if move != unmoved]  # to the identity, on the base so far
+        while alike:
+            point = next(point for point, image in enumerate(alike[0]) if image != point)
+            self.base.append(point)
+            alike = [move for move in alike if move[point] == point]
+
+    def key(self, move: list[int]) -> tuple[int, ...]:
+        return tuple([move[point] for point in self.base])
 
 
 def conjugacy_classes(group: list[Symmetry]) -> Iterator[tuple[Symmetry, int]]:
     """One member of each class, and the size of the class. Conjugates keep equally many tilings."""
-    moves = [member.cells for member in group]
-    # Two of the group's moves, the identity included, are equal if they agree on these cells.
-    telling = {
-        next((cell for cell, (a, b) in enumerate(zip(g, h, strict=True)) if a != b), 0)
-        for g in moves
-        for h in [*moves, range(len(g))]
-        if g != h
-    }
+    whole = _Group(group)
+    keys = list(map(whole.key, whole.moves))
+    left = Counter(keys)
+    undone = [[move.index(point) for point in whole.base] for move in whole.moves]
+    for member, g, key in zip(group, whole.moves, keys, strict=True):
+        if key in left:
+            conjugates = {
+                tuple([h[g[p]] for p in points]) for h, points in zip(whole.moves, undone, strict=True)
+            }
+            yield member, sum(map(left.pop, conjugates))
 
-    def conjugate(g: list[int], other: list[int]) -> bool:
-        return any(all(h[g[cell]] == other[h[cell]] for cell in telling if g) for h in moves)
 
-    while group:
-        first, *rest = group
-        group = [member for member in rest if not conjugate(first.cells, member.cells)]
-        yield first, 1 + len(rest) - len(group)
+def cosets(group: list[Symmetry], subgroup: list[Symmetry]) -> list[Symmetry]:
+    """A member of each coset but the subgroup itself. They map what the subgroup keeps to each of its images."""
+    whole = _Group(group)
+    inner = [whole.base, *map(whole.key, _Group(subgroup).moves)]
+    seen, found = set(map(tuple, inner)), []
+    for member, g in zip(group, whole.moves, strict=True):
+        if whole.key(g) not in seen:
+            seen.update(tuple([g[point] for point in points]) for points in inner)
+            found.append(member)
+    return found
 
 
 def is_first_of_class(numbering: Numbering, cover: Sequence[int], group: list[Symmetry]) -> bool:

@@ -3,35 +3,48 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, final
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import islice
+from typing import TYPE_CHECKING, TypeAlias, cast, final
 
 from fastpoly import search
-from fastpoly._checks import flag, whole
+from fastpoly._checks import flag
 from fastpoly._public import public
-from fastpoly.errors import InputError
+from fastpoly.cover.questions.problem import CoverProblem, Reduction
 from fastpoly.render import Drawable, Drawing
-from fastpoly.search import Problem, ProgressCallback, Watch
-from fastpoly.shapes import Board
+from fastpoly.search import ProgressCallback, Watch
+from fastpoly.shapes import Board, Color, Shape, Source
+from fastpoly.shapes.board import Wrap
+from fastpoly.shapes.forms import Cell
 from fastpoly.shapes.pictures import read_position
+from fastpoly.tiling import symmetry, tiny
 from fastpoly.tiling.counting import Terms
+from fastpoly.tiling.decoding import Decoder
 from fastpoly.tiling.listing import list_tilings
-from fastpoly.tiling.numbering import Numbering, Statement
-from fastpoly.tiling.pieces import read_kinds
-from fastpoly.tiling.position import placed_pieces
+from fastpoly.tiling.numbering import Numbering
+from fastpoly.tiling.pieces import Pieces
 from fastpoly.tiling.proofs import why_not
-from fastpoly.tiling.solution import Solution, draw
+from fastpoly.tiling.solution import Placement, Solution, draw
+from fastpoly.tiling.statement import Statement, statement_of
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+    from fastpoly.cover.exact_cover import ExactCover
+    from fastpoly.tiling.checking import Part
+
+Objective: TypeAlias = (
+    str | Mapping[str, int] | Mapping[Shape, int] | Mapping[Shape | str, int] | Callable[[Placement], int]
+)
+"""What a tiling is worth: "pieces", "cells", the worth of each piece, or a function of a placement."""
+
 
 @final
 @public()
-class Tiling(Problem[Solution], Drawable):
+class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
     """Cover a board with pieces.
 
-    The board is a `rect` or `box`, a picture, a boolean array or cells. The pieces are a string of names
+    The board is a `Board`, a picture, a boolean array or cells. The pieces are a string of names
     with counts ("I4:2 T4:0-3 Y5:any"), a list of shapes, or a dict from shapes to counts. Congruent pieces
     are interchangeable. `flip=None` is what a real piece can do: turn over in 2-D, and not be mirrored in
     3-D. With `gaps`, cells may stay empty.
@@ -43,38 +56,51 @@ class Tiling(Problem[Solution], Drawable):
     __slots__ = ("_statement",)
 
     def __init__(
-        self, board: Any, pieces: Any, *, flip: bool | None = None, rotate: bool = True, gaps: bool = False
+        self,
+        board: Source,
+        pieces: Pieces,
+        *,
+        flip: bool | None = None,
+        rotate: bool = True,
+        gaps: bool = False,
     ) -> None:
-        cells = Board(board)
-        if not cells:
-            raise InputError("the board is empty: it has no cell")
-        self._statement = Statement(
-            cells, *read_kinds(pieces, len(cells._corner), flip, rotate), flag(gaps, "gaps")
-        )
-        self._statement.check_size()
+        self._statement = statement_of(board, pieces, flip, rotate, gaps)
 
     @classmethod
     def from_position(
         cls,
         text: str | bytes,
-        pieces: Any,
+        pieces: Pieces,
         *,
         flip: bool | None = None,
         rotate: bool = True,
         gaps: bool = False,
+        lattice: str = "square",
+        colors: Mapping[Cell, Color | None] | None = None,
+        wrap: Wrap = (),
+        optional: Source | None = None,
     ) -> Tiling:
         """Finish a picture in which letters are pieces already placed, and dots are cells to fill.
 
-        `pieces` is the whole set, with those that are placed. Solutions hold them too.
+        `pieces` is the whole set, with those that are placed. Solutions hold them too. The last four keywords
+        are those of a Board.
         """
+        from fastpoly.tiling.position import placed_pieces
+
         marks = read_position(text)
-        tiling = cls(list(marks), pieces, flip=flip, rotate=rotate, gaps=gaps)
-        tiling._statement = tiling._statement._replace(placed=placed_pieces(marks, tiling._statement.kinds))
-        return tiling
+        statement = statement_of(
+            Board(list(marks), lattice, colors, wrap, optional), pieces, flip, rotate, gaps
+        )
+        return cls._of(statement._replace(placed=placed_pieces(marks, statement)))
 
     @property
     def board(self) -> Board:
         return self._statement.board
+
+    @property
+    def placed(self) -> tuple[Placement, ...]:
+        """What a position or `restrict` has placed already."""
+        return self._statement.placed
 
     def count(
         self,
@@ -89,6 +115,10 @@ class Tiling(Problem[Solution], Drawable):
     ) -> int:
         """The exact number of tilings, or of their classes under the problem's symmetries."""
         watch = Watch(timeout, workers, progress)
+        is_bare = checkpoint is None and executor is None and memory is None and up_to_symmetry is False
+        if is_bare and (total := tiny.count(Numbering(self._statement, watch))) is not None:
+            watch.finish()
+            return total
         terms = Terms(self._statement, flag(up_to_symmetry, "up_to_symmetry"), watch, watch.cores(executor))
         counts = search.count(
             terms.plans,
@@ -100,21 +130,6 @@ class Tiling(Problem[Solution], Drawable):
             weights=terms.costs,
         )
         return terms.total(counts)
-
-    def solve(
-        self,
-        *,
-        seed: int | None = None,
-        timeout: float | None = None,
-        workers: int = 1,
-        progress: ProgressCallback | None = None,
-    ) -> Solution | None:
-        """A tiling, or None if it is proved that there is none. It varies with `seed`, but not uniformly."""
-        watch = Watch(timeout, workers, progress)
-        seed = None if seed is None else whole(seed, "seed")
-        solution = next(list_tilings(self._statement, False, watch, seed), None)
-        watch.finish()
-        return solution
 
     def solutions(
         self,
@@ -131,19 +146,100 @@ class Tiling(Problem[Solution], Drawable):
             list_tilings(self._statement, flag(up_to_symmetry, "up_to_symmetry"), watch), limit, watch
         )
 
+    def is_unique(
+        self,
+        *,
+        up_to_symmetry: bool = False,
+        timeout: float | None = None,
+        workers: int = 1,
+        progress: ProgressCallback | None = None,
+    ) -> bool:
+        """Whether there is exactly one tiling, or one class of them."""
+        watch = Watch(timeout, workers, progress)
+        found = list(islice(list_tilings(self._statement, flag(up_to_symmetry, "up_to_symmetry"), watch), 2))
+        watch.finish()
+        return len(found) == 1
+
     def why_not(self) -> str | None:
         """A sentence that proves, without a search, that there is no tiling. None proves nothing."""
         return why_not(Numbering(self._statement), thorough=True)
 
-    def __setstate__(self, state: tuple[None, dict[str, Any]]) -> None:
-        stored = state[1]
-        self._statement = Statement(*stored["_spec"]) if "_spec" in stored else stored["_statement"]
+    def placements(self) -> tuple[Placement, ...]:
+        """Every legal placement, in a fixed order: those that are placed, then each way to add a piece."""
+        return tuple(self._parts(Watch()))
+
+    def restrict(
+        self, require: Iterable[Part] = (), forbid: Iterable[Part] | Callable[[Placement], object] = ()
+    ) -> Tiling:
+        """The problem whose tilings hold all of `require`, and none of `forbid`.
+
+        Each lists placements, or just their cells. `forbid` may also be a function of a Placement.
+
+        >>> Tiling("###/###", "I2:3").restrict(require=[[(0, 0), (1, 0)]]).count()
+        2
+        """
+        from fastpoly.tiling.conditions import restricted
+
+        return self._of(restricted(self._statement, require, forbid))
+
+    def to_cover(self) -> ExactCover:
+        """An exact cover with the same solutions. Its labels are the placements, and its items cells and pieces."""
+        from fastpoly.tiling.conditions import as_cover
+
+        return as_cover(self._statement)
+
+    def solution(self, placements: Iterable[Part] | Solution) -> Solution:
+        """These placements, or just their cells, as a Solution. It is an InputError unless they are a tiling."""
+        from fastpoly.tiling.checking import check_tiling
+
+        parts = placements.placements if isinstance(placements, Solution) else placements
+        return Solution(self.board, check_tiling(self._statement, parts))
+
+    def __getstate__(self) -> object:
+        from fastpoly.tiling.storing import stored
+
+        return stored(self._statement)
+
+    def __setstate__(self, state: dict[str, object] | tuple[None, dict[str, object]]) -> None:
+        from fastpoly.tiling.storing import restored
+
+        self._statement = restored(state)
 
     def __repr__(self) -> str:
         return f"<Tiling: {len(self._statement.kinds):,} kinds of piece on {self._statement.board!r}>"
 
-    def _solutions(self, watch: Watch) -> Iterator[Solution]:
-        return list_tilings(self._statement, False, watch)
+    @classmethod
+    def _of(cls, statement: Statement) -> Tiling:
+        tiling = cls.__new__(cls)
+        tiling._statement = statement
+        return tiling
+
+    def _solutions(self, watch: Watch, seed: int | None = None) -> Iterator[Solution]:
+        return list_tilings(self._statement, False, watch, seed)
+
+    def _reduction(self, watch: Watch) -> Reduction[Solution, Placement] | None:
+        statement, numbering = self._statement, Numbering(self._statement, watch)
+        if why_not(numbering, thorough=False):
+            return None
+        empty = frozenset(numbering.placements.of_kind(len(statement.kinds)) if numbering.has_gaps else ())
+        part = cast("Callable[[int], Placement]", numbering.placement)
+        return Reduction(
+            numbering.model, part, Decoder(numbering).solution, numbering.orders, statement.placed, empty
+        )
+
+    def _images(self, solution: Solution, watch: Watch) -> Iterator[Iterable[Placement]]:
+        yield solution.placements
+        yield from symmetry.images(Numbering(self._statement, watch), solution.placements)
+
+    def _parts(self, watch: Watch) -> Iterable[Placement]:
+        from fastpoly.tiling.conditions import legal_placements
+
+        return legal_placements(self._statement, watch)
+
+    def _worth(self, objective: Objective | None) -> Callable[[Placement], object]:
+        from fastpoly.tiling.conditions import worth_of
+
+        return worth_of(self._statement, objective)
 
     def _drawing(self) -> Drawing:
         return draw(self._statement.board, self._statement.placed)

@@ -1,0 +1,106 @@
+"""A solution as an array, as plain data and as a position."""
+
+from __future__ import annotations
+
+import math
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from itertools import count, islice
+from typing import TYPE_CHECKING
+
+from fastpoly._checks import within_limit
+from fastpoly.render.drawing import MAX_CELLS
+from fastpoly.shapes import Board, Shape, geometry, layout_of, picture_of
+from fastpoly.shapes.forms import Cell
+from fastpoly.tiling.placing.wrapping import Seams
+from fastpoly.tiling.position import connected_groups
+from fastpoly.tiling.solution import LETTERS, Placement, PlacementData, SolutionData
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+MAX_ARRAY_ENTRIES = 1 << 28
+_FEW_PIECES = 8  # so few pieces of one letter might, all together, look like one more piece
+
+
+def as_array(board: Board, placements: tuple[Placement, ...]) -> NDArray[np.int32]:
+    import numpy as np
+
+    axes = list(zip(*board, strict=True))
+    origin = [min(0, *axis) for axis in axes]
+    sizes = [max(axis) + 1 - low for axis, low in zip(axes, origin, strict=True)]
+    within_limit(math.prod(sizes), MAX_ARRAY_ENTRIES, "entries in an array")
+    numbers = dict.fromkeys(board, 0)
+    for number, placement in enumerate(placements, 1):
+        numbers.update(dict.fromkeys(placement.cells, number))
+    array = np.full(sizes, -1, np.int32)
+    places = tuple(np.array([n - low for n in axis]) for axis, low in zip(axes, origin, strict=True))
+    array[places] = list(numbers.values())
+    return array
+
+
+def as_data(board: Board, placements: tuple[Placement, ...]) -> SolutionData:
+    return {
+        "lattice": board.lattice,
+        "wrap": list(board.wrap),
+        "board": list(map(list, board)),
+        "placements": placement_data(placements),
+    }
+
+
+def placement_data(placements: tuple[Placement, ...]) -> list[PlacementData]:
+    pieces: dict[Shape, tuple[str | None, str]] = {}
+    data: list[PlacementData] = []
+    for piece, cells in placements:
+        name, picture = pieces.get(piece) or pieces.setdefault(
+            piece, (piece.name, picture_of(piece, MAX_CELLS))
+        )
+        data.append({"name": name, "piece": picture, "cells": list(map(list, sorted(cells)))})
+    return data
+
+
+def as_position(board: Board, placements: tuple[Placement, ...]) -> str:
+    marks = dict.fromkeys(board, ".")
+    for placement, letter in zip(placements, _letters(board, placements), strict=True):
+        marks.update(dict.fromkeys(placement.cells, letter))
+    layout = layout_of(board)
+    layers, rows, cols = geometry.extents(layout.form)
+    within_limit(layers * rows * cols, MAX_CELLS, "cells in a picture")
+    grid = [[[" "] * cols for _ in range(rows)] for _ in range(layers)]
+    for (layer, row, col), mark in zip(geometry.coordinates(layout.form, 3), marks.values(), strict=True):
+        grid[layer][row][col] = mark
+    return "\n\n".join("\n".join("".join(row).rstrip() for row in layer) for layer in grid)
+
+
+def _letters(board: Board, placements: tuple[Placement, ...]) -> list[str]:
+    """A letter for each piece: that of its name where it is free. Only a large tiling uses one several times."""
+    if len(placements) > len(LETTERS):
+        shared = _shared_numbers(board, placements)
+        alphabet = list(islice(_alphabet(), len(set(shared))))
+        within_limit(len(set(shared)), len(alphabet), "pieces in several parts in a position")
+        letter_of = dict(zip(dict.fromkeys(shared), alphabet, strict=True))
+        return list(map(letter_of.__getitem__, shared))
+    wanted = [(placement.piece.name or "")[:1] for placement in placements]
+    spare = (letter for letter in LETTERS if letter not in wanted)
+    return [own if own and own not in wanted[:index] else next(spare) for index, own in enumerate(wanted)]
+
+
+def _shared_numbers(board: Board, placements: tuple[Placement, ...]) -> list[int]:
+    """Connected pieces share a number where they do not touch. Any other piece has its own, below 0."""
+    neighbours = Seams(board).neighbours if board.wrap else layout_of(board).lattice.neighbours
+    number_at: dict[Cell, int] = {}
+    numbers = []
+    for index, (_, cells) in enumerate(placements):
+        around = {number_at.get(other) for cell in cells for other in neighbours(cell)}
+        is_connected = next(connected_groups(list(cells), neighbours)) == cells
+        numbers.append(next(n for n in count() if n not in around) if is_connected else ~index)
+        number_at.update(dict.fromkeys(cells, numbers[-1]))
+    uses = Counter(numbers)
+    return [number if uses[number] > _FEW_PIECES else ~index for index, number in enumerate(numbers)]
+
+
+def _alphabet() -> Iterator[str]:
+    yield from LETTERS
+    yield from filter(str.isupper, filter(str.isalpha, map(chr, range(0xC0, sys.maxunicode))))

@@ -1,0 +1,86 @@
+"""The orders in which the cells of a board may be scanned. Checkpoints rest on the first one."""
+
+from collections.abc import Callable, Iterator
+
+from fastpoly.cover.model import pack
+from fastpoly.shapes import SQUARE, Layout, forms, geometry
+from fastpoly.shapes.forms import Form, Motion
+from fastpoly.tiling.placements import Placements
+
+_SLACK = 1.5  # an order that is so much wider than the best is still worth a look
+_MOST_RANKING_STEPS = 1 << 26
+_LONGEST_STRETCH = 256  # positions under one placement; a longer one makes the states of a scan heavy
+
+
+def best_motion(form: Form, dimensions: int, check: Callable[[], object]) -> tuple[Motion, Form]:
+    """For a plain board: of the narrow motions, one that starts at the emptier end, with fewest ways to begin."""
+    motions = _narrow_motions(form, dimensions)
+    candidates = list(turned(form, motions, check))
+    best = max(candidates, key=geometry.lateness) if len(set(candidates)) > 1 else candidates[0]
+    return motions[candidates.index(best)], best
+
+
+def other_orders(form: Form, dimensions: int) -> Iterator[bytes]:
+    """For a plain board that has made its best motion."""
+    seen = {form}
+    for motion in _narrow_motions(form, dimensions, _SLACK):
+        if (other := geometry.turned(form, [motion])[0]) not in seen:
+            seen.add(other)
+            yield geometry.sources(form, motion)
+
+
+def turned(form: Form, motions: list[Motion], check: Callable[[], object]) -> Iterator[Form]:
+    for motion in motions:
+        yield from geometry.turned(form, [motion])
+        check()
+
+
+def _narrow_motions(form: Form, dimensions: int, slack: float = 1) -> list[Motion]:
+    """The motions after which the slices across the first axis are thinnest, and then those across the second."""
+    fullest = geometry.fullest_slices(form)
+    motions = forms.all_motions(dimensions)
+    widths = [[fullest[axis] for axis in forms.source_axes(motion)[-dimensions:]] for motion in motions]
+    least = min(widths)
+    ranked = sorted(zip(widths, motions, strict=True))
+    return [
+        motion for width, motion in ranked if width == least or (slack > 1 and width[0] <= slack * least[0])
+    ]
+
+
+def ranked_orders(free: Layout, wrap: tuple[int, ...], table: Placements) -> list[bytes]:
+    """For any board, by the fronts that its placements make. Orders that look alike are given once."""
+    by_fronts: dict[tuple[int, ...], bytes] = {}
+    seen = set()
+    for order in _candidates(free, wrap):
+        if order not in seen:
+            seen.add(order)
+            stretch, widest, total, early = table.fronts(order)
+            by_fronts.setdefault((stretch > _LONGEST_STRETCH, total, early, widest), order)
+            if len(seen) * (table.n_entries + 64 * table.n_cells) > _MOST_RANKING_STEPS:
+                break
+    ranked = sorted(by_fronts)
+    return [by_fronts[fronts] for fronts in ranked if fronts[1] <= _SLACK**2 * ranked[0][1]]
+
+
+def _candidates(free: Layout, wrap: tuple[int, ...]) -> Iterator[bytes]:
+    """Reading order, with the axes in each order and direction, and after each motion of the lattice."""
+    lattice, form, dimensions = free.lattice, free.form, free.dimensions
+    narrow = _narrow_motions(form, dimensions)
+    motions = list(dict.fromkeys([*narrow, *forms.all_motions(dimensions)]))
+    for motion in motions:
+        yield geometry.sources(form, motion)
+        if wrap:
+            yield _folded(form, motion, dimensions, wrap)
+    for motion in () if lattice is SQUARE or wrap else lattice.all_motions(dimensions):
+        yield pack(lattice.sources(form, motion))
+
+
+def _folded(form: Form, motion: Motion, dimensions: int, wrap: tuple[int, ...]) -> bytes:
+    """If the first axis of the scan wraps, its slices come from both ends in turn, so that the seam is near."""
+    order = geometry.sources(form, motion)
+    axis = forms.source_axes(motion)[-dimensions]
+    if axis - (3 - dimensions) not in wrap:
+        return order
+    cells, last = geometry.coordinates(form, 3), geometry.extents(form)[axis] - 1
+    place = [min(2 * cell[axis], 2 * (last - cell[axis]) + 1) for cell in cells]
+    return pack(sorted(memoryview(order).cast("i"), key=place.__getitem__))

@@ -1,0 +1,71 @@
+"""A statement as public classes and plain data, which is what a Tiling's pickle holds. Every form stays readable."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from fastpoly.cover.bounds import UNLIMITED
+from fastpoly.errors import InputError
+from fastpoly.shapes import SQUARE, layout_of
+from fastpoly.shapes.forms import Cell
+from fastpoly.tiling.pieces import merged
+from fastpoly.tiling.solution import Placement
+from fastpoly.tiling.statement import Statement
+
+_FORM = 2
+
+
+def stored(statement: Statement) -> dict[str, object]:
+    """A placement is the number of its piece and its cells."""
+    kind_of = statement.kind_numbers()
+
+    def listed(placements: Iterable[Placement]) -> list[tuple[int, list[Cell]]]:
+        return [(kind_of[piece], sorted(cells)) for piece, cells in placements]
+
+    return {
+        "form": _FORM,
+        "board": statement.board,
+        "pieces": [(k.piece, k.low, None if k.high == UNLIMITED else k.high) for k in statement.kinds],
+        "flip": statement.flip,
+        "rotate": statement.rotate,
+        "gaps": statement.gaps,
+        "placed": listed(statement.placed),
+        "forbidden": sorted(listed(statement.forbidden)),
+        "clash": statement.clash,
+        "matches": statement.listed_matches(),
+        "most_gaps": statement.most_gaps,
+    }
+
+
+def restored(state: dict[str, Any] | tuple[None, dict[str, Any]]) -> Statement:
+    if isinstance(state, tuple):
+        return _from_first_form(Statement(*state[1]["_spec"]))
+    if state["form"] != _FORM:
+        raise InputError("this Tiling was pickled by a later release of fastpoly")
+    layout = layout_of(state["board"])
+    pieces = [(piece, (low, UNLIMITED if high is None else high)) for piece, low, high in state["pieces"]]
+    kinds, motions, flip = merged(pieces, layout.lattice, layout.dimensions, state["flip"], state["rotate"])
+    placed, forbidden = (
+        [Placement(kinds[kind].piece, frozenset(cells)) for kind, cells in state[name]]
+        for name in ("placed", "forbidden")
+    )
+    return Statement(
+        state["board"],
+        kinds,
+        motions,
+        state["gaps"],
+        tuple(placed),
+        frozenset(forbidden),
+        state["clash"],
+        flip,
+        state["rotate"],
+        None if state["matches"] is None else frozenset(state["matches"]),
+        state["most_gaps"],
+    )
+
+
+def _from_first_form(statement: Statement) -> Statement:
+    """It held the motions, and not the keywords that they came from."""
+    dimensions = layout_of(statement.board).dimensions
+    rules = {SQUARE.motions(dimensions, f, r): (f, r) for f in (False, True) for r in (False, True)}
+    flip, rotate = rules[statement.motions]
+    return statement._replace(flip=flip, rotate=rotate)

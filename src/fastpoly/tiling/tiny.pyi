@@ -1,0 +1,3 @@
+from fastpoly.tiling.numbering import Numbering
+
+def count(numbering: Numbering, most: int | None = None) -> int | None: ...
