@@ -14,6 +14,10 @@ Cell: TypeAlias = tuple[int, ...]
 BLANK = -1
 """The region of cells that are still to fill. They stay white, with thin lines between them."""
 MAX_CELLS = 1 << 22
+OPTIONAL = "+"
+"""In text, the mark of a plain cell that may stay empty."""
+COLOR_MARKS = "abcdefghijklmnpqrstuwyz"
+"""For the colours of cells, in capitals where a cell is optional. The letters that are left out draw cells."""
 
 
 class Drawing(NamedTuple):

@@ -1,12 +1,8 @@
 """The marks that stand for cells in text, and a terminal's colours."""
 
-from fastpoly.render.drawing import BLANK, Place
+from fastpoly.render.drawing import BLANK, COLOR_MARKS, OPTIONAL, Place
 from fastpoly.render.figure import Figure
 from fastpoly.render.palette import is_dark, terminal_code
-
-OPTIONAL = "+"
-COLOR_MARKS = "abcdefghijklmnpqrstuwyz"
-"""For the colours of cells, in capitals where a cell is optional. The letters that are left out draw cells."""
 
 
 class Pen:

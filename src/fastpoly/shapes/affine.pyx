@@ -1,7 +1,5 @@
 """Moving sets of cells by the integer maps of any lattice."""
 
-from libc.limits cimport INT_MAX
-
 from fastpoly._core.arena cimport Arena
 from fastpoly.cover.model cimport pack_ints
 from fastpoly.shapes.geometry cimport AXIS_BITS, coordinate, keys_of, size_of, sort_keys
@@ -20,29 +18,43 @@ cdef int read_move(object source, Move* move) except -1:
     return 0
 
 
-cdef inline int image(key cell, int axis, const Move* move) noexcept nogil:
-    cdef int layer = coordinate(cell, 0), row = coordinate(cell, 1), col = coordinate(cell, 2)
-    cdef int value = move.matrix[axis][0] * layer + move.matrix[axis][1] * row + move.matrix[axis][2] * col
-    if move.phases == 1:
-        return value + move.offsets[0][axis]
-    return (value + move.offsets[(row + col) % move.phases][axis]) // move.phases  # which leaves no remainder
+cdef inline void find_image(key cell, const Move* move, int phases, int* image) noexcept nogil:
+    cdef int axis, layer = coordinate(cell, 0), row = coordinate(cell, 1), col = coordinate(cell, 2)
+    cdef const int* offset = move.offsets[(row + col) % phases]
+    for axis in range(3):
+        image[axis] = move.matrix[axis][0] * layer + move.matrix[axis][1] * row + move.matrix[axis][2] * col
+        image[axis] = (image[axis] + offset[axis]) // phases  # which leaves no remainder
+
+
+cdef inline key arrow(const int* image) noexcept nogil:
+    """As a key, but the coordinates may be negative."""
+    return (<key>image[0] * (1 << AXIS_BITS) + image[1]) * (1 << AXIS_BITS) + image[2]
+
+
+cdef inline void map_phased(const key* cells, Py_ssize_t count, const Move* move, int phases, key* out) noexcept nogil:
+    cdef int corner[3]
+    cdef int image[3]
+    cdef Py_ssize_t i
+    cdef int axis
+    find_image(cells[0], move, phases, corner)
+    for i in range(count):
+        find_image(cells[i], move, phases, image)
+        out[i] = arrow(image)
+        for axis in range(3):
+            corner[axis] = min(corner[axis], image[axis])
+    corner[2] -= ((corner[1] + corner[2]) % phases + phases) % phases
+    for i in range(count):
+        out[i] -= arrow(corner)
 
 
 cdef void map_cells(const key* cells, Py_ssize_t count, const Move* move, key* out) noexcept nogil:
-    cdef int corner[3]
-    cdef Py_ssize_t i
-    cdef int axis
-    if count == 0:
-        return
-    for axis in range(3):
-        corner[axis] = INT_MAX
-        for i in range(count):
-            corner[axis] = min(corner[axis], image(cells[i], axis, move))
-    corner[2] -= ((corner[1] + corner[2]) % move.phases + move.phases) % move.phases
-    for i in range(count):
-        out[i] = 0
-        for axis in range(3):
-            out[i] = out[i] << AXIS_BITS | (image(cells[i], axis, move) - corner[axis])
+    # The usual numbers of phases are spelt out, so that the compiler does away with the divisions.
+    if count and move.phases == 1:
+        map_phased(cells, count, move, 1, out)
+    elif count and move.phases == 2:
+        map_phased(cells, count, move, 2, out)
+    elif count:
+        map_phased(cells, count, move, move.phases, out)
 
 
 cdef inline Py_ssize_t position(const key* ascending, Py_ssize_t count, key wanted) noexcept nogil:

@@ -44,8 +44,8 @@ class Board(Cells):
         wrap: Wrap | None = None,
         optional: Source | None = None,
     ) -> None:
-        self._layout, self._cells = read_layout(source, lattice, "board"), None
-        self._wrap, self._optional = (), frozenset()
+        self._layout, drawn = read_layout(source, lattice, "board")
+        self._cells, self._wrap, self._optional = None, (), frozenset(drawn)
         if isinstance(source, Board):
             self._wrap, self._optional = source._wrap, source._optional
         if colors is not None:
@@ -123,7 +123,7 @@ class Board(Cells):
         return f"<Board: {len(self):,} cells within {'x'.join(map(str, sizes))}{keywords}>"
 
     def _part(self, source: Source, what: str) -> frozenset[Cell]:
-        cells = frozenset(read_layout(source, self.lattice, "board").cells())
+        cells = frozenset(read_layout(source, self.lattice, "board")[0].cells())
         if cells and (strays := cells - self.cells):
             raise InputError(f"the cell {show(min(strays))} cannot be {what}: it is not on the board")
         return cells

@@ -18,6 +18,7 @@ from fastpoly.errors import InputError
 from fastpoly.search import Counter, ProgressCallback, Watch
 from fastpoly.shapes import forms
 from fastpoly.shapes.forms import AXIS_BITS, Cell
+from fastpoly.shapes.lattice import SQUARE
 from fastpoly.shapes.redelmeier import Animals
 from fastpoly.shapes.shape import Shape, shape_of
 
@@ -29,6 +30,7 @@ MAX_SIZE = 64
 Kind: TypeAlias = Literal["free", "one-sided", "fixed"]
 Orbit: TypeAlias = tuple[Cell, ...]
 
+_STEPS = [[(0, -1, 0), (0, 0, -1), (0, 1, 0), (0, 0, 1)]]
 _MOTIONS = {"free": forms.PLANE_MOTIONS, "one-sided": forms.PLANE_ROTATIONS, "fixed": (forms.IDENTITY,)}
 
 
@@ -82,7 +84,7 @@ def polyominoes(
     ['I3', 'V3']
     """
     watch = Watch(timeout, workers, progress)
-    motions = _MOTIONS[_checked_kind(kind)]
+    motions = _MOTIONS[checked_kind(kind)]
     if within is not None and not (isinstance(within, tuple | list) and len(within) == 2):
         raise InputError(f"within must be (rows, cols), not {show(within)}")
     rows, cols = (whole(side, "a side of `within`", 1) for side in within) if within else (0, 0)
@@ -110,7 +112,7 @@ def count_polyominoes(
     [12, 18, 63]
     """
     watch = Watch(timeout, workers, progress)
-    size, terms = _checked_size(n), _TERMS[_checked_kind(kind)]
+    size, terms = _checked_size(n), _TERMS[checked_kind(kind)]
     counts = search.count(
         [_Job(size, symmetry) for symmetry in terms],
         watch,
@@ -135,14 +137,17 @@ class _Job(NamedTuple):
 
     def counter(self, memory: int) -> Counter:
         if self.symmetry == _IDENTITY:
-            return Walker(Animals(_graph([(cell,) for cell in _half_plane(self.size)]), 1, self.size))
+            return Walker(
+                Animals(_graph([(cell,) for cell in _half_plane(self.size)]), [0], self.size, _STEPS)
+            )
         symmetry = _SYMMETRIES[self.symmetry]
         orbits, n_roots = _orbits(symmetry, self.size)
         # Orbits round a centre can be connected while their cells are not.
-        return Walker(Animals(_graph(orbits), n_roots, self.size, check_cells=not symmetry.slides))
+        connected = len(orbits) if symmetry.slides else 0
+        return Walker(Animals(_graph(orbits), range(n_roots), self.size, _STEPS, connected))
 
 
-def _checked_kind(kind: str) -> str:
+def checked_kind(kind: str) -> str:
     if not isinstance(kind, str) or kind not in _MOTIONS:
         raise InputError(f"kind must be 'free', 'one-sided' or 'fixed', not {show(kind)}")
     return kind
@@ -158,10 +163,11 @@ def _list(sizes: range, motions: tuple[int, ...], within: tuple[int, int], watch
     rows, cols = within
     cells: list[Cell] = list(product(range(rows), range(cols))) if rows else _half_plane(sizes[-1])
     graph = _graph([(cell,) for cell in cells], shift=(0, 0 if rows else MAX_SIZE))
+    moves = [SQUARE.moves[motion] for motion in motions]
     for done, size in enumerate(sizes):
         with watch.part(done / len(sizes), (done + 1) / len(sizes)):
             for chosen in search.find(
-                Walker(Animals(graph, cols or 1, size, motions=motions, box=within)), watch
+                Walker(Animals(graph, range(cols or 1), size, _STEPS, moves=moves, box=within)), watch
             ):
                 yield shape_of(forms.form_of([cells[index] for index in chosen])[0])
 

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property
+from itertools import product
 from typing import NamedTuple, TypeAlias, final
 
 from fastpoly._checks import show, within_limit
@@ -95,10 +96,10 @@ class Lattice:
         seen = {moves[0].matrix}
         for move in moves:
             for generator in *self._generators, *upside_down:
-                product = self._move_of(_composed(generator, move.__call__))
-                if product.matrix not in seen:
-                    seen.add(product.matrix)
-                    moves.append(product)
+                found = self._move_of(_composed(generator, move.__call__))
+                if found.matrix not in seen:
+                    seen.add(found.matrix)
+                    moves.append(found)
         return tuple(moves)
 
     @cached_property
@@ -160,6 +161,25 @@ class Lattice:
     def each_turned(self, orbit: Iterable[Form], motion: Motion) -> tuple[Form, ...]:
         """The forms after one motion, in the order that `orbit` gives."""
         return tuple(sorted(self.turned(form, [motion])[0] for form in orbit))
+
+    def block(self, phase: int, factor: int) -> list[Cell]:
+        """The cells that make up cell (0, phase) when the plane is enlarged about a corner of cell (0, 0)."""
+        tiles = self.tiles
+        x0, y0 = tiles.corners(0, 0)[0]
+        outline = [(x0 + factor * (x - x0), y0 + factor * (y - y0)) for x, y in tiles.corners(0, phase)]
+        sides = list(zip(outline, [*outline[1:], outline[0]], strict=True))
+
+        def is_inside(cell: Cell) -> bool:
+            corners = tiles.corners(*cell)
+            return all((c - a) * (y - b) >= (d - b) * (x - a) for (a, b), (c, d) in sides for x, y in corners)
+
+        reach = self.phases * factor
+        cells: list[Cell] = list(filter(is_inside, product(range(factor), range(1 - reach, reach))))
+        if len(cells) != factor**2 or (tiles.round and factor > 1):
+            raise InputError(
+                f"a shape on the {self.name} lattice cannot be scaled: its cells make no larger one"
+            )
+        return cells
 
     @cached_property
     def _groups(self) -> dict[tuple[int, bool], tuple[Motion, ...]]:

@@ -1,5 +1,7 @@
 """The names of pieces and of sets of pieces."""
 
+from typing import NamedTuple
+
 from fastpoly._checks import show
 from fastpoly.errors import InputError
 from fastpoly.shapes import geometry
@@ -46,17 +48,35 @@ _PICTURES = {
 FORMS = {name: form_of(read_shape(picture))[0] for name, picture in _PICTURES.items()}
 
 _PENTOMINOES = "F5 I5 L5 N5 P5 T5 U5 V5 W5 X5 Y5 Z5"
-SETS = {
-    "trominoes": "I3 V3",
-    "tetrominoes": "I4 O4 T4 L4 S4",
-    "tetris": "I4 O4 T4 L4 J4 S4 Z4",
-    "pentominoes": _PENTOMINOES,
-    "one-sided-pentominoes": _PENTOMINOES + " F5' L5' N5' P5' Y5' Z5'",
-    "hexominoes": None,  # enumerated when asked for
-    "soma": "V3 L4 T4 Z4 ##/#.//.#/.. ##/#.//../#. ##/#.//#./..",
-    "kanoodle": "V3 I4 O4 L4 L5 N5 P5 U5 V5 W5 X5 Y5",
+
+
+class PieceSet(NamedTuple):
+    lattice: str
+    members: str | int  # their names and pictures, or the size of which all are enumerated
+
+
+PIECE_SETS = {
+    "trominoes": PieceSet("square", "I3 V3"),
+    "tetrominoes": PieceSet("square", "I4 O4 T4 L4 S4"),
+    "tetris": PieceSet("square", "I4 O4 T4 L4 J4 S4 Z4"),
+    "pentominoes": PieceSet("square", _PENTOMINOES),
+    "one-sided-pentominoes": PieceSet("square", _PENTOMINOES + " F5' L5' N5' P5' Y5' Z5'"),
+    "hexominoes": PieceSet("square", 6),
+    "heptominoes": PieceSet("square", 7),
+    "kanoodle": PieceSet("square", "V3 I4 O4 L4 L5 N5 P5 U5 V5 W5 X5 Y5"),
+    "soma": PieceSet("cubic", "V3 L4 T4 Z4 ##/#.//.#/.. ##/#.//../#. ##/#.//#./.."),
+    "tetracubes": PieceSet("cubic", 4),
+    "pentacubes": PieceSet("cubic", 5),
+    "tetrahexes": PieceSet("hex", 4),
+    "pentahexes": PieceSet("hex", 5),
+    "hexiamonds": PieceSet("triangle", 6),
+    "one-sided-hexiamonds": PieceSet("triangle", 6),
+    "heptiamonds": PieceSet("triangle", 7),
 }
-ONE_SIDED_SETS = ("tetris", "one-sided-pentominoes")
+SETS = {name: listed for name, (_, listed) in PIECE_SETS.items() if isinstance(listed, str)} | {
+    "hexominoes": None
+}
+ONE_SIDED_SETS = ("tetris", "one-sided-pentominoes", "one-sided-hexiamonds")
 
 
 def named_form(name: str) -> Form | None:
@@ -90,13 +110,13 @@ def name_of(form: Form, lattice: Lattice = SQUARE) -> str | None:
 def unknown_name(word: str) -> InputError:
     from difflib import get_close_matches
 
-    if word.lower() in SETS:
+    if word.lower() in PIECE_SETS:
         return InputError(f"{show(word)} is a set of pieces, where one shape is needed")
     letter = word.upper().rstrip("".join(PRIMES))
     if sized := sorted(name for name in FORMS if name[0] == letter):
         return InputError(f"the name {show(word)} needs its size: write {' or '.join(sized)}")
-    known = {name.lower(): name for name in (*FORMS, *SETS)} | {"monomino": "O1", "domino": "I2"}
+    known = {name.lower(): name for name in (*FORMS, *PIECE_SETS)} | {"monomino": "O1", "domino": "I2"}
     near = sorted(name for name in FORMS if name[0] == letter[:1] and letter[1:].isdigit())
     near = near or [known[name] for name in get_close_matches(word.lower()[:50], known, 4, 0.5)]
-    hint = f"did you mean {' or '.join(near)}?" if near else f"the sets are {', '.join(SETS)}."
+    hint = f"did you mean {' or '.join(near)}?" if near else f"the sets are {', '.join(PIECE_SETS)}."
     return InputError(f"unknown piece {show(word)}: {hint} Any shape can be drawn, like ##./.##")

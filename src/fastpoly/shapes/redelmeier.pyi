@@ -2,15 +2,18 @@ from collections.abc import Sequence
 from typing import final
 
 from fastpoly._core.tree import Tree
+from fastpoly.shapes.lattice import Move
 
 @final
 class Animals(Tree):
     def __new__(
         cls,
         vertices: list[tuple[list[int], list[int]]],
-        n_roots: int,
+        roots: Sequence[int],
         size: int,
-        check_cells: bool = False,
-        motions: Sequence[int] = (),
+        steps: Sequence[Sequence[Sequence[int]]],
+        connected: int | None = None,
+        holes: bool = True,
+        moves: Sequence[Move] = (),
         box: tuple[int, int] = (0, 0),
     ) -> Animals: ...

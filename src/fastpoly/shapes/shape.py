@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from itertools import product
 from typing import TYPE_CHECKING, Protocol, TypeAlias, final
 
+from fastpoly._checks import whole, within_limit
 from fastpoly._public import public
 from fastpoly.errors import InputError
 from fastpoly.render import Drawable, Drawing
@@ -81,10 +83,12 @@ class Shape(Cells):
     ) -> None:
         if isinstance(source, str) and (named := names.named_form(source.strip())):
             layout = _placeless(names.lattice_for(source.strip(), lattice), named)
-        elif isinstance(source, str) and _is_name(source.strip()):
+        elif isinstance(source, str) and _is_name(source.strip(), lattice):
             raise names.unknown_name(source.strip())
         else:
-            layout = read_layout(source, lattice, "shape")
+            layout, optional = read_layout(source, lattice, "shape")
+            if optional:
+                raise InputError("the picture has optional cells, which only a board can have")
         if not layout.form:
             raise InputError("the shape is empty: it has no cell")
         if colors is not None:
@@ -120,6 +124,25 @@ class Shape(Cells):
         if not paint:
             return shape_of(least, lattice)
         return next(s for s in self.orientations(flip=flip, rotate=rotate) if s._layout.form == least)
+
+    def scaled(self, factor: int) -> Shape:
+        """The same outline and colours, `factor` times as long. Hexagons and balls make no larger ones.
+
+        >>> Shape("V3").scaled(2)
+        Shape('####/####/##../##..')
+        """
+        lattice, _, corner, _ = self._layout
+        factor = whole(factor, "the factor", 1)
+        within_limit(len(self) * factor ** len(corner), forms.MAX_CELLS, "cells in a shape")
+        blocks = [lattice.block(phase, factor) for phase in range(lattice.phases)]
+        colors, enlarged = self.colors, {}
+        for cell in self._layout.cells():
+            phase = lattice.phase(cell)
+            top, left = factor * cell[-2], factor * (cell[-1] - phase)
+            for layer in product(*(range(factor * z, factor * (z + 1)) for z in cell[:-2])):
+                enlarged.update({(*layer, top + y, left + x): colors.get(cell) for y, x in blocks[phase]})
+        layout = layout_from(list(enlarged), lattice).painted(enlarged)
+        return shape_of(layout.form, lattice, layout.paint)
 
     def __eq__(self, other: object) -> bool:
         return self._layout == other._layout if isinstance(other, Shape) else NotImplemented
@@ -170,25 +193,45 @@ def picture_of(shape: Shape, largest: int | None = _LARGEST_PICTURE) -> str:
     layers, rows, cols = geometry.extents(shape._layout.form)
     if largest is not None and layers * rows * cols > largest:
         return f"<{len(shape)} cells>"
-    return pictures.draw(shape._layout.form)
+    if shape._layout.lattice is SQUARE:
+        return pictures.draw(shape._layout.form)
+    from fastpoly.shapes import sketches
+
+    return sketches.draw(shape._layout.form, shape._layout.lattice)
 
 
-def read_layout(source: Source, lattice: str | None, what: str) -> Layout:
-    """The cells that a user means. `what` is "board" or "shape", for errors."""
+def is_picture(text: str, lattice: str | None = None) -> bool:
+    """Whether it holds only marks that a picture of a piece may have."""
+    if pictures.PICTURE_MARKS.issuperset(text) or lattice is None or lattice_named(lattice) is SQUARE:
+        return pictures.PICTURE_MARKS.issuperset(text)
+    from fastpoly.shapes import sketches
+
+    return sketches.is_sketch(text, lattice_named(lattice))
+
+
+def read_layout(source: Source, lattice: str | None, what: str) -> tuple[Layout, list[Cell]]:
+    """The cells that a user means, and those that are drawn as optional. `what` is "board" or "shape", for errors."""
     wanted = SQUARE if lattice is None else lattice_named(lattice)
     if isinstance(source, Cells):
         if lattice is not None and source._layout.lattice is not wanted:
             raise mixed(repr(source), source._layout.lattice, wanted)
-        return source._layout
-    return layout_from(read_cells(source, what), wanted)
+        return source._layout, []
+    if wanted is not SQUARE and isinstance(source, list | tuple) and {type(row) for row in source} == {str}:
+        source = "\n".join(map(str, source))
+    if wanted is SQUARE or not isinstance(source, str | bytes):
+        return layout_from(read_cells(source, what), wanted), []
+    from fastpoly.shapes import sketches
+
+    cells, colors, optional = sketches.read_sketch(source, wanted)
+    return with_colors(layout_from(cells, wanted), colors, what), optional
 
 
 def _placeless(lattice: Lattice, form: Form, paint: Paint = ()) -> Layout:
     return Layout(lattice, form, (0, 0) if forms.is_flat(form) and not lattice.is_solid else (0, 0, 0), paint)
 
 
-def _is_name(text: str) -> bool:
-    """A word is meant as a name unless it is all marks of a picture; a lone letter always is."""
+def _is_name(text: str, lattice: str | None) -> bool:
+    """A word is meant as a name unless it is all marks of a picture; a lone letter is, unless it is a triangle."""
     if not text or not text[0].isalpha() or any(mark in text for mark in "\n/,;"):
         return False
-    return len(text) == 1 or not pictures.PICTURE_MARKS.issuperset(text)
+    return (len(text) == 1 and text in pictures.PICTURE_MARKS) or not is_picture(text, lattice)
