@@ -195,6 +195,7 @@ import sys, numpy, fastpoly
 def kilobytes(field):
     return next(int(line.split()[1]) for line in open("/proc/self/status") if line.startswith(field))
 mask = numpy.load(sys.argv[1])
+fastpoly.label(mask[:1, :1])  # loads the modules
 before = kilobytes("VmRSS")
 fastpoly.{call}
 print(1024 * (kilobytes("VmHWM") - before))

@@ -101,21 +101,27 @@ FP_NEEDS_AVX2 void fp_unpack_avx2(uint8_t *cells, uint64_t bits) {
     }
 }
 
-FP_NEEDS_AVX2 void fp_paint_avx2(int32_t *cells, const int32_t *labels, uint64_t starts, uint64_t solid) {
+FP_NEEDS_AVX2 void fp_paint_avx2(int32_t *cells, int count, const int32_t *labels, uint64_t starts,
+                                 uint64_t solid) {
     const __m256i bit_of_cell = _mm256_setr_epi32(1, 2, 4, 8, 16, 32, 64, 128);
-    for (int k = 0; k < 64; k += 8, starts >>= 8, solid >>= 8) {
+    const __m256i place_of_cell = _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7);
+    for (int k = 0; k < count; k += 8, starts >>= 8, solid >>= 8) {
         uint64_t starts_so_far = fp_bits_to_bytes(starts & 0xFE) * FP_EACH_BYTE;
         __m256i run = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128((long long)starts_so_far));
         __m256i label = _mm256_permutevar8x32_epi32(fp_load(labels + (starts & 1)), run);
         __m256i kept = _mm256_and_si256(_mm256_set1_epi32((int)(solid & 0xFF)), bit_of_cell);
-        _mm256_storeu_si256((__m256i *)(cells + k), _mm256_sign_epi32(label, kept));
+        label = _mm256_sign_epi32(label, kept);
+        if (k + 8 <= count)
+            _mm256_storeu_si256((__m256i *)(cells + k), label);
+        else
+            _mm256_maskstore_epi32(cells + k, _mm256_cmpgt_epi32(_mm256_set1_epi32(count - k), place_of_cell), label);
         labels += fp_popcount(starts & 0xFF);
     }
 }
 #else
 #define fp_equal_avx2 fp_equal_portable
 #define fp_unpack_avx2 fp_unpack_portable
-#define fp_paint_avx2(cells, labels, starts, solid) fp_paint_portable(cells, 64, labels, starts, solid)
+#define fp_paint_avx2 fp_paint_portable
 #endif
 
 #endif

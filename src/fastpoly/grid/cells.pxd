@@ -24,10 +24,10 @@ cdef extern from "cells.h" nogil:
     void unpack_avx2 "fp_unpack_avx2"(uint8_t* cells, word bits) noexcept
 
     # Give each solid cell labels[n], where n is the number of starts up to and with it; the others get 0.
-    # The vector form paints 64 cells, and may read 72 labels.
+    # The vector form may read 72 labels.
     void paint_portable "fp_paint_portable"(
         int32_t* cells, int count, const int32_t* labels, word starts, word solid) noexcept
-    void paint_avx2 "fp_paint_avx2"(int32_t* cells, const int32_t* labels, word starts, word solid) noexcept
+    void paint_avx2 "fp_paint_avx2"(int32_t* cells, int count, const int32_t* labels, word starts, word solid) noexcept
 
 cdef enum:
     WINDOW_BYTES = 66 * 8  # a word of the widest cells, and one more cell on each side

@@ -12,12 +12,11 @@ from libc.string cimport memcpy, memset
 
 from fastpoly._core.bits cimport on_avx2, on_baseline, popcount, word
 from fastpoly._core.cpu cimport AVX2, cpu_path
-from fastpoly.grid.cells cimport WINDOW_BYTES, open_grid, paint_avx2, paint_portable, repeat_cell, wraps
+from fastpoly.grid.cells cimport (
+    WINDOW_BYTES, Place, open_grid, paint_avx2, paint_portable, place_of, repeat_cell, wraps,
+)
 from fastpoly.grid.linking cimport Band, Runs, link, sew
 from fastpoly.grid.passes cimport Pass, Runner, Share, run_pass, run_shares, runner_for, threads_for
-
-cdef enum:
-    FEW_CELLS = 12  # so few are painted quicker one by one than as a whole word
 
 
 cdef void number_roots(void* state, Py_ssize_t first, Py_ssize_t stop) noexcept nogil:
@@ -38,7 +37,6 @@ cdef inline void paint_word(
     int32_t* cells, int count, Runs runs, const int32_t* numbered, int32_t* labels, bint vector
 ) noexcept nogil:
     """`numbered` has the labels of the runs that start in the word, after that of the run from the left."""
-    cdef int32_t room[64]
     cdef int32_t label = (numbered - 1)[0] if runs.solid & ~runs.starts & 1 else 0
     cdef int k
     if count == 64 and not runs.starts and (not runs.solid or not ~runs.solid):
@@ -47,20 +45,20 @@ cdef inline void paint_word(
         return
     labels[0] = label
     memcpy(labels + 1, numbered, popcount(runs.starts) * sizeof(int32_t))
-    if not vector or count <= FEW_CELLS:
+    if not vector:
         paint_portable(cells, count, labels, runs.starts, runs.solid)
     elif count == 64:
-        paint_avx2(cells, labels, runs.starts, runs.solid)
+        paint_avx2(cells, 64, labels, runs.starts, runs.solid)
     else:
-        paint_avx2(room, labels, runs.starts, runs.solid)
-        memcpy(cells, room, count * sizeof(int32_t))
+        paint_avx2(cells, count, labels, runs.starts, runs.solid)
 
 
 cdef inline void paint(const Band* band, Py_ssize_t first, Py_ssize_t stop, bint vector) noexcept nogil:
     """Paint as many words as first..stop, as far from the band's end as they are from its start."""
     cdef Py_ssize_t strips = band.grid.strips, cols = band.grid.cols
     cdef Py_ssize_t number = (band.top + band.bottom) * strips - 1 - first
-    cdef Py_ssize_t row = number // strips, strip = number % strips
+    cdef Place last = place_of(&band.grid, number)
+    cdef Py_ssize_t row = last.row, strip = last.strip
     cdef int32_t labels[72]
     memset(labels, 0, sizeof(labels))
     for _ in range(first, stop):

@@ -3,33 +3,52 @@
 Each function returns None for anything out of the ordinary. The full path then takes it, or names the mistake.
 """
 
-from cpython.buffer cimport PyBUF_STRIDES, PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
+cimport cython
 from cpython.long cimport PyLong_AsLongLongAndOverflow
+from cpython.object cimport PyObject
 from libc.stdint cimport INT32_MAX, int32_t, uint8_t, uint64_t
+from libc.string cimport memcpy, memset
 
-from fastpoly.grid.cells cimport Grid, describe_grid
+from fastpoly.grid.cells cimport WINDOW_BYTES, Grid, describe_grid
 from fastpoly.grid.filling cimport fill_grid
 from fastpoly.grid.labelling cimport label_grid
 
 import sys
 
 cdef enum:
+    SMALL_BYTES = 2048  # an array up to this size is copied, with margins, so that it can be read in whole words
     CHECKED_IN_FULL = 4096  # lists of up to so many cells have all their values looked at
     WALK_SHARE = 64  # a walk gives way to a copy once its region has this part of the cells
 
+# What follows the header of a NumPy array. Every extension built for NumPy 1 or 2 has this layout compiled in.
+# Reading it saves a quarter of a small call, which the buffer protocol would take.
+ctypedef struct ArrayFields:
+    char* data
+    int ndim
+    Py_ssize_t* shape
+    Py_ssize_t* strides
+    PyObject* base
+    PyObject* dtype
+
 cdef object modules = sys.modules
 cdef object ndarray = None, empty, zeros, boolean_type, label_type
-cdef frozenset plain_types
+cdef dict widths = {}  # of the integer types
+
+
+cdef inline ArrayFields* fields_of(object array) noexcept:
+    return <ArrayFields*>(<PyObject*>array + 1)
 
 
 cdef bint meet_numpy() except -1:
-    """Whether NumPy is loaded. It is not loaded here."""
-    global ndarray, empty, zeros, boolean_type, label_type, plain_types
+    """Whether a NumPy of the known layout is loaded. It is not loaded here."""
+    global ndarray, empty, zeros, boolean_type, label_type
     if "numpy" not in modules:
         return False
     import numpy
+    if not numpy.__version__.startswith(("1.", "2.")):
+        return False
+    widths.update({numpy.dtype(code): numpy.dtype(code).itemsize for code in "bBhHiIlLqQ"})
     empty, zeros, boolean_type, label_type = numpy.empty, numpy.zeros, numpy.dtype(bool), numpy.dtype("int32")
-    plain_types = frozenset([numpy.dtype(code) for code in "?bBhHiIlLqQ"])
     ndarray = numpy.ndarray
     return True
 
@@ -55,70 +74,65 @@ cdef Py_ssize_t number_of(object start, Py_ssize_t rows, Py_ssize_t cols) except
     return row * cols + col if row >= 0 and col >= 0 else -1
 
 
-cdef bint open_plain(Grid* grid, bint* boolean, object array, object connectivity, Py_buffer* view) except -1:
-    """Describe a flat array of whole numbers that is stored row by row. If it is one, the caller releases `view`."""
+cdef void add_margins(Grid* grid, char* room) noexcept:
+    """If the grid is small, move it to `room`, which has `SMALL_BYTES + WINDOW_BYTES`."""
+    cdef Py_ssize_t size = grid.highest, width = grid.width
+    if size <= SMALL_BYTES and grid.lowest == 0 and grid.col_step == width:
+        memset(room, 0, 8)
+        memcpy(room + 8, grid.data, size)
+        memset(room + 8 + size, 0, 64 * width)
+        grid.data, grid.lowest, grid.highest = room + 8, -width, size + 64 * width
+
+
+cdef tuple open_plain(Grid* grid, bint* boolean, object array, object connectivity, char* room):
+    """Describe a flat array of whole numbers that is stored row by row, and give its shape; or else None."""
     cdef int slant = slant_of(connectivity)
-    if slant < 0 or (ndarray is None and not meet_numpy()) or type(array) is not ndarray:
-        return False
-    kind = array.dtype
-    boolean[0] = kind is boolean_type
-    if not boolean[0] and kind not in plain_types:
-        return False
-    PyObject_GetBuffer(array, view, PyBUF_STRIDES)
-    if view.ndim == 2 and 0 < view.shape[0] * view.shape[1] <= INT32_MAX and view.strides[1] == view.itemsize:
-        describe_grid(grid, view, slant, 0)
-        return True
-    PyBuffer_Release(view)
-    return False
-
-
-cdef void* memory_of(object new_array) except NULL:
-    """The cells of an array that nobody else holds, and so nobody can move."""
     cdef Py_buffer view
-    PyObject_GetBuffer(new_array, &view, PyBUF_WRITABLE)
-    cdef void* memory = view.buf
-    PyBuffer_Release(&view)
-    return memory
+    if slant < 0 or (ndarray is None and not meet_numpy()) or type(array) is not ndarray:
+        return None
+    cdef ArrayFields* fields = fields_of(array)
+    boolean[0] = fields.dtype == <PyObject*>boolean_type
+    view.itemsize = 1 if boolean[0] else widths.get(<object>fields.dtype, 0)
+    if not view.itemsize or fields.ndim != 2 or fields.strides[1] != view.itemsize:
+        return None
+    if not 0 < fields.shape[0] * fields.shape[1] <= INT32_MAX:
+        return None
+    view.buf, view.ndim, view.shape, view.strides = fields.data, 2, fields.shape, fields.strides
+    view.len = fields.shape[0] * fields.shape[1] * view.itemsize
+    describe_grid(grid, &view, slant, 0)
+    add_margins(grid, room)
+    return fields.shape[0], fields.shape[1]
 
 
 def plain_label(array, background, connectivity):
     cdef Grid grid
-    cdef Py_buffer view
     cdef bint boolean
+    cdef char room[SMALL_BYTES + WINDOW_BYTES]
     cdef uint64_t zero = 0
     cdef char* unlabelled = NULL if background is None else <char*>&zero
     if background is not None and index_below(background, 1) < 0:
         return None
-    if not open_plain(&grid, &boolean, array, connectivity, &view):
+    shape = open_plain(&grid, &boolean, array, connectivity, room)
+    if shape is None or (boolean and background is None):
         return None
-    try:
-        if boolean and background is None:
-            return None
-        labels = empty((view.shape[0], view.shape[1]), label_type)
-        return labels, label_grid(&grid, boolean, unlabelled, <int32_t*>memory_of(labels), None)
-    finally:
-        PyBuffer_Release(&view)
+    labels = empty(shape, label_type)
+    return labels, label_grid(&grid, boolean, unlabelled, <int32_t*>fields_of(labels).data, None)
 
 
 cdef object fill_plain(object array, object start, object connectivity, bint marked):
     """The region if it is to be `marked`, or else its size."""
     cdef Grid grid
-    cdef Py_buffer view
     cdef bint boolean
-    cdef Py_ssize_t number
-    if not open_plain(&grid, &boolean, array, connectivity, &view):
+    cdef char room[SMALL_BYTES + WINDOW_BYTES]
+    shape = open_plain(&grid, &boolean, array, connectivity, room)
+    cdef Py_ssize_t number = -1 if shape is None else number_of(start, shape[0], shape[1])
+    if number < 0:
         return None
-    try:
-        number = number_of(start, view.shape[0], view.shape[1])
-        if number < 0:
-            return None
-        if not marked:
-            return fill_grid(&grid, boolean, number, NULL, None)
-        region = zeros((view.shape[0], view.shape[1]), boolean_type)
-        fill_grid(&grid, boolean, number, <uint8_t*>memory_of(region), None)
-        return region
-    finally:
-        PyBuffer_Release(&view)
+    if not marked:
+        return fill_grid(&grid, boolean, number, NULL, None)
+    region = zeros(shape, boolean_type)
+    fill_grid(&grid, boolean, number, <uint8_t*>fields_of(region).data, None)
+    return region
 
 
 def plain_flood(array, start, connectivity):
@@ -141,6 +155,7 @@ cdef inline bint is_whole(object value) noexcept:
     return type(value) is int or type(value) is bool
 
 
+@cython.boundscheck(True)
 cdef Py_ssize_t width_of(object rows) except -1:
     """The length of the rows, if they are alike and seem to hold numbers or text; otherwise 0."""
     if not rows or not (is_listed(rows[0]) or type(rows[0]) is str):
@@ -159,6 +174,7 @@ cdef Py_ssize_t width_of(object rows) except -1:
     return cols
 
 
+@cython.boundscheck(True)
 cdef object walk(object rows, object start, int slant):
     cdef Py_ssize_t height = len(rows), cols = width_of(rows), row, col, r, c
     cdef Py_ssize_t number = number_of(start, height, cols), most = min(16 + height * cols // WALK_SHARE, 1 << 16)
