@@ -6,6 +6,7 @@
 #   make lint       check style, types and stubs
 #   make sanitize   run the tests on a separate build with AddressSanitizer and UBSan (Linux, GCC)
 #   make wheel      build the sdist and the wheel, then install and run them outside the checkout
+#   make cross      build the wheels for Windows and Arm, and test them under Wine and qemu; ARGS go to pytest
 #   make clean      remove .venv and all that was built
 
 PYTHON ?= python3
@@ -16,7 +17,7 @@ KERNELS := setup.py $(shell find src -name '*.pyx' -o -name '*.pxd' -o -name '*.
 MODULES := $(subst /,.,$(patsubst src/%.pyx,%,$(filter %.pyx,$(KERNELS))))
 CHECKED := $(CURDIR)/build/sanitize
 
-.PHONY: demo test bench lint sanitize wheel clean
+.PHONY: demo test bench lint sanitize wheel cross clean
 .NOTPARALLEL:
 
 demo: $(VENV)/kernels.done
@@ -50,6 +51,9 @@ sanitize: $(VENV)/installed.done $(VENV)/test.group
 
 wheel: $(VENV)/build.group $(VENV)/wheel.group
 	PATH="$(CURDIR)/$(BIN):$$PATH" bash .ci/wheel
+
+cross: $(VENV)/build.group $(VENV)/wheel.group
+	PATH="$(CURDIR)/$(BIN):$$PATH" bash .ci/cross $(ARGS)
 
 clean:
 	rm -rf $(VENV) build dist wheelhouse src/*.egg-info $$(find src -name '*.so')
