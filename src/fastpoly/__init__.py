@@ -28,16 +28,22 @@ __all__ = [
     "Solution",
     "Tiling",
     "box",
+    "count_polyforms",
     "count_polyominoes",
     "fillomino",
     "flood",
+    "hexagon",
     "label",
+    "polyforms",
     "polyominoes",
+    "pyramid",
     "rect",
     "rectangles",
     "region_size",
     "regions",
     "smallest_rectangle",
+    "tetrahedron",
+    "triangle",
 ]
 
 # These modules load when one of their names is first used, which keeps the import short.
@@ -47,6 +53,8 @@ _DEFERRED = {
     "fastpoly.cover.questions.optimum": ("Optimum",),
     "fastpoly.fillomino": ("fillomino",),
     "fastpoly.grid": ("BitGrid", "Regions", "flood", "label", "region_size", "regions"),
+    "fastpoly.shapes.figures": ("hexagon", "pyramid", "tetrahedron", "triangle"),
+    "fastpoly.shapes.polyforms": ("count_polyforms", "polyforms"),
     "fastpoly.shapes.enumeration": ("count_polyominoes", "polyominoes"),
 }
 
@@ -57,6 +65,8 @@ if TYPE_CHECKING:
     from fastpoly.cover.questions.optimum import Optimum
     from fastpoly.grid import BitGrid, Regions, flood, label, region_size, regions
     from fastpoly.shapes.enumeration import count_polyominoes, polyominoes
+    from fastpoly.shapes.figures import hexagon, pyramid, tetrahedron, triangle
+    from fastpoly.shapes.polyforms import count_polyforms, polyforms
 else:
 
     def __getattr__(name: str) -> object:
