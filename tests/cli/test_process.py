@@ -2,13 +2,15 @@
 
 import contextlib
 import os
-import pty
 import select
 import signal
 import subprocess
 import sys
+import time
 
 import pytest
+
+pty = pytest.importorskip("pty", exc_type=ImportError)
 
 ENDLESS_LIST = ["fillomino", "solve", "/".join(["." * 8] * 8), "--all"]
 ENDLESS_COUNT = ["fillomino", "sweep", "4x4", "--candidates", "1-12", "--workers", "1"]
@@ -37,8 +39,9 @@ def terminal():
     screen, device = pty.openpty()
 
     def read_until(text):
-        shown = b""
+        shown, deadline = b"", time.monotonic() + PATIENCE
         while text.encode() not in shown:
+            assert time.monotonic() < deadline, shown[-1000:]
             assert select.select([screen], [], [], PATIENCE)[0], shown
             shown += os.read(screen, 1 << 16)
         return shown

@@ -51,7 +51,7 @@ def test_an_option_with_no_primary_item_keeps_its_number():
         ("a\na:1", "line 2: 'a:1' gives a colour to a primary item"),
         ("a | x\na x:", "line 2: 'x:' has no colour"),
         ("3:2|a", "line 1: the lower bound"),
-        ("x|a", "line 1: cannot read the bounds"),
+        ("1-2|a", "line 1: cannot read the bounds"),
         ("a | 2|x", "line 1: '2|x' is no name"),
     ],
 )
@@ -85,7 +85,6 @@ def test_the_writer_refuses_what_the_format_cannot_hold():
     [
         ("My problem\na b\na\nb", "'a' is unknown; the items are those of line 1, 'My problem'"),
         ("| note\na, b\na\nb", "the items are those of line 2, 'a, b'"),
-        ("a b|x\na x", "before secondary items between spaces"),
     ],
 )
 def test_a_slip_in_the_line_of_items_is_shown(text, cause):

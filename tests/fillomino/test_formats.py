@@ -84,10 +84,12 @@ def test_one_puzzle_in_many_forms(text):
         (LINK + "fillomino/3/2/1g3h2gk", Spec(CLUES, walls=WALLS)),
         (LINK + "fillomino/t/3/2/1g3h2", Spec(CLUES, max_region=3)),
         ("pzprv3/fillomino/2/3/t/1 . 3/. . 2/. . ./. . ./X 1/0 0/-X 0 X", Spec(CLUES, 3, True, WALLS)),
-        ("3x2:1a3b2", Spec(CLUES, max_region=9)),
-        ("3X2:103002\n", Spec(CLUES, max_region=9)),
-        ("https://example.org/js/filling.html#3x2%3A1a3b2", Spec(CLUES, max_region=9)),
-        ("2:1c", Spec(((1, 0), (0, 0)), max_region=9)),
+        ("3x2:1a3b2", Spec(CLUES, max_region=3)),
+        ("3X2:103002\n", Spec(CLUES, max_region=3)),
+        ("https://example.org/js/filling.html#3x2%3A1a3b2", Spec(CLUES, max_region=3)),
+        ("2:1c", Spec(((1, 0), (0, 0)), max_region=3)),
+        ("1x5:5d", Spec(((5,), (0,), (0,), (0,), (0,)), max_region=5)),
+        ("10x1:j", Spec(((0,) * 10,), max_region=9)),
         ("fab/..C", Spec(((15, 10, 11), (0, 0, 12)))),
         ("10 16  ? 256\n . 255 .  .", Spec(LARGE)),
         ("3 2\n1 3\n3 3", Spec(((3, 2), (1, 3), (3, 3)))),
@@ -154,7 +156,7 @@ def test_a_reading_that_may_surprise_comes_with_a_warning(text, clues, remark):
         ("2 2\n1 3\n3 3", "ambiguous.*janko.*plain"),
         ("2,3,\n1,-,3\n-,-,2", "ambiguous.*janko.*plain"),
         ("3 3\n1 - 3\n- - 2", "number of rows after it is 2"),
-        ("3 2\n1 - 3\n- - 2", "line 2 has 3 cells"),
+        ("2 4\n1 - 3\n- - 2", "line 2 has 3 cells"),
         ("1.3\n.2", "line 2.*ragged"),
         ("1,,3\n,2", "line 2.*ragged"),
         ("1 -3 .\n. . 2", "line 1, cell 2.*negative"),
@@ -215,7 +217,7 @@ def test_what_is_written():
     assert write(Spec(CLUES, 3, True, WALLS), "url") == LINK + "fillomino/t/3/2/1g3h2gk"
     assert write(Spec(LARGE), "url") == LINK + "fillomino/4/2/a-10g+100g-ffh"
     assert write(Spec(CLUES), "pzprv3") == PZPRV3.replace("/", "\n")
-    assert write(Spec(CLUES), "tatham") == "3x2:1a3b2"  # six cells cannot break the cap of nine
+    assert write(Spec(CLUES, 3), "tatham") == "3x2:1a3b2"
     assert write(Spec(CLUES), "janko") == "2 3\n1 - 3\n- - 2\n"
     assert write(Spec(CLUES), "plain") == "1 . 3\n. . 2\n"
 
@@ -225,7 +227,7 @@ def test_what_is_written():
     [
         (Spec(CLUES, hidden_regions=False), FORMATS, "hidden_regions"),
         (Spec(CLUES, max_region=4), FORMATS, "max_region=4"),
-        (Spec(CLUES, max_region=3), ["tatham", "janko", "plain"], "max_region=3"),
+        (Spec(CLUES, max_region=3), ["janko", "plain"], "max_region=3"),
         (Spec(CLUES, walls=WALLS), ["tatham", "janko", "plain"], "walls"),
         (Spec(CLUES * 2), ["tatham"], "max_region=None, only max_region=9"),
         (Spec(LARGE, max_region=9), ["tatham"], "clue 256"),
@@ -244,10 +246,11 @@ def test_a_writer_refuses_what_its_format_would_lose(spec, formats, cause):
 def specs(draw, format):
     rows, cols = draw(st.integers(1, 7)), draw(st.integers(1, 7))
     large = st.sampled_from([15, 16, 255, 256, 4095, 4096, 8191, 8192, 12239, 12240, 77775, 77776])
-    clue = st.just(0) | st.integers(1, 9) | (st.nothing() if format == "tatham" else large)
+    most = max(rows, cols, 3) if format == "tatham" else 9
+    clue = st.just(0) | st.integers(1, most) | (st.nothing() if format == "tatham" else large)
     clues = draw(st.tuples(*[st.tuples(*[clue] * cols)] * rows))
     if format not in ("url", "pzprv3"):
-        return Spec(clues, 9 if format == "tatham" else None)
+        return Spec(clues, most if format == "tatham" else None)
     cells = [(r, c) for r in range(rows) for c in range(cols)]
     pairs = [((r, c), other) for r, c in cells for other in [(r, c + 1), (r + 1, c)] if other in cells]
     walls = draw(st.sets(st.sampled_from(pairs))) if pairs else ()

@@ -27,10 +27,10 @@ def test_a_damaged_first_row_of_a_board_is_no_title(text):
 
 
 def test_the_first_row_of_a_position_is_no_title():
-    for text in "AAb\n..b", "Aab\n..B", "Monday\nAAB\n..B":
+    for text in "AAb\n..b", "aaB\n..B", "Monday\nAAB\n..B":
         assert fp.Tiling.from_position(text, "I2:any").board == fp.rect(2, 3)
     with pytest.raises(fp.InputError, match="line 1"):
-        fp.Tiling.from_position("AA1\n...", "I2:any")
+        fp.Tiling.from_position("AA?\n...", "I2:any")
 
 
 def test_a_stray_blank_line_is_remarked():

@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import errno
 import os
 import sys
 import warnings
@@ -49,6 +50,9 @@ def main(argv: Sequence[str] | None = None) -> int:
             console.remark(str(error))
             return Status.BAD_INPUT
         except OSError as error:
+            if os.name == "nt" and error.errno == errno.EINVAL and error.filename is None:  # a closed pipe
+                _discard_output()
+                return Status.DONE
             console.remark(f"{error.filename or 'input or output failed'}: {error.strerror or error}")
             if error.filename is None:
                 _discard_output()

@@ -83,7 +83,8 @@ def check_flags(args: Args) -> None:
         for name in given & {"limit", "output", "plain"}:
             raise InputError(f"--{name} does not go with --count, which prints only a number")
     elif "count" in args:
-        for name in given.intersection(_FOR_COUNTS):
+        allowed = {"memory"} if given & {"sample", "most", "fewest"} else set()
+        for name in given.intersection(_FOR_COUNTS) - allowed:
             raise InputError(f"--{name} is for counts: add --count")
     if {"plain", "json"} <= given:
         raise InputError("--plain does not go with --json")

@@ -1,5 +1,7 @@
 """From the caller's items and options to the integers of a model."""
 
+import sys
+import warnings
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence, Set
 from itertools import accumulate, chain, count, islice
@@ -49,7 +51,7 @@ def encode(options: Any, primary: Any, secondary: Any) -> Encoding:
     """Items are numbered as `primary` and `secondary` list them, and then as the options first hold them."""
     declared = _declare(primary, secondary)
     labels, rows = _rows(options)
-    check_size(len(rows), len(declared), sum(map(len, rows)))
+    _check_rows(rows, len(declared))
     terms, entries = _number_terms(labels, rows, declared)
     check_size(len(rows), len(terms), len(entries))
 
@@ -71,7 +73,12 @@ def encode(options: Any, primary: Any, secondary: Any) -> Encoding:
         stranger = items[len(declared)]
         raise InputError(
             f"{place(terms.index(stranger))} holds {show(stranger)}, which is not a declared item"
+            + _color_hint(stranger, declared)
         )
+    for item in items[len(declared) :] if SECONDARY in declared.values() else ():
+        if hint := _color_hint(item, declared):
+            warnings.warn(f"{show(item)} is read as a primary item{hint}", stacklevel=3)
+            break
     if colors:
         entries, marks = _split_colors(terms, items, entries)
     bounds = [*declared.values(), *[ONCE] * (len(items) - len(declared))]
@@ -84,10 +91,36 @@ def encode(options: Any, primary: Any, secondary: Any) -> Encoding:
     return Encoding(model, labels, items, bounds, colors)
 
 
+def _check_rows(rows: list[Collection[Hashable]], declared: int) -> None:
+    """Refuse too many items before they are numbered, as far as the sizes of the options show it."""
+    try:
+        sizes = list(map(len, rows))
+    except OverflowError:  # a range that is too long for `len`
+        sizes = [sys.maxsize]
+    check_size(len(rows), declared, entries := sum(sizes))
+    if entries > MAX_ITEMS:
+        spans = sorted((row.start, row.stop) for row in rows if isinstance(row, range) and row.step == 1)
+        reached = accumulate((stop for _, stop in spans), max, initial=spans[0][0] if spans else 0)
+        in_spans = sum(
+            max(0, stop - max(start, end)) for (start, stop), end in zip(spans, reached, strict=False)
+        )
+        within_limit(max(in_spans, *sizes), MAX_ITEMS, "items")
+
+
+def _color_hint(item: Hashable, declared: Mapping[Hashable, Bounds]) -> str:
+    """Other libraries write a secondary item with a colour as "x:red"."""
+    name, colon, color = item.partition(":") if isinstance(item, str) else ("", "", "")
+    if colon and declared.get(name) == SECONDARY:
+        return f": for a colour, write Colored({show(name)}, {show(color)})"
+    return ""
+
+
 def listed(things: Any, what: str, limit: int = MAX_ITEMS) -> list[Any]:
     """`things` as a list. A set is sorted, since its own order differs from one process to the next."""
     if isinstance(things, str | bytes) or not isinstance(things, Iterable) or getattr(things, "ndim", 1) == 0:
         raise InputError(f"{what} must be a list or another collection, not {show(things)}")
+    if isinstance(things, range):
+        within_limit((things.stop - things.start) // things.step, limit, what)
     if isinstance(things, Collection):
         within_limit(len(things), limit, what)
     if isinstance(things, set | frozenset):

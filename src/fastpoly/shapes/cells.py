@@ -1,5 +1,6 @@
 """The cells that a user means by a picture, a mask or a collection of tuples."""
 
+import warnings
 from collections.abc import Iterable, Sequence
 from itertools import chain, islice
 from typing import Any
@@ -67,7 +68,22 @@ def _from_array(source: Any, what: str) -> list[Cell]:
     cells: list[Cell] = list(zip(*(axis.tolist() for axis in places), strict=True))
     for wrong in np.flatnonzero(mask[places] != 1)[:1]:
         raise _not_a_mask(mask[cells[wrong]].item(), cells[wrong], what)
+    if mask.dtype.kind in "iu" and mask.ndim == 2 and mask.shape[1] in (2, 3) and len(mask) <= 8:
+        _remark_cells(mask.tolist(), transposed=not mask.flags.c_contiguous, what=what)
     return cells
+
+
+def _remark_cells(rows: list[list[int]], transposed: bool, what: str) -> None:
+    """Warn of a mask that could be a list of cells, as np.argwhere makes it or as np.array keeps it."""
+    distinct = len(set(map(tuple, rows))) == len(rows)
+    from_zero = not any(map(min, zip(*rows, strict=True)))
+    is_listed = (rows == sorted(rows) and (from_zero or transposed)) or not all(map(any, rows))
+    if distinct and is_listed:
+        warnings.warn(
+            f"the array {show(rows)} is read as the mask of a {what}: if its rows are cells, give "
+            "map(tuple, array); if it is a mask, make it boolean",
+            stacklevel=2,
+        )
 
 
 def _from_nested(members: list[Sequence[Any]], what: str) -> list[Cell]:

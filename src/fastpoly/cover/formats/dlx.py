@@ -1,13 +1,14 @@
 """Knuth's DLX text, as docs/formats.md describes it."""
 
+import re
 import warnings
 from collections.abc import Hashable, Iterator, Sequence
-from itertools import count
+from itertools import count, dropwhile, takewhile
 from typing import NamedTuple
 
 from fastpoly import _text
 from fastpoly._checks import show
-from fastpoly.cover.bounds import UNLIMITED, Bounds
+from fastpoly.cover.bounds import Bounds
 from fastpoly.cover.colored import Colored
 from fastpoly.cover.encoding import ONCE, SECONDARY, Encoding
 from fastpoly.errors import InputError
@@ -15,6 +16,7 @@ from fastpoly.errors import InputError
 _LONGEST_NAME = 8
 _LONGEST_NUMBER = 18
 _ALPHANUMERIC = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+_TOUCHING_BAR = re.compile(r"((?:[0-9:]+\|[^|]+)?|[^|]*[^|0-9:.-][^|]*)\|([^|]*)")
 _LEGAL = _ALPHANUMERIC + "!#$%&'()*+-./<=>?@[\\]^_`{}~,;\""
 
 
@@ -26,6 +28,8 @@ class Parsed(NamedTuple):
 
 def read(text: str | bytes) -> Parsed:
     lines = _words(text)
+    if lines:
+        lines[0] = lines[0][0], _with_bar_spaced(list(takewhile("//".__ne__, lines[0][1])))
     if not lines:
         raise InputError("the DLX text has no line of items")
     primary, secondary = _read_items(*lines[0])
@@ -33,6 +37,10 @@ def read(text: str | bytes) -> Parsed:
     shared = set(secondary)
     options, idle = [], []
     for number, words in lines[1:]:
+        if not terms.keys() >= set(words):
+            words = list(takewhile(lambda word: word in terms or not word.startswith("//"), words))
+            if not words:
+                continue
         for word in words:
             if word not in terms:
                 terms[word] = _read_colored(number, word, primary, shared, lines[0])
@@ -51,6 +59,7 @@ def read(text: str | bytes) -> Parsed:
 def _words(text: str | bytes) -> list[_text.Row]:
     """The words of each line that is neither blank nor a comment."""
     lines = [(n, line) for n, line in _text.lines(text) if line.strip() and line.lstrip()[0] != "|"]
+    lines = list(dropwhile(lambda line: line[1].lstrip().startswith("//"), lines))
     # A name may hold a comma, so only a line of items with no space in it is taken for a spreadsheet's.
     if lines and len(lines[0][1].split()) == 1 and any(line != lines[0][1] for _, line in lines):
         rows = _text.table(lines) if _text.table(lines[:1]) else None
@@ -58,6 +67,14 @@ def _words(text: str | bytes) -> list[_text.Row]:
             found = [(number, " ".join(fields).split()) for number, fields in rows]
             return [(number, words) for number, words in found if words and words[0][0] != "|"]
     return [(number, line.split()) for number, line in lines]
+
+
+def _with_bar_spaced(words: list[str]) -> list[str]:
+    """The line of items, with the | before the secondary ones as a word even where it touches a name."""
+    for index, word in enumerate(words if "|" not in words else ()):
+        if match := _TOUCHING_BAR.fullmatch(word):
+            return [*words[:index], *filter(None, [match[1], "|", match[2]]), *words[index + 1 :]]
+    return words
 
 
 def _first_repeat(names: list[str]) -> str:
@@ -81,7 +98,8 @@ def _read_items(number: int, words: list[str]) -> tuple[dict[str, Bounds], list[
                 f"line {number}: {show(name)} is no name for an item: it is empty, or holds : or |"
             )
     if len(set(names)) < len(names):
-        raise InputError(f"line {number}: the item {show(_first_repeat(names))} is declared twice")
+        hint = "; for a matrix of 0 and 1 use ExactCover.from_matrix" if set(names) <= {"0", "1"} else ""
+        raise InputError(f"line {number}: the item {show(_first_repeat(names))} is declared twice{hint}")
     return dict(primary), secondary
 
 
@@ -91,10 +109,7 @@ def _read_bounded(number: int, word: str) -> tuple[str, Bounds]:
     bounds, _, name = word.partition("|")
     ends = bounds.split(":")
     if len(ends) > 2 or not all(e.isascii() and e.isdigit() and len(e) <= _LONGEST_NUMBER for e in ends):
-        raise InputError(
-            f"line {number}: cannot read the bounds of {show(word)}; write 2|name or 1:3|name, "
-            "and a | before secondary items between spaces"
-        )
+        raise InputError(f"line {number}: cannot read the bounds of {show(word)}; write 2|name or 1:3|name")
     if int(ends[0]) > int(ends[-1]):
         raise InputError(f"line {number}: the lower bound of {show(word)} is above its upper bound")
     return name, (int(ends[0]), int(ends[-1]))
@@ -142,7 +157,10 @@ def write(encoding: Encoding) -> str:
     secondary = [name for name, bounds in items if bounds == SECONDARY]
     lines = [" ".join(comment.encode("ascii", "backslashreplace").decode().split()) for comment in comments]
     lines.append(" ".join([*header, "|", *secondary] if secondary else header))
-    lines += (" ".join(spelling[term] for term in encoding.option(index)) for index in range(options))
+    unusable = {item for item, (_, high) in zip(encoding.items, encoding.bounds, strict=True) if not high}
+    for option in map(encoding.option, range(options)):
+        comment = "" if unusable.isdisjoint(option) else "| never chosen: "
+        lines.append(comment + " ".join(spelling[term] for term in option))
     return "\n".join(lines) + "\n"
 
 
@@ -151,7 +169,7 @@ def _spell(things: Sequence[Hashable], longest: int, spare: Iterator[str]) -> di
     owners: dict[str, Hashable] = {}
     for thing in things:
         word = str(thing) if isinstance(thing, str) or (isinstance(thing, int) and abs(thing) < 1e9) else ""
-        if 0 < len(word) <= longest and not word.strip(_LEGAL):
+        if 0 < len(word) <= longest and not word.strip(_LEGAL) and not word.startswith("//"):
             owners.setdefault(word, thing)
     own = {thing: word for word, thing in owners.items()}
     unused = (word for word in spare if word not in owners)
@@ -159,8 +177,7 @@ def _spell(things: Sequence[Hashable], longest: int, spare: Iterator[str]) -> di
 
 
 def _write_bounded(name: str, bounds: Bounds, options: int) -> str:
-    low, high = bounds
-    if high >= UNLIMITED:
-        low = min(low, options + 1)
-        high = max(low, options, 1)
+    """Knuth's dlx3 wants an upper bound from 1, of a few digits. Options that a 0 rules out are not written."""
+    low = min(bounds[0], options + 1)
+    high = max(low, min(bounds[1], options), 1)
     return name if (low, high) == ONCE else f"{low}|{name}" if low == high else f"{low}:{high}|{name}"

@@ -1,16 +1,25 @@
 """Exact cover given as a matrix of 0 and 1: a row is an option, and a column an item."""
 
+import re
 from collections.abc import Sequence
 from itertools import accumulate
 from typing import Any
 
+from fastpoly import _text
 from fastpoly._checks import show, whole
 from fastpoly.cover.encoding import ONCE, SECONDARY, Encoding, check_size, listed, make_model
 from fastpoly.cover.model import pack
 from fastpoly.errors import InputError
 
+_BITS = re.compile(r'[01.e+ ,;\t"]+')
+_BIT = {bit + zeros: bit for bit in "01" for zeros in (".0", "." + "0" * 18 + "e+00")}  # as NumPy saves them
+
 
 def encode_matrix(matrix: Any, secondary: Any) -> Encoding:
+    if isinstance(matrix, str | bytes):
+        if (found := read(matrix)) is None:
+            raise InputError(f"{show(matrix)} is no matrix: its rows must hold only 0 and 1")
+        matrix = found[1]
     if hasattr(matrix, "tocsr"):
         rows, cols, start, item = _from_sparse(matrix)
     elif hasattr(matrix, "__array__"):
@@ -26,6 +35,39 @@ def encode_matrix(matrix: Any, secondary: Any) -> Encoding:
             raise InputError(f"the secondary column {show(number)} is not one of the matrix's {cols}")
         bounds[number] = SECONDARY
     return Encoding(make_model(bounds, start, item), range(rows), range(cols), bounds)
+
+
+def read(text: str | bytes) -> tuple[list[str], list[list[int]]] | None:
+    """The names of the columns, if they have any, and the rows. It is None for another kind of text."""
+    lines = [line for line in _text.lines(text) if line[1]]
+    if not lines or not (_BITS.fullmatch(lines[-1][1]) or _text.is_framed(lines[-1][1])):
+        return None
+    if (frame := _text.frame(lines)) is not None:
+        rows = frame.rows
+    else:
+        start = next((index for index, (_, line) in enumerate(lines) if _BITS.fullmatch(line)), len(lines))
+        rows = _split(lines[start:])
+        above = _split(lines[max(0, start - 1) : start])
+        if rows and above and len(above[0][1]) == len(rows[0][1]) > 1 and " " not in "".join(above[0][1]):
+            rows = above + rows
+    rows = [(number, [_BIT.get(field, field) for field in fields]) for number, fields in rows if any(fields)]
+    names = rows.pop(0)[1] if rows and {"0", "1"}.isdisjoint(rows[0][1]) else []
+    if not rows or not all({"0", "1", ""}.issuperset(fields) for _, fields in rows):
+        return None
+    for number, fields in rows:
+        if len(fields) != len(rows[0][1]):
+            raise InputError(
+                f"line {number}: the matrix is ragged, with {len(fields)} entries here and {len(rows[0][1])} above"
+            )
+    names = names if len(set(names)) == len(rows[0][1]) else []
+    return names, [[int(field == "1") for field in fields] for _, fields in rows]
+
+
+def _split(lines: list[_text.Line]) -> list[_text.Row]:
+    words = _text.table(lines) or [(number, line.split()) for number, line in lines]
+    if all(len(fields) == 1 and not fields[0].strip("01") for _, fields in words):
+        return [(number, list(fields[0])) for number, fields in words]
+    return words
 
 
 def _bad_entry(row: int, col: int, value: object) -> InputError:

@@ -1,5 +1,6 @@
 """Fillomino puzzles as text: reading, with the format detected, and writing."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -8,27 +9,30 @@ from fastpoly._text import Line, count_rows, decode, lines
 from fastpoly.errors import InputError
 from fastpoly.fillomino.formats import janko, plain, pzprv3, tatham, url
 from fastpoly.fillomino.formats.layout import lay_out
-from fastpoly.fillomino.formats.spec import MAX_CELLS, MAX_DIGITS, Spec
+from fastpoly.fillomino.formats.spec import MAX_CELLS, MAX_DIGITS, Grid, Spec
 
-__all__ = ["FORMATS", "Spec", "read", "write"]
+__all__ = ["FORMATS", "Spec", "read", "read_filled", "write"]
 
 MAX_CHARACTERS = 1 << 21
 MAX_LINES = 5 * MAX_CELLS  # pzprv3 takes four for each row
+_PENPA = re.compile(r"penpa-edit|/penpa|[?#&]m=(edit|solve)&p=")
 
 
 class _Format(NamedTuple):
     read: Callable[[Sequence[Line]], Spec]
     """Is given at least one line, in lower case."""
     write: Callable[[Spec], str]
-    caps: tuple[int | None, ...] = (None,)
-    """The values of `max_region` that it can hold."""
+    caps: Callable[[int, int], tuple[int | None, ...]] = lambda rows, cols: (None,)
+    """The values of `max_region` that it can hold, on a board of that size."""
     walls: bool = False
+    entries: Callable[[Sequence[Line], Spec], Grid] = lambda rows, spec: spec.clues
+    """The clues together with the numbers that a player has entered."""
 
 
 _FORMATS = {
-    "url": _Format(url.read, url.write, (None, url.FLAG_CAP), walls=True),
-    "pzprv3": _Format(pzprv3.read, pzprv3.write, (None, url.FLAG_CAP), walls=True),
-    "tatham": _Format(tatham.read, tatham.write, (tatham.CAP,)),
+    "url": _Format(url.read, url.write, url.caps, walls=True),
+    "pzprv3": _Format(pzprv3.read, pzprv3.write, url.caps, True, pzprv3.entries),
+    "tatham": _Format(tatham.read, tatham.write, tatham.caps, entries=tatham.entries),
     "janko": _Format(janko.read, janko.write),
     "plain": _Format(plain.read, plain.write),
 }
@@ -41,6 +45,18 @@ def read(text: str | bytes, format: str | None = None) -> Spec:
     >>> read("https://puzz.link/p?fillomino/t/3/2/1g3h2")
     Spec(clues=((1, 0, 3), (0, 0, 2)), max_region=3, hidden_regions=True, walls=())
     """
+    chosen, rows = _opened(text, format)
+    return chosen.read(rows)
+
+
+def read_filled(text: str | bytes, format: str | None = None) -> Spec:
+    """As `read`, but the numbers that the player of a saved game has entered stand among the clues."""
+    chosen, rows = _opened(text, format)
+    spec = chosen.read(rows)
+    return spec._replace(clues=chosen.entries(rows, spec))
+
+
+def _opened(text: str | bytes, format: str | None) -> tuple[_Format, list[Line]]:
     chosen = None if format is None else _named(format)
     text = decode(text)
     within_limit(len(text), MAX_CHARACTERS, "characters in the text of a Fillomino puzzle")
@@ -48,13 +64,20 @@ def read(text: str | bytes, format: str | None = None) -> Spec:
     rows = lines(text.lower())
     if not rows:
         raise InputError("there is no puzzle: the text is empty")
-    return (chosen or _FORMATS[_detect(rows)]).read(rows)
+    if _PENPA.search(rows[-1][1]):
+        raise InputError(
+            "this is a Penpa+ link, which holds a drawing and not a puzzle's rules: give a puzz.link link or the grid"
+        )
+    chosen = chosen or _FORMATS[_detect(rows)]
+    if chosen is _FORMATS["tatham"]:
+        tatham.remark_capitals(text)
+    return chosen, rows
 
 
 def write(spec: Spec, format: str) -> str:
     """The text of a puzzle. A format that would lose one of its rules is refused.
 
-    >>> write(Spec(((1, 0, 3), (0, 0, 2)), max_region=9), "tatham")
+    >>> write(Spec(((1, 0, 3), (0, 0, 2)), max_region=3), "tatham")
     '3x2:1a3b2'
     """
     chosen = _named(format)
@@ -63,8 +86,9 @@ def write(spec: Spec, format: str) -> str:
         raise InputError(f"{refusal} the rule hidden_regions=False")
     if spec.walls and not chosen.walls:
         raise InputError(f"{refusal} given walls: use url or pzprv3")
-    if not any(map(spec.capped_at, chosen.caps)):
-        held = " or ".join(map(str, chosen.caps))
+    caps = chosen.caps(*spec.size)
+    if not any(map(spec.capped_at, caps)):
+        held = " or ".join(map(str, dict.fromkeys(caps)))
         raise InputError(f"{refusal} the rule max_region={show(spec.max_region)}, only max_region={held}")
     if max(map(max, spec.clues)) >= 10**MAX_DIGITS:
         raise InputError(f"{refusal} a clue of more than {MAX_DIGITS} digits")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from fastpoly._checks import show
-from fastpoly._text import Line, Row
+from fastpoly._text import Line, Row, is_framed
 from fastpoly.errors import InputError
 from fastpoly.fillomino.formats import plain
 from fastpoly.fillomino.formats.layout import Layout, Style, lay_out, split
@@ -13,7 +13,7 @@ from fastpoly.fillomino.formats.spec import Spec, is_number, read_size
 def recognises(layout: Layout) -> bool:
     """Whether the first line is a size. If it could be the first row of a plain grid too, this refuses."""
     header = _header(layout)
-    if header is None:
+    if header is None or is_framed(layout.lines[-1][1]):
         return False
     body = _body(layout, header[1])
     as_plain = len({len(cells) for _, cells in layout.rows if cells}) == 1
@@ -21,7 +21,9 @@ def recognises(layout: Layout) -> bool:
     fits = fits and str(len(body)) == header[0]
     number, line = layout.lines[0]
     if not as_plain:
-        return fits or len({len(cells) for _, cells in body}) == 1
+        widths = {str(len(cells)) for _, cells in body}
+        is_width_first = widths == {header[0]} and str(len(body)) == header[1]
+        return fits or (len(widths) == 1 and not is_width_first)
     if fits and (header[1] != "2" or not set(line) & set(",;")):
         raise InputError(
             f"line {number}: {show(line)} is ambiguous, being either a size or the first row: "
@@ -60,7 +62,7 @@ def _header(layout: Layout) -> tuple[str, str] | None:
     cells = layout.rows[0][1]
     if layout.style is Style.FIELDS and len(cells) == 1:  # spaces in the header, tabs in the rows
         cells = cells[0].split()
-    if layout.style is Style.CHARACTERS or len(cells) < 2 or any(cells[2:]):
+    if layout.style not in (Style.FIELDS, Style.WORDS) or len(cells) < 2 or any(cells[2:]):
         return None
     height, width = (cell.lstrip("0") for cell in cells[:2])
     return (height, width) if is_number(height) and is_number(width) else None

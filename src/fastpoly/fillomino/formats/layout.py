@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from fastpoly._text import Line, Row, as_typed, table, without_title
-from fastpoly.fillomino.formats.spec import MAX_CELLS, check_area
+from fastpoly._text import Line, Row, as_typed, frame, table, without_title
+from fastpoly.fillomino.formats.spec import MAX_CELLS, Wall, check_area
 
 BLANKS = frozenset(".-_0?")
 
@@ -18,6 +18,8 @@ class Style(Enum):
     FIELDS = auto()  # between commas, semicolons or tabs
     WORDS = auto()  # between spaces
     CHARACTERS = auto()
+    RULED = auto()  # between the bars of a table
+    EXACT = auto()  # in a list or a drawing, which holds nothing but the cells
 
 
 class Layout(NamedTuple):
@@ -26,11 +28,16 @@ class Layout(NamedTuple):
     rows: list[Row]
     """The cells of each of `lines`, as text. A blank line has none."""
     titled: bool
+    outlines: frozenset[Wall] = frozenset()
+    """The lines between the cells of a drawing."""
 
 
 def lay_out(lines: Sequence[Line]) -> Layout:
     """The grid in `lines`, below any title. In a grid of one line, slashes end the rows."""
     lines = [(number, as_typed(line)) for number, line in lines]
+    if (framed := frame(lines)) is not None:
+        style = Style.RULED if framed.is_table else Style.EXACT
+        return Layout(list(lines), style, framed.rows, False, framed.outlines or frozenset())
     last = lines[-1][1]
     kept = without_title(lines, lambda line: _could_be_row(line, last))
     titled = len(kept) < len(lines)

@@ -3,28 +3,28 @@
 import re
 import warnings
 from collections.abc import Sequence
-from itertools import chain, pairwise
+from itertools import chain, pairwise, takewhile
 from string import ascii_lowercase
 
 from fastpoly._text import Line, Row, check_empty_edges
 from fastpoly.errors import InputError
-from fastpoly.fillomino.formats.layout import BLANKS, Layout, Style, lay_out, split
-from fastpoly.fillomino.formats.spec import Grid, Spec, check_area, read_clue
+from fastpoly.fillomino.formats.layout import BLANKS, Layout, Style, lay_out
+from fastpoly.fillomino.formats.spec import Grid, Spec, Wall, check_area, edges, read_clue
 
 _LETTERS = {letter: int(letter, 16) for letter in "abcdef"}
-_SIZE = re.compile(r"\s*(\d+) ?[x×] ?(\d+)[,;\t]*")
+_SIZE = re.compile(r"[#\s]*(?:[a-z]+[ :=]+){0,3}(\d{1,9})(?:(?: ?[x×*,;] ?| by |\s+)(\d{1,9}))?[,;\t]*")
 _DECIMAL = re.compile(r"\d{1,6}(\.\d{1,20})?(e\+0[0-5])?")  # how NumPy and pandas save whole numbers
 _FEWEST_HEADINGS = 5  # a shorter row that counts up is more likely to be clues
 
 
 def read(rows: Sequence[Line]) -> Spec:
-    layout = _without_size(lay_out(rows))
+    layout = _without_size(rows)
     grid = _without_blank_lines(layout.rows)
     check_area(sum(len(cells) for _, cells in grid))
     if layout.style is Style.FIELDS:
         grid = _without_margins(grid)
     _check_split_alike(grid)
-    clues = clues_of(grid, letters=layout.style is not Style.FIELDS)
+    clues = clues_of(grid, letters=layout.style in (Style.WORDS, Style.CHARACTERS))
     for index, (number, cells) in enumerate(grid):
         if len(cells) != len(grid[0][1]):
             raise InputError(
@@ -33,6 +33,8 @@ def read(rows: Sequence[Line]) -> Spec:
             )
     if layout.style is Style.FIELDS:
         check_empty_edges(grid, layout.titled)
+    elif layout.style in (Style.RULED, Style.EXACT):
+        return Spec(clues, walls=_given_walls(layout, clues))
     elif not any(BLANKS.intersection(cells) for _, cells in grid):
         _check_alignment([line for line in layout.lines if line[1]])
     return Spec(clues)
@@ -70,11 +72,11 @@ def clues_of(grid: Sequence[Row], letters: bool) -> Grid:
 def refuse_headings(layout: Layout) -> None:
     """Refuse a grid whose first row looks like the numbers or letters of its columns."""
     grid = [cells for _, cells in layout.rows if cells]
-    if len(grid) < 2 or layout.style is Style.CHARACTERS:
+    if len(grid) < 2 or layout.style in (Style.CHARACTERS, Style.EXACT):
         return
     top, side = grid[0], [cells[0] for cells in grid]
     suspect = len(top) > 2 and top == list(ascii_lowercase[: len(top)])
-    if layout.style is Style.FIELDS:
+    if layout.style in (Style.FIELDS, Style.RULED):
         framed = not top[0] and min(len(top), len(side)) > 2 and _counts_up(top[1:]) and _counts_up(side[1:])
         below = set(chain(*grid[1:]))
         lone_zero = len(top) > 1 and top[0] == "0" and "0" not in below and "" in below
@@ -93,17 +95,37 @@ def _counts_up(cells: Sequence[str]) -> bool:
     return any(all(cell == str(n) for n, cell in enumerate(cells, first)) for first in (0, 1))
 
 
-def _without_size(layout: Layout) -> Layout:
-    """`layout` less a first line such as 5x7, if that is the size of the rest either way round."""
-    size = _SIZE.fullmatch(layout.lines[0][1])
-    rest = layout.lines[1:]
-    if size and rest:
-        rest = rest if rest[0][1] else rest[1:]
-        style, rows = split(rest)
-        could_be_row = style is Style.CHARACTERS and len(size[0]) == len(rows[0][1])
-        if sorted(size.groups()) == sorted([str(len(rows)), str(len(rows[0][1]))]) and not could_be_row:
-            return Layout(rest, style, rows, False)
-    return layout
+def _without_size(rows: Sequence[Line]) -> Layout:
+    """The grid, less one or two lines above it that give its size: 5x7 either way round, or 5 for a square."""
+    whole = lay_out(rows)
+    filled = [row for row in rows if row[1]]
+    first = whole.lines[0][0] if whole.style not in (Style.RULED, Style.EXACT) else 0
+    header = list(
+        takewhile(lambda row: _SIZE.fullmatch(row[1]), [row for row in filled[:-1] if row[0] >= first][:2])
+    )
+    widths = {len(cells) for _, cells in whole.rows if cells}
+    if not header or (len(widths) == 1 and (not set(header[0][1]) & set("x×*y=:#") or len(filled) == 2)):
+        return whole
+    numbers: list[int] = []
+    for number, line in header:
+        numbers += map(int, re.findall(r"\d+", line))
+        start = next(index for index, row in enumerate(rows) if row[0] > number and row[1])
+        rest = lay_out(rows[start:])
+        lengths = [len(cells) for _, cells in rest.rows if cells]
+        sides = sorted(numbers * 2 if len(numbers) == 1 else numbers)
+        if len(set(lengths)) == 1 and sides == sorted([len(lengths), lengths[0]]):
+            return rest
+    return whole
+
+
+def _given_walls(layout: Layout, clues: Grid) -> tuple[Wall, ...]:
+    """The lines within a drawing, unless they only outline the regions of a filled grid."""
+    across, down = edges(len(clues), len(clues[0]))
+    if all(map(all, clues)):
+        differing = {(a, b) for a, b in chain(*across, *down) if clues[a[0]][a[1]] != clues[b[0]][b[1]]}
+        if layout.outlines == differing:
+            return ()
+    return tuple(sorted(layout.outlines.intersection(chain(*across, *down))))
 
 
 def _without_blank_lines(rows: Sequence[Row]) -> list[Row]:

@@ -3,20 +3,22 @@
 import re
 from collections.abc import Sequence
 from itertools import takewhile
+from urllib.parse import unquote
 
 from fastpoly._checks import show
 from fastpoly._text import Line, Row
 from fastpoly.errors import InputError
-from fastpoly.fillomino.formats.spec import Spec, Wall, edges, read_clue, read_size
+from fastpoly.fillomino.formats.spec import Grid, Spec, Wall, edges, read_clue, read_size
 from fastpoly.fillomino.formats.url import FLAG_CAP
 
 _START = re.compile(r"\s*pzprv3(\.\d+)?\s*(/|$)")
+_IN_LINK = re.compile(r"[?&#](pzprv3[^&#]*)")  # as "duplicate the board" makes it
 _GIVEN_WALLS = ("x", "-x")
 _PLAYERS_MARKS = ("0", "1", "-1", "2")
 
 
 def recognises(rows: Sequence[Line]) -> bool:
-    return any(_START.match(line) for _, line in rows)
+    return any(_START.match(line) or _IN_LINK.search(line) for _, line in rows)
 
 
 def read(rows: Sequence[Line]) -> Spec:
@@ -38,6 +40,22 @@ def read(rows: Sequence[Line]) -> Spec:
     return Spec(clues, FLAG_CAP if flags else None, True, _walls(body[2 * n_rows :], edge_rows))
 
 
+def entries(rows: Sequence[Line], spec: Spec) -> Grid:
+    """The clues, and the player's numbers in the other cells. Notes in brackets after one are passed over."""
+    body = [item for item in _items(rows)[4:] if item[1] != ["t"]]
+    written = body[len(spec.clues) : 2 * len(spec.clues)]
+    filled = (
+        tuple(clue or _entry(token, number) for clue, token in zip(clues, tokens, strict=True))
+        for clues, (number, tokens) in zip(spec.clues, written, strict=False)
+    )
+    return tuple(filled) or spec.clues
+
+
+def _entry(token: str, number: int) -> int:
+    value = token.partition("[")[0]
+    return 0 if value in ("", ".", "-", "+") else read_clue(value, f"line {number}", ".")
+
+
 def write(spec: Spec) -> str:
     rows, cols = spec.size
     walls = set(spec.walls)
@@ -53,6 +71,8 @@ def write(spec: Spec) -> str:
 
 def _items(rows: Sequence[Line]) -> list[Row]:
     """The tokens of each line that is not blank, from "pzprv3" up to the notes. A slash ends a line too."""
+    if link := _IN_LINK.search(rows[-1][1]):
+        rows = [(rows[-1][0], re.sub("[_+]", " ", unquote(link[1]).lower().replace("\n", "/")).rstrip(">) "))]
     start = next((index for index, (_, line) in enumerate(rows) if _START.match(line)), None)
     if start is None:
         raise InputError("a pzprv3 file must start with the line pzprv3")

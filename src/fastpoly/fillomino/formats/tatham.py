@@ -1,6 +1,7 @@
-"""Game IDs of Simon Tatham's Filling: COLSxROWS:CLUES, alone or at the end of the game's address."""
+"""Simon Tatham's Filling: a game ID COLSxROWS:CLUES, alone or at the end of the game's address, or a save file."""
 
 import re
+import warnings
 from collections.abc import Sequence
 from itertools import chain, groupby
 from string import ascii_lowercase, digits
@@ -9,23 +10,41 @@ from urllib.parse import unquote
 from fastpoly._checks import show
 from fastpoly._text import Line
 from fastpoly.errors import InputError
-from fastpoly.fillomino.formats.spec import Spec, blank_runs, in_rows, read_size
+from fastpoly.fillomino.formats.spec import Grid, Spec, blank_runs, in_rows, read_size
 
 CAP = 9
-"""The most cells in a region of Filling."""
+"""The most cells in a region of Filling, on a board that is large enough."""
 
 _GAME_ID = re.compile(
     r"""(?:(?:\S*/)?(?P<game>\w+)\.html\#|game\ ?id:?\s*)?
         (?P<cols>\d+)(?:[x×](?P<rows>\d+))?(?P<kind>[:\#])(?P<body>.*)""",
     re.VERBOSE,
 )
+_RECORD = re.compile(r"\s*([a-z]+) *:(\d{1,9}):(.*)")  # of a save file: a key, the value's length, the value
+_MOVE = re.compile(r"(\d{1,9}(?:,\d{1,9})*)_(\d)")
+
+
+def largest_region(rows: int, cols: int) -> int:
+    """The largest number that Filling takes, as a clue or from the player."""
+    return min(CAP, max(rows, cols, 3))
+
+
+def caps(rows: int, cols: int) -> tuple[int | None, ...]:
+    return CAP, largest_region(rows, cols)
 
 
 def recognises(rows: Sequence[Line]) -> bool:
-    return _game_id(rows[-1]) is not None
+    return _game_id(rows[-1]) is not None or _is_save(rows)
 
 
 def read(rows: Sequence[Line]) -> Spec:
+    if _is_save(rows):
+        saved = dict(_records(rows))
+        if saved.get("game", "filling") != "filling":
+            raise InputError(f"this save file is for the game {show(saved['game'])}, not for Filling")
+        if not saved.keys() >= {"cparams", "desc"}:
+            raise InputError("this save file is cut off: it lacks the line CPARAMS or DESC")
+        rows = [(rows[0][0], f"{saved['cparams']}:{saved['desc']}")]
     match = _game_id(rows[-1])
     if match is None:
         raise InputError(f"line {rows[-1][0]}: {show(rows[-1][1])} is not a game ID such as 3x2:1a3b2")
@@ -37,9 +56,67 @@ def read(rows: Sequence[Line]) -> Spec:
     if match["kind"] == "#":
         raise InputError("this is a random seed, not a puzzle: copy the game ID, which has a colon")
     height, width = read_size(match["rows"] or match["cols"], match["cols"])
-    area = height * width
+    cells, cap = _cells(match["body"], height * width), largest_region(height, width)
+    if max(cells) > cap:
+        message = (
+            f"Filling allows clues up to {cap} on this board, unlike {max(cells)}: read with max_region={CAP}"
+        )
+        warnings.warn(message, stacklevel=2)
+        cap = CAP
+    return Spec(in_rows(cells, width), cap)
+
+
+def entries(rows: Sequence[Line], spec: Spec) -> Grid:
+    """The numbers on the board of a save file, after the moves that were not undone."""
+    records = _records(rows) if _is_save(rows) else []
+    moves = [(key, value) for key, value in records if key in ("move", "solve", "restart")]
+    position = dict(records).get("statepos", "1")
+    if not position.isdecimal() or not 1 <= int(position[:9]) <= len(moves) + 1:
+        raise InputError(
+            f"this save file is cut off: it has {len(moves)} moves, and is at state {show(position)}"
+        )
+    cells = list(chain(*spec.clues))
+    for key, value in moves[: int(position) - 1]:
+        move = _MOVE.fullmatch(value)
+        places = list(map(int, move[1].split(","))) if move else []
+        if move and max(places) < len(cells):
+            for place in places:
+                cells[place] = int(move[2])
+        elif key == "restart" or re.fullmatch(r"s\d+", value):
+            cells = _cells(value if key == "restart" else value[1:], len(cells))
+        else:
+            raise InputError(f"this save file is damaged: {show(value)} is no move on its board")
+    return in_rows(cells, spec.size[1])
+
+
+def remark_capitals(text: str) -> None:
+    """Filling writes no capitals. Other programs' IDs use them for the clues from 10."""
+    if capital := re.search(r"(?:\d:|\d%3[aA])[0-9a-z]*?([A-Z])[0-9a-zA-Z]*\s*$", text[-100_000:]):
+        warnings.warn(
+            f"the capital {capital[1]} in this game ID is read as a run of blanks, like {capital[1].lower()}: if it "
+            "is a clue above 9, the ID is not Filling's, and the puzzle must be given as a grid",
+            stacklevel=2,
+        )
+
+
+def write(spec: Spec) -> str:
+    rows, cols = spec.size
+    largest, cap = max(chain(*spec.clues)), largest_region(rows, cols)
+    if largest > CAP:
+        raise InputError(
+            f"the tatham format cannot hold the clue {largest}: on {rows}x{cols}, Filling's clues end at {cap}"
+        )
+    if not spec.capped_at(cap):
+        warnings.warn(f"on {rows}x{cols}, the game ID has Filling's rule max_region={cap}", stacklevel=2)
+    return f"{cols}x{rows}:" + "".join(
+        "".join(map(str, run)) if filled else blank_runs(len(list(run)), ascii_lowercase)
+        for filled, run in groupby(chain(*spec.clues), bool)
+    )
+
+
+def _cells(body: str, area: int) -> list[int]:
     cells: list[int] = []
-    for at, mark in enumerate(match["body"], 1):
+    for at, mark in enumerate(body, 1):
         if mark not in digits + ascii_lowercase:
             raise InputError(f"character {at} of this game ID's clues, {show(mark)}, has no meaning")
         cells += [int(mark)] if mark in digits else [0] * (ascii_lowercase.index(mark) + 1)
@@ -47,19 +124,16 @@ def read(rows: Sequence[Line]) -> Spec:
             raise InputError(f"this game ID is too long: it holds more than its {area} cells")
     if len(cells) < area:
         raise InputError(f"this game ID is too short, or cut off: it holds {len(cells)} of its {area} cells")
-    return Spec(in_rows(cells, width), CAP)
-
-
-def write(spec: Spec) -> str:
-    rows, cols = spec.size
-    largest = max(chain(*spec.clues))
-    if largest > CAP:
-        raise InputError(f"the tatham format cannot hold the clue {largest}: its clues end at {CAP}")
-    return f"{cols}x{rows}:" + "".join(
-        "".join(map(str, run)) if filled else blank_runs(len(list(run)), ascii_lowercase)
-        for filled, run in groupby(chain(*spec.clues), bool)
-    )
+    return cells
 
 
 def _game_id(row: Line) -> re.Match[str] | None:
     return _GAME_ID.fullmatch(unquote(row[1]).strip())
+
+
+def _is_save(rows: Sequence[Line]) -> bool:
+    return any(line.lstrip().startswith("savefile:") for _, line in rows[:10])
+
+
+def _records(rows: Sequence[Line]) -> list[tuple[str, str]]:
+    return [(record[1], record[3]) for _, line in rows if (record := _RECORD.fullmatch(line))]

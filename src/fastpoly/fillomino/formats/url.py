@@ -26,6 +26,10 @@ _QUERY = re.compile(r"[a-z][\w-]*(/|$)")
 _ESCAPE = re.compile(r"%(0[9ad]|2[02-79a-f]|3[ad-f]|40)")  # what encoders replace of a link and its ends
 
 
+def caps(rows: int, cols: int) -> tuple[int | None, ...]:
+    return None, FLAG_CAP
+
+
 def recognises(rows: Sequence[Line]) -> bool:
     return any(_OURS.search(line) for _, line in rows) or bool(_ANY_LINK.search(rows[-1][1][:1000]))
 

@@ -1,7 +1,7 @@
 """The one reader of text as people save it, under every file format.
 
-A parser calls `lines`. One that reads a grid then calls `without_title`, and `table` to see whether a
-spreadsheet saved it:
+A parser calls `lines`. One that reads a grid then asks `frame` for a list, a ruled table or a drawing.
+Failing that it calls `without_title`, and `table` to see whether a spreadsheet saved it:
 
 >>> rows = without_title(lines(b"My board\\r\\n\\r\\n#;#\\r\\n;#\\r\\n"), lambda line: "#" in line)
 >>> rows
@@ -15,10 +15,13 @@ import re
 import warnings
 from collections.abc import Callable, Sequence
 from itertools import dropwhile, pairwise
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from fastpoly._checks import show, within_limit
 from fastpoly.errors import InputError
+
+if TYPE_CHECKING:
+    from fastpoly._text.frames import Frame
 
 Line: TypeAlias = tuple[int, str]
 """A line's number in the file, from 1, and its text."""
@@ -27,6 +30,7 @@ Row: TypeAlias = tuple[int, list[str]]
 
 MAX_BYTES = 1 << 27
 MAX_LINES = 1 << 23
+CAPTION = re.compile(r"layer ?\d+:?", re.IGNORECASE)
 
 # The UTF-32 marks come first, since one of them starts like a UTF-16 mark.
 _BYTE_ORDER_MARKS = {
@@ -45,12 +49,14 @@ _LOOKALIKES = {
     "\u2028": "\n",  # line separator
     "\ufeff": "",  # a byte-order mark, also where files were joined
     "\u200b": "",  # zero-width space
+    "\ufe0f": "",  # asks for the character before it as an emoji
     "\xa0": " ",  # no-break space
     "\u202f": " ",  # narrow no-break space
 }
 # What word processors make of dots and dashes: an ellipsis, a middle dot, an en dash and an em dash.
 _RETYPED = str.maketrans({"\u2026": "...", "\xb7": ".", "\u2013": "-", "\u2014": "-", "\u3000": " "})
 _RETYPED |= {code + 0xFEE0: chr(code) for code in range(0x21, 0x7F)}  # the full-width forms of ASCII
+_FRAME_END = re.compile(r"[\])][,;]?$|[|\u2500-\u257f]|[-=]\+|\+[-=]")
 _FILE_NAME = re.compile(r"([A-Z]:)?[\w ./\\~-]{0,255}\w\.(txt|csv|tsv|dlx)")
 
 
@@ -106,7 +112,7 @@ def without_title(rows: Sequence[Line], could_be_row: Callable[[str], bool]) -> 
     row with a slip of the pen must stay, so that the parser reports it. If no line is left, all stay.
     """
     for start, (_, line) in enumerate(rows):
-        if line and (not _has_word(line) or could_be_row(line)):
+        if line and (not has_word(line) or could_be_row(line)):
             tabbed = _tabs_separate([text for _, text in rows[start:]])
             return _trimmed(rows[start:], " " if tabbed else None)
     return list(rows)
@@ -121,6 +127,49 @@ def table(rows: Sequence[Line]) -> list[Row] | None:
     if separator is None and not any(line.startswith('"') for _, line in rows):
         return None
     return [(number, _fields(number, line, separator or ",")) for number, line in rows]
+
+
+def frame(rows: Sequence[Line]) -> "Frame | None":
+    """The fields of a grid that is printed as a list, ruled or drawn, below any title; otherwise None.
+
+    >>> frame(lines("[[1, 0], [0, 2]]")).rows
+    [(1, ['1', '0']), (1, ['0', '2'])]
+    >>> frame(lines("| 1 |   |\\n|---|---|\\n|   | 2 |")).rows
+    [(1, ['1', '']), (3, ['', '2'])]
+    """
+    if not rows or not is_framed(rows[-1][1]):
+        return None
+    from fastpoly._text import frames
+
+    return frames.read(rows)
+
+
+def is_framed(text: str) -> bool:
+    """Whether the last line of `text` could end what `frame` reads."""
+    return bool(_FRAME_END.search(text.rstrip()[-1000:].rpartition("\n")[2]))
+
+
+def layers_of(rows: Sequence[Line]) -> list[list[Line]]:
+    """The lines below each caption such as "layer 2". Captions on one line head layers side by side.
+
+    It is empty unless `rows` start with a caption.
+    """
+    layers: list[list[Line]] = []
+    starts: list[int] = []
+    for number, line in rows:
+        if line.lstrip()[:1] in "lL" and line and not CAPTION.sub("", line).strip(" ,;\t"):
+            starts = [caption.start() for caption in CAPTION.finditer(line)]
+            starts[0] = 0
+            layers += [[] for _ in starts]
+        elif not layers:
+            break
+        else:
+            for layer, start, stop in zip(layers[-len(starts) :], starts, [*starts[1:], None], strict=True):
+                layer.append((number, line[start:stop].rstrip(" ")))
+    for layer in layers:
+        while layer and not layer[-1][1]:
+            layer.pop()
+    return layers
 
 
 def check_empty_edges(grid: Sequence[Row], titled: bool) -> None:
@@ -193,7 +242,7 @@ def _trimmed(rows: Sequence[Line], space: str | None) -> list[Line]:
     return [(number, line[indent:]) for number, line in kept]
 
 
-def _has_word(line: str) -> bool:
+def has_word(line: str) -> bool:
     return any(first.isalpha() and second.isalpha() for first, second in pairwise(line))
 
 

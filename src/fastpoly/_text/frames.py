@@ -1,0 +1,177 @@
+"""Grids whose cells have something around them: brackets, ruled lines, or the outlines that fastpoly draws.
+
+Each reader here gives None for a text of another kind. Line and Row are as in the package.
+"""
+
+import math
+import re
+import warnings
+from collections.abc import Iterator, Sequence
+from itertools import dropwhile
+from typing import NamedTuple, TypeAlias
+
+from fastpoly._checks import show, within_limit
+from fastpoly._text import CAPTION, Line, Row, has_word, layers_of
+from fastpoly.errors import InputError
+
+Place: TypeAlias = tuple[int, int]
+Edge: TypeAlias = tuple[Place, Place]
+
+_MAX_FIELDS = 1 << 22
+_UPRIGHTS = str.maketrans("│┃║", "|||")
+_RULE = re.compile(r"[-+=:| \u2500-\u257f]*")
+_BAR = re.compile(
+    r"[+|\u2502\u2503\u250c-\u254b\u2551-\u2570\u2574-\u257f]"
+)  # an upright, a corner or an end
+_LIST_START = re.compile(r"\s*(\w+ ?= ?)?([\w.]*(array|matrix)\()?(?=[\[(])")
+_LIST_END = re.compile(r"(,\s*dtype=[\w.<'\"]+)?\)?;?$")
+_TOKEN = re.compile(r"""[\[\]()]|"[^"]*"|'[^']*'|[^\s,\[\]()]+""")
+_CONSTANTS = {"true": "1", "false": "0", "none": "", "null": "", "...": None}
+_NARROWEST_DRAWN = 4  # columns from one cell of fastpoly's drawings to the next
+
+
+class Frame(NamedTuple):
+    rows: list[Row]
+    """Every field is a cell of the grid, empty or not. A row without fields ends a layer."""
+    is_table: bool = False
+    """Whether it is ruled, and so may have headings."""
+    outlines: frozenset[Edge] | None = None
+    """In a drawing, the neighbours with a line between them, as (index in `rows`, column). There, an empty
+    field lies outside the outline."""
+
+
+def read(lines: Sequence[Line]) -> Frame | None:
+    """The grid below any title."""
+    while lines:
+        if frame := _listed(lines) or _drawn(lines) or _ruled(lines):
+            return frame
+        if not has_word(lines[0][1]) or lines[0][0] > 100:
+            break
+        lines = list(dropwhile(lambda line: not line[1], lines[1:]))
+    return None
+
+
+def _listed(lines: Sequence[Line]) -> Frame | None:
+    """Nested lists as Python, JSON or NumPy print them, or one list on each line."""
+    start = _LIST_START.match(lines[0][1])
+    if start is None or not lines[-1][1].rstrip(",;").endswith(("]", ")")):
+        return None
+    lines = [(lines[0][0], lines[0][1][start.end() :]), *lines[1:]]
+    if start[2]:
+        lines[-1] = lines[-1][0], _LIST_END.sub("", lines[-1][1], 1)
+    rows: list[Row] = []
+    opened: list[list[str]] = []  # the fields of each list that has not ended
+    depths = set()  # at which fields stand
+    for index, (number, token) in enumerate(_tokens(lines)):
+        within_limit(index, 2 * _MAX_FIELDS, "values and brackets in a list")
+        if token in "[(":
+            opened.append([])
+        elif not opened:
+            raise InputError(f"line {number}: {show(token)} stands outside the brackets")
+        elif token in "])":
+            fields = opened.pop()
+            if fields or (rows and rows[-1][1]):
+                rows.append((number, fields))
+        else:
+            opened[-1].append(_value(number, token))
+            depths.add(len(opened))
+    if opened or len(depths) != 1 or max(depths) > 3:
+        problem = "is cut off: a bracket is not closed" if opened else "is not made of rows of values"
+        raise InputError(f"the list in line {lines[0][0]} {problem}")
+    rows = rows if rows[-1][1] else rows[:-1]
+    if len(rows) == 1 and depths == {1} and "".join(lines[0][1].split())[1:2] in ("", "'", '"'):
+        number, words = rows[0]  # a list of strings, each of them a row
+        return Frame([(number, [mark.strip() for mark in word]) for word in words])
+    return Frame(rows)
+
+
+def _tokens(lines: Sequence[Line]) -> Iterator[tuple[int, str]]:
+    return ((number, token[0]) for number, line in lines for token in _TOKEN.finditer(line.rstrip(";")))
+
+
+def _value(number: int, token: str) -> str:
+    if token[0] in "'\"":
+        return token[1:-1] if token[1:-1].strip() else ""
+    value = _CONSTANTS.get(token.lower(), token)
+    if value is None:
+        raise InputError(f"line {number}: ... stands for values that were left out: print the whole array")
+    return value.removesuffix(".") if value[:-1].isdigit() else value
+
+
+def _drawn(lines: Sequence[Line]) -> Frame | None:
+    """Lines of edges that alternate with lines of cells, in which an outline may leave edges out."""
+    if not (_is_rule(lines[0][1]) and _BAR.search(lines[0][1])) and not CAPTION.match(lines[0][1].strip()):
+        return None
+    layers = layers_of(lines) or [list(lines)]
+    edges = [line for layer in layers for _, line in layer[::2]]
+    if not all(map(_RULE.fullmatch, edges)) or not any(map(_BAR.search, edges)):
+        return None
+    if any(len(layer) % 2 == 0 for layer in layers if layer):
+        return None
+    pitch = _pitch(edges, [line for layer in layers for _, line in layer[1::2]])
+    if pitch is None:
+        return None
+    rows: list[Row] = []
+    outlines: set[Edge] = set()
+    width = max(map(len, edges)) // pitch
+    for layer in layers:
+        for (_, above), (number, line) in zip(layer[::2], layer[1::2], strict=False):
+            row = len(rows)
+            outlines.update(
+                ((row, col - 1), (row, col)) for col in range(1, width) if line[col * pitch :][:1].strip()
+            )
+            if number != layer[1][0]:
+                marks = above[1::pitch]
+                outlines.update(((row - 1, col), (row, col)) for col, mark in enumerate(marks) if mark != " ")
+            rows.append((number, [line[col * pitch + 1 : (col + 1) * pitch].strip() for col in range(width)]))
+        rows += [(0, [])] if layer else [(0, [""] * width), (0, [])]
+    rows.pop()
+    # With every line drawn it is a ruled table, unless a dot there would leave nothing but gaps.
+    is_table = len(layers) == 1 and len(outlines) == 2 * len(rows) * width - len(rows) - width
+    if is_table and any(field not in (".", "") for _, fields in rows for field in fields):
+        return Frame(rows, is_table=True)
+    return Frame(rows, outlines=frozenset(outlines))
+
+
+def _pitch(edges: list[str], cells: list[str]) -> int | None:
+    """The least distance between columns at which each bar, and no text, falls between two cells."""
+    bars = math.gcd(*(bar.start() for line in edges for bar in _BAR.finditer(line)))
+    for pitch in range(_NARROWEST_DRAWN, min(bars, 32) + 1):
+        if bars % pitch == 0 and not any(line[::pitch].translate(_UPRIGHTS).strip(" |") for line in cells):
+            return pitch
+    return None
+
+
+def _ruled(lines: Sequence[Line]) -> Frame | None:
+    """Fields between upright bars, with or without rules between the rows, as in Markdown."""
+    if not all(_BAR.search(line) or _is_rule(line) for _, line in (lines[0], lines[-1])):
+        return None
+    body = [(number, line.translate(_UPRIGHTS).strip()) for number, line in lines if not _is_rule(line)]
+    if not any(line for _, line in body) or not all("|" in line for _, line in body if line):
+        return None
+    # Markdown's rule may have single dashes, which elsewhere are blanks.
+    dashed = [index for index, (_, line) in enumerate(body) if re.search(r"(^|\|) *- *(\||$)", line)]
+    if dashed == [1] and len(body) == len(lines) and not body[1][1].strip("|- ") and "||" not in body[1][1]:
+        del body[1]
+    closed = all(line.startswith("|") and line.endswith("|") for _, line in body if line)
+    rows = [(number, _between_bars(line[1:-1] if closed else line) if line else []) for number, line in body]
+    if any(" " in field for _, fields in rows for field in fields):  # bars only around groups of cells
+        words = [(number, " ".join(fields).split()) for number, fields in rows]
+        rows = words if len({len(fields) for _, fields in words if fields}) == 1 else rows
+    is_markdown = len(rows) == len(lines) - 1 > 1 and rows[1][0] == lines[2][0] and rows[0][0] == lines[0][0]
+    if is_markdown and not any(rows[0][1]):
+        if not all(all(fields) for _, fields in rows[1:]):
+            warnings.warn(
+                f"line {rows[0][0]} is read as the table's empty header: if it is a row, write a . in it",
+                stacklevel=2,
+            )
+        del rows[0]
+    return Frame(rows, is_table=True)
+
+
+def _between_bars(line: str) -> list[str]:
+    return [field.strip() for field in line.split("|")]
+
+
+def _is_rule(line: str) -> bool:
+    return bool(_RULE.fullmatch(line) and re.search(r"--|:-|-:|[^-|:│┃║ ]", line))

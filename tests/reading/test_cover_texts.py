@@ -1,0 +1,76 @@
+"""Exact covers as other programs write and read them."""
+
+import re
+import tracemalloc
+
+import pytest
+
+from fastpoly import ExactCover, InputError, LimitError
+from fastpoly.cli import main
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+
+@pytest.mark.parametrize("items", ["a 2|b |x y", "a 2|b| x y", "a 2|b|x y", "a 2|b | x y // the items"])
+def test_comments_and_a_bar_without_spaces(items):
+    text = f"// a title\n{items}\n  // an option\na b x:1 // and more\nb y\n"
+    assert ExactCover.from_dlx(text).to_dlx() == "a 2|b | x y\na b x:1\nb y\n"
+
+
+def test_an_item_may_still_look_like_a_comment():
+    problem = ExactCover.from_dlx("a //b\n//b a\n")
+    assert problem.count() == ExactCover.from_dlx(problem.to_dlx()).count() == 1
+
+
+@pytest.mark.parametrize("bounds", [0, (0, 0), (1, 10**9), (0, 10**12), 10**9, (10**8, None), 2])
+def test_bounds_are_written_as_dlx3_reads_them(bounds):
+    problem = ExactCover([["a"], ["a", "b"], ["b"]], {"a": 1, "b": bounds})
+    text = problem.to_dlx()
+    assert re.fullmatch(r"a (([0-4]:)?[1-4]\|)?b", text.splitlines()[0])
+    assert ExactCover.from_dlx(text).count() == problem.count()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1 0 0\n0 1 1\n1 1 1\n",
+        "100\r\n011\r\n111",
+        "My problem\n\n1,0,0\n0,1,1\n1,1,1",
+        "A;B;C\n1;;\n;1;1\n1;1;1",
+        "A B C\n1 0 0\n0 1 1\n1 1 1",
+        "1.0\t0.0\t0.0\n0.0\t1.0\t1.0\n1.0\t1.0\t1.0",
+        "[[1 0 0]\n [0 1 1]\n [1 1 1]]",
+        "[[true, false, false], [false, true, true], [true, true, true]]",
+    ],
+)
+def test_a_matrix(text, tmp_path, capsys):
+    assert sorted(ExactCover.from_matrix(text).solutions()) == [(0, 1), (2,)]
+    (path := tmp_path / "matrix").write_bytes(text.encode())
+    assert main(["cover", str(path), "--count"]) == 0
+    assert capsys.readouterr() == ("2\n", "")
+
+
+def test_a_ragged_matrix_is_refused():
+    with pytest.raises(InputError, match=r"line 2.*ragged"):
+        ExactCover.from_matrix("1 0 0\n0 1")
+
+
+def test_a_colour_written_as_text_is_remarked():
+    with pytest.warns(UserWarning, match=r"Colored\('x', 'R'\)"):
+        ExactCover([["a", "x:R"]], secondary=["x"])
+    with pytest.raises(InputError, match=r"Colored\('x', 'R'\)"):
+        ExactCover([["a", "x:R"]], ["a"], ["x"])
+    assert ExactCover([["a", "y:R"]], secondary=["x"]).count() == 1
+
+
+@pytest.mark.parametrize(
+    "options", [[range(2**24 + 1)], [range(2**23), range(2**23, 2**25)], [range(10**30)]]
+)
+def test_too_many_items_are_refused_before_the_memory_is_taken(options):
+    tracemalloc.start()
+    try:
+        with pytest.raises(LimitError):
+            ExactCover(options)
+        assert tracemalloc.get_traced_memory()[1] < 1 << 20
+    finally:
+        tracemalloc.stop()

@@ -1,0 +1,184 @@
+"""Fillomino puzzles as other programs print them, and as fastpoly draws them."""
+
+import json
+import random
+from urllib.parse import quote
+
+import numpy as np
+import pytest
+
+from fastpoly import InputError
+from fastpoly.fillomino import Puzzle
+from fastpoly.fillomino.formats import Spec, read, read_filled, write
+from fastpoly.fillomino.formats.spec import edges
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+CLUES = ((1, 0, 3), (0, 0, 2))
+SQUARE = ((0, 0, 0), (0, 4, 0), (0, 0, 1))
+TO_ASCII = str.maketrans({**dict.fromkeys("╵╷╴┘┐┤╶└┌├┴┬┼", "+"), "│": "|", "─": "-", "·": "."})
+
+
+def random_grids(count, largest=12):
+    rng = random.Random(12)
+    for _ in range(count):
+        rows, cols = rng.randint(1, 5), rng.randint(1, 5)
+        yield rng, [[rng.choice([0, 0, rng.randint(1, largest)]) for _ in range(cols)] for _ in range(rows)]
+
+
+@pytest.mark.parametrize(
+    "header",
+    ["2\n3", "3\n2", "2 3", "3 2", "2x3", "3 X 2", "2*3", "2 by 3", "2,3", "size: 2x3", "Easy\n2\n3\n"],
+)
+@pytest.mark.parametrize("grid", ["1 . 3\n. . 2", "1.3\n..2", "1,,3\n,,2", "[[1, 0, 3], [0, 0, 2]]"])
+def test_a_size_above_the_grid(header, grid):
+    assert read(f"{header}\n{grid}") == Spec(CLUES)
+
+
+@pytest.mark.parametrize("header", ["3", "3\n", "3\n3", "n = 3", "Size 3", "# 3", "3x3", "rows 3\ncols 3"])
+@pytest.mark.parametrize("grid", ["...\n.4.\n..1", "0 0 0\n0 4 0\n0 0 1", ".../.4./..1"])
+def test_the_side_of_a_square(header, grid):
+    assert read(f"{header}\n{grid}") == Spec(SQUARE)
+
+
+@pytest.mark.parametrize("text", ["3\n1 . 3\n. . 2", "2\n4\n1.3\n..2", "3x3\n1 . 3\n. . 2"])
+def test_a_size_that_does_not_fit_is_refused(text):
+    with pytest.raises(InputError, match="line"):
+        read(text)
+
+
+def test_a_first_row_that_could_be_a_size_stays():
+    assert read("1\n1").clues == ((1,), (1,))
+    assert read("2\n1\n1\n.").clues == ((2,), (1,), (1,), (0,))
+    assert read("[[2, 2], [1, 3], [3, 3]]").clues == ((2, 2), (1, 3), (3, 3))
+    assert read("[[0, 1, 2, 3, 4], [0, 0, 0, 0, 0]]").clues[0] == (0, 1, 2, 3, 4)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "| 1 |   | 3 |\n|---|---|---|\n|   |   | 2 |",
+        "|1||3|\n|-|-|-|\n|||2|",
+        "1 | . | 3\n:-: | :-: | :-:\n. | . | 2",
+        "| | | |\n|--|--|--|\n| 1 | . | 3 |\n| . | . | 2 |",
+        "|1|-|3|\n|-|-|2|",
+        "Monday\n\n+-+-+-+\n|1| |3|\n+-+-+-+\n| | |2|\n+-+-+-+",
+        "+---+---+---+\n| 1 |   | 3 |\n+---+---+---+\n|   |   | 2 |\n+---+---+---+",
+        "+---+---+---+\n| 1 | . | 3 |\n+===+===+===+\n| . | . | 2 |\n+---+---+---+",
+        "+-------+\n| 1 . 3 |\n| . . 2 |\n+-------+",
+        "╔═╤═╤═╗\n║1│ │3║\n╟─┼─┼─╢\n║ │ │2║\n╚═╧═╧═╝",
+        "grid = [\n    [1, None, 3],\n    [None, None, 2],\n]",
+        "[1, 0, 3]\n[0, 0, 2]",
+        "[['1', '.', '3'], ['.', '.', '2']]",
+        '["1.3", "..2"]',
+        "np.array([[1, 0, 3], [0, 0, 2]])",
+    ],
+)
+def test_tables_and_lists(text):
+    assert read(text) == Spec(CLUES)
+
+
+def test_lists_as_programs_print_them():
+    for _, grid in random_grids(40):
+        array, clues = np.array(grid), tuple(map(tuple, grid))
+        nulls = [[clue or None for clue in row] for row in grid]
+        for text in (
+            *map(str, [grid, clues, array, array.astype(float)]),
+            repr(array.astype(np.uint8)),
+            json.dumps(nulls, indent=2),
+        ):
+            assert read(text).clues == clues, text
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        pytest.param(str(np.zeros((40, 40), int)), "left out", id="summarised"),
+        ("[[1, 0, 3], [0, 0, 2]", "cut off"),
+        ("[[1, 0, 3], [0, 2]]", "ragged"),
+        ("[[1, 0], 3]", "rows of values"),
+        ("Puzzle([[1, 0]], max_region=3)", "line 1"),
+        ("|   | 0 | 1 |\n|--:|--:|--:|\n| 0 | 1 | 0 |\n| 1 | 0 | 3 |", "headings"),
+        ("https://example.org/penpa-edit/#m=solve&p=7Vbb/T9sw+EH", r"Penpa\+"),
+        ("https://example.org/?m=edit&p=7Vbb", r"Penpa\+"),
+    ],
+)
+def test_refusals(text, cause):
+    with pytest.raises(InputError, match=cause):
+        read(text)
+
+
+def test_an_empty_markdown_header_is_remarked():
+    with pytest.warns(UserWarning, match="empty header"):
+        assert read("| | | |\n|--|--|--|\n| 1 | | 3 |\n| | | 2 |") == Spec(CLUES)
+
+
+def test_a_drawing_reads_back_with_its_walls():
+    for rng, grid in random_grids(150, largest=120):
+        across, down = edges(len(grid), len(grid[0]))
+        pairs = [pair for row in across + down for pair in row]
+        grid[0][0] = 0
+        puzzle = Puzzle(grid, walls=rng.sample(pairs, rng.randrange(len(pairs) // 2 + 1)))
+        assert Puzzle.parse(str(puzzle)) == Puzzle.parse(str(puzzle).translate(TO_ASCII)) == puzzle
+
+
+def test_a_drawn_solution_is_a_filled_grid():
+    for solution in Puzzle([[0] * 3] * 2).solutions():
+        assert Puzzle.parse(str(solution)) == Puzzle(solution.grid)
+
+
+SAVE = "pzprv3/fillomino/2/3/1 . 3 /. . 2 /. 3 . /1[2,,,] . . /0 0 /0 0 /0 0 0 /"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        SAVE,
+        SAVE.replace("/", "\n"),
+        f"http://pzv.jp/p.html?type=player&{quote(SAVE)}",
+        f"p?{quote(SAVE, '')}",
+    ],
+)
+def test_the_players_numbers_in_pzprv3(text):
+    assert read(text) == Spec(CLUES)
+    assert read_filled(text) == Spec(((1, 3, 3), (1, 0, 2)))
+
+
+def saved(position, *moves, game="Filling"):
+    records = [
+        ("SAVEFILE", "Simon Tatham's Portable Puzzle Collection"),
+        *[("GAME", game), ("PARAMS", "9x7"), ("CPARAMS", "3x2"), ("DESC", "1a3b2")],
+        *[("NSTATES", str(len(moves) + 1)), ("STATEPOS", str(position)), *moves],
+    ]
+    return "".join(f"{key:8}:{len(value)}:{value}\n" for key, value in records)
+
+
+def test_a_save_file_of_filling():
+    moves = ("MOVE", "1,4_3"), ("MOVE", "4_0"), ("RESTART", "1a3b2"), ("SOLVE", "s133322")
+    boards = [CLUES, ((1, 3, 3), (0, 3, 2)), ((1, 3, 3), (0, 0, 2)), CLUES, ((1, 3, 3), (3, 2, 2))]
+    for position, board in enumerate(boards, 1):
+        assert read(saved(position, *moves)) == Spec(CLUES, 3)
+        assert read_filled(saved(position, *moves)) == Spec(board, 3)
+    for text, cause in (
+        (saved(1, game="Solo"), "solo"),
+        (saved(2, ("MOVE", "6_1")), "damaged"),
+        (saved(2), "cut"),
+    ):
+        with pytest.raises(InputError, match=cause):
+            read_filled(text)
+
+
+def test_fillings_rule_for_small_boards():
+    with pytest.raises(InputError, match="clues end at 3"):
+        write(Spec(((10, 0), (0, 0)), 9), "tatham")
+    with pytest.warns(UserWarning, match="max_region=3"):
+        assert write(Spec(CLUES, 9), "tatham") == "3x2:1a3b2"
+    with pytest.warns(UserWarning, match="up to 3"):
+        assert Puzzle.parse("2x2:4c").count() == 1
+    assert Puzzle.parse("2x2:d").count() == 4
+
+
+@pytest.mark.parametrize("text", ["5x2:AAAAAAAAAA", "filling.html#5x2%3A1Cf"])
+def test_capitals_in_a_game_id_are_remarked(text):
+    with pytest.warns(UserWarning, match="capital"):
+        read(text)
