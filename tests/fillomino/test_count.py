@@ -1,18 +1,21 @@
 import contextlib
-import random
 from functools import cache
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fastpoly import InputError, LimitError, SearchTimeout, fillomino
+from fastpoly import InputError, LimitError, SearchTimeout, fillomino, search
 from fastpoly.fillomino.counting.count import CountJob, plan_moves
-from fastpoly.fillomino.counting.transfer import FillominoCounter
+from fastpoly.fillomino.counting.transfer import FrontierExpander
 from tests.reference import grids as reference
 
 PLENTY = 1 << 28
 by_regions = cache(reference.count_fillominoes_by_regions)
+
+
+def FillominoCounter(width, moves, candidates, eager, memory):
+    return search.Merger(lambda: FrontierExpander(width, moves, candidates, eager), memory)
 
 
 def total(counter, effort=1 << 16):
@@ -107,36 +110,6 @@ def test_a_large_region_and_one_single_cell():
 def test_candidates_too_large_for_the_board():
     assert fillomino.count(2, 2, [1, 3, 10**30]) == 4
     assert fillomino.count(2, 2, [5]) == 0
-
-
-@pytest.mark.parametrize("memory", [100_000, 1_000_000])
-def test_a_full_memory_changes_nothing(memory):
-    job = CountJob(5, 4, tuple(range(1, 21)))
-    peaks = {}
-    for budget in memory, PLENTY:
-        counter = job.counter(budget)
-        counter.load(())
-        while not counter.run(2000):
-            peaks[budget] = max(peaks.get(budget, 0), counter.bytes_held)
-        assert counter.tally() == 10833138
-    assert peaks[memory] <= memory < peaks[PLENTY]
-    assert fillomino.count(4, 5, memory=0) == 10833138
-
-
-@pytest.mark.parametrize("job", [CountJob(4, 4, tuple(range(1, 17))), CountJob(40, 2, (1, 2, 3))])
-def test_saving_anywhere_loses_nothing(job):
-    draw, tallies, unit, lefts = random.Random(1), [], (), []
-    while True:
-        counter = job.counter(draw.choice([100_000, PLENTY]))
-        counter.load(unit)
-        if counter.run(draw.randrange(1, 100)):
-            break
-        tally, unit = counter.save()
-        tallies.append(tally)
-        lefts.append(counter.left())
-    assert len(tallies) > 5
-    assert 0 < lefts[-1] < lefts[0] <= 1
-    assert sum(tallies) + counter.tally() == total(job.counter(PLENTY))
 
 
 def test_repeated_timeouts_end_on_the_total(tmp_path):

@@ -14,6 +14,7 @@ import pytest
 import fastpoly as fp
 from fastpoly import InputError, SearchTimeout, search
 from fastpoly.cover.engines.jobs import WalkJob
+from fastpoly.cover.engines.registry import ENGINES
 from fastpoly.cover.planning import counting as planning
 from fastpoly.search import checkpoint
 from tests.problems import langford, queens
@@ -106,7 +107,8 @@ def test_each_count_has_a_stored_checkpoint():
 def test_a_checkpoint_outlives_the_choice_of_engine(problem, tmp_path, monkeypatch):
     expected, path = problem.count(), tmp_path / "count"
     [before] = json.loads(interrupted(problem, path))["jobs"]
-    monkeypatch.setattr(planning, "_choose", lambda model, *_: WalkJob(model, "sparse"))
+    [sparse] = [engine for engine in ENGINES if engine.method == "sparse-1"]
+    monkeypatch.setattr(planning, "choose", lambda case: sparse)
     assert problem.count(checkpoint=path) == expected
     assert json.loads(path.read_text())["jobs"][0]["method"] == before["method"] != "sparse-1"
 

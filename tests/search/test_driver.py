@@ -117,7 +117,7 @@ def test_a_cluster_that_loses_a_worker():
 
         def kill_one(progress):
             if victims and progress.fraction > 0.1:
-                os.kill(victims.pop(), signal.SIGKILL)
+                os.kill(victims.pop(), getattr(signal, "SIGKILL", signal.SIGTERM))
                 killed_at.append(progress.fraction)
 
         assert queens(15).count(executor=client.get_executor(pure=False), progress=kill_one) == 2279184
@@ -154,7 +154,7 @@ def test_ctrl_c(name, workers):
 
     def press():
         pressed.append(time.process_time())
-        os.kill(os.getpid(), signal.SIGINT)
+        signal.raise_signal(signal.SIGINT)
 
     gc.freeze()  # or collecting what earlier tests left could take longer than the search's own delay
     timer = threading.Timer(0.15, press)

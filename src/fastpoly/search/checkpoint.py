@@ -4,19 +4,24 @@ import contextlib
 import hashlib
 import json
 import os
-import tempfile
+import struct
 import warnings
-from collections.abc import Iterator, Sequence
-from typing import Any
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from typing import Any, BinaryIO
 
 from fastpoly._checks import show
-from fastpoly.errors import InputError
-from fastpoly.search.ledger import UNTOUCHED, Account, Task
-from fastpoly.search.protocols import FIRST_CUT, Job, Modelled
+from fastpoly.errors import InputError, SearchTimeout
+from fastpoly.search import files
+from fastpoly.search.ledger import STORED_STATES, UNTOUCHED, Account, Task
+from fastpoly.search.merging.batches import Batch, States, joined
+from fastpoly.search.protocols import FIRST_CUT, Job, Modelled, Unit
 
 FORMAT = "fastpoly checkpoint"
 VERSION = 2
-_MAX_BYTES = 1 << 30
+_MAX_JSON_BYTES, _PIECE_BYTES = 1 << 30, 1 << 16
+_FRAME = struct.Struct("<IIQ")  # level, limbs, bytes
 
 
 class Checkpoint:
@@ -52,7 +57,10 @@ class Checkpoint:
                 if not n_jobs:
                     return []
                 if content["jobs"]:
-                    return self._accounts(content)
+                    accounts = self._accounts(content)
+                    if any(account.tasks for account in accounts):
+                        files.check_replaceable(self._path)
+                    return accounts
             accounts = [UNTOUCHED] * n_jobs
             self._write(accounts)
         return accounts
@@ -69,10 +77,18 @@ class Checkpoint:
             raise self._refusal("refers to a model that this release numbers in another way")
         self._methods[index], self._digests[index] = job.method, digest
 
-    def save(self, accounts: Sequence[Account]) -> bool:
+    def states(self) -> States:
+        """What `STORED_STATES` stands for. Each batch is checked before it is given out."""
+        with self._reading():
+            content = self._content()
+            return States(int(content["state_bytes"]), self._batches(content["checksum"]))
+
+    def save(self, accounts: Sequence[Account], states: States | None = None) -> bool:
         """Replace the file. A failure is a warning, since stopping would lose more than going on."""
         try:
-            self._write(accounts)
+            self._write(accounts, states)
+        except SearchTimeout:
+            raise
         except OSError as error:
             cause = error.strerror or error
             message = f"cannot write the checkpoint {self.name} ({cause}); the previous file is kept"
@@ -95,17 +111,32 @@ class Checkpoint:
             raise self._refusal("is damaged, or is not a fastpoly checkpoint") from None
 
     def _content(self) -> Any:
-        if not os.path.isfile(self._path) or os.path.getsize(self._path) > _MAX_BYTES:
+        if not os.path.isfile(self._path):
             raise self._refusal("is not a fastpoly checkpoint")
         with open(self._path, "rb") as file:
-            content = json.loads(file.read())
+            content = json.loads(_head(file))
         if content["format"] != FORMAT:
             raise self._refusal("is not a fastpoly checkpoint")
         if content["version"] not in (1, VERSION):
             raise self._refusal(f"has format version {show(content['version'])}, which this release lacks")
-        if content.pop("checksum") != _checksum(content):
+        if content["checksum"] != _checksum({key: content[key] for key in content if key != "checksum"}):
             raise self._refusal("is damaged: its checksum does not match")
         return content
+
+    def _batches(self, checksum: str) -> Iterator[Batch]:
+        with self._reading(), open(self._path, "rb") as file:
+            _head(file)
+            crc, end = zlib.crc32(checksum.encode()), os.fstat(file.fileno()).st_size
+            while len(head := file.read(_FRAME.size)) == _FRAME.size:
+                level, limbs, size = _FRAME.unpack(head)
+                data = file.read(size) if size < end - file.tell() else b""
+                crc = zlib.crc32(data, zlib.crc32(head, crc))
+                if file.read(4) != crc.to_bytes(4, "little"):
+                    break
+                if not limbs:
+                    return
+                yield level, limbs, data
+            raise self._refusal("is damaged: its states are cut short, or do not match their checksum")
 
     def _accounts(self, content: Any) -> list[Account]:
         if len(content["jobs"]) != len(self._methods) or content.get("cut", FIRST_CUT) != self._cut:
@@ -113,6 +144,9 @@ class Checkpoint:
         accounts = [
             Account(_number(job["tally"]), tuple(map(_task, job["tasks"]))) for job in content["jobs"]
         ]
+        tasks = [task for account in accounts for task in account.tasks[::-1]]
+        if any(task.unit == STORED_STATES for task in tasks[1:]):
+            raise ValueError("only the work that comes next can have states")
         for index, job in enumerate(content["jobs"]):
             if accounts[index] != UNTOUCHED:
                 self._methods[index], self._digests[index] = str(job["method"]), str(job.get("digest", ""))
@@ -121,15 +155,16 @@ class Checkpoint:
     def _refusal(self, reason: str) -> InputError:
         return InputError(f"the checkpoint {self.name} {reason}; it is left as it is")
 
-    def _write(self, accounts: Sequence[Account]) -> None:
+    def _write(self, accounts: Sequence[Account], states: States | None = None) -> None:
+        assert (states is not None) == any(
+            unit == STORED_STATES for _, tasks in accounts for unit, _ in tasks
+        )
         jobs = [
             {
                 "method": method,
                 "digest": digest,
                 "tally": f"{tally:x}",
-                "tasks": [
-                    {"unit": " ".join(f"{n:x}" for n in unit), "share": share} for unit, share in tasks
-                ],
+                "tasks": [{"unit": _unit_text(unit), "share": share} for unit, share in tasks],
             }
             for method, digest, (tally, tasks) in zip(self._methods, self._digests, accounts, strict=True)
         ]
@@ -140,7 +175,11 @@ class Checkpoint:
             "cut": self._cut,
             "jobs": jobs,
         }
-        _replace(self._path, json.dumps({**content, "checksum": _checksum(content)}, indent=1) + "\n")
+        if states:
+            content["state_bytes"] = states.size
+        checksum = _checksum(content)
+        text = json.dumps({**content, "checksum": checksum}, indent=1) + "\n"
+        files.replace(self._path, chain([text.encode()], _frames(states.batches, checksum) if states else ()))
 
 
 def _checksum(content: object) -> str:
@@ -154,21 +193,34 @@ def _number(digits: str) -> int:
     return number
 
 
+def _unit_text(unit: Unit) -> str:
+    return "states" if unit == STORED_STATES else " ".join(f"{n:x}" for n in unit)
+
+
 def _task(content: Any) -> Task:
-    return Task(tuple(map(_number, str.split(content["unit"]))), float(content["share"]))
+    text = content["unit"]
+    return Task(
+        STORED_STATES if text == "states" else tuple(map(_number, str.split(text))), float(content["share"])
+    )
 
 
-def _replace(path: str, text: str) -> None:
-    """Put `text` at `path` so that a crash at any moment leaves the old file or the new one."""
-    folder, name = os.path.split(path)
-    handle, draft = tempfile.mkstemp(prefix=f".{name[:64]}.", suffix=".tmp", dir=folder)
-    try:
-        with open(handle, "w", encoding="ascii") as file:
-            file.write(text)
-            file.flush()
-            os.fsync(file.fileno())
-        os.replace(draft, path)
-    except BaseException:
-        with contextlib.suppress(OSError):
-            os.unlink(draft)
-        raise
+def _head(file: BinaryIO) -> bytes:
+    """The JSON at the start of a file. The file is left after the zero byte that ends it, if there is one."""
+    pieces: list[bytes] = []
+    while (piece := file.read(_PIECE_BYTES)) and len(pieces) < _MAX_JSON_BYTES // _PIECE_BYTES:
+        text, zero, _ = piece.partition(b"\0")
+        pieces.append(text)
+        if zero:
+            file.seek(len(text) + 1 - len(piece), os.SEEK_CUR)
+            break
+    return b"".join(pieces)
+
+
+def _frames(batches: Iterable[Batch], checksum: str) -> Iterator[bytes]:
+    """Each CRC goes on from the one before, so frames cannot be dropped, repeated, or taken from another file."""
+    crc = zlib.crc32(checksum.encode())
+    yield b"\0"
+    for level, limbs, data in chain(joined(batches), [(0, 0, b"")]):
+        head = _FRAME.pack(level, limbs, len(data))
+        crc = zlib.crc32(data, zlib.crc32(head, crc))
+        yield from (head, data, crc.to_bytes(4, "little"))

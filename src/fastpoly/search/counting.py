@@ -5,11 +5,14 @@ from __future__ import annotations
 import math
 import os
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
+from fastpoly import _log
 from fastpoly._checks import show, whole
 from fastpoly.errors import InputError, SearchTimeout
 from fastpoly.search.ledger import UNTOUCHED, Account, account_of, load, merge
+from fastpoly.search.merging.merger import Merger
 from fastpoly.search.protocols import FIRST_CUT, Counter, Job, Plan
 from fastpoly.search.watch import Pace, Watch
 
@@ -18,6 +21,7 @@ if TYPE_CHECKING:
 
     from fastpoly.search.checkpoint import Checkpoint
     from fastpoly.search.crew import Crew
+    from fastpoly.search.merging.batches import States
 
 DEFAULT_MEMORY = 1 << 30
 _ALONE_SECONDS = 0.01  # a job that is over by then starts no thread
@@ -69,6 +73,17 @@ def count(
     return totals
 
 
+def _figures(counters: list[Counter]) -> str:
+    """What the log says of the counters' work. A counter that counts its steps has them as `work`."""
+    if not _log.listening():
+        return ""
+    steps = [
+        getattr(counter, "work", None) or getattr(getattr(counter, "tree", None), "work", 0)
+        for counter in counters
+    ]
+    return f", {sum(steps):,} steps" * any(steps) + f", on {len(counters)} threads" * (len(counters) > 1)
+
+
 class _Count:
     """One call of `count`. `_accounts` is true at every moment, if not up to date."""
 
@@ -85,6 +100,7 @@ class _Count:
         self._executor, self._file, self._memory = executor, file, memory
         self._accounts = accounts
         self._saved, self._saved_at = list(self._accounts), 0.0
+        self._states_saved = False
         self._ready: Job | None = None  # the next job, if it was planned ahead
 
     def run(self, weights: Sequence[float]) -> list[int]:
@@ -96,7 +112,11 @@ class _Count:
                 done += weight
         except SearchTimeout as timeout:
             if self._file and self._save():
-                stuck = ", but needs longer to add to it" if self._accounts == opened else ""
+                stuck = (
+                    ", but needs longer to add to it"
+                    if self._accounts == opened and not self._states_saved
+                    else ""
+                )
                 raise SearchTimeout(
                     f"{timeout}; the same call resumes from {self._file.name}{stuck}"
                 ) from None
@@ -108,21 +128,64 @@ class _Count:
         return [account.tally for account in self._accounts]
 
     def _finish_job(self, index: int) -> None:
-        """Count on this thread, and hand over to a crew once the job proves long enough to need one."""
         if not self._accounts[index].tasks:
             return
         job, self._ready = self._ready or self._job(index), None
+        started, name = self._watch.elapsed(), job.method.partition(" ")[0] if _log.listening() else ""
+        _log.debug("job %d of %d: counting by %s", index + 1, len(self._jobs), name)
         threads = self._watch.workers if job.divisible else 1
-        executor = self._executor if job.divisible else None
-        needs_crew = threads > 1 or executor is not None or self._file is not None
-        memory = self._memory // threads
-        counter = job.counter(memory)
-        patience = _ALONE_SECONDS if needs_crew else math.inf
-        # Threads are cheap enough to start on a forecast, without waiting out the time alone.
-        if not self._count_alone(index, counter, patience, forecast=threads > 1 and executor is None):
-            self._hand_over(index, job, counter, executor, threads, memory)
+        counter = job.counter(self._memory // threads)
+        if isinstance(counter, Merger):
+            figures = self._merge(index, job, counter if threads == 1 else None)
+        else:
+            figures = self._search(index, job, counter, threads)
+        _log.debug(
+            "job %d: %s finished in %.3f s%s", index + 1, name, self._watch.elapsed() - started, figures
+        )
         if any(account.tasks for account in self._accounts):
             self._between_slices(1.0)
+
+    def _merge(self, index: int, job: Job, merger: Merger | None) -> str:
+        """Returns figures for the log."""
+        if merger and self._watch.workers == 1 and self._executor is None and self._file is None:
+            self._count_alone(index, merger, math.inf, forecast=False)
+            return str(merger.figures()) if _log.listening() else ""
+        from fastpoly.search.merging.driver import MergingCount
+
+        while (account := self._accounts[index]).tasks:
+            others = Account(account.tally, account.tasks[:-1])
+            count = MergingCount(job, merger, self._memory, self._watch, self._executor)
+            tally = count.run(account.tasks[-1], self._file, partial(self._save_states, index, others))
+            self._accounts[index], merger = merge(others, Account(tally, ())), None
+        return str(count.figures)
+
+    def _save_states(self, index: int, others: Account, merging: Account, states: States) -> None:
+        assert self._file
+        accounts = list(self._accounts)
+        accounts[index] = merge(others, merging)
+        self._saved = list(self._accounts)  # whatever happens next, they must not overwrite the states
+        if self._file.save(accounts, states):
+            self._states_saved = True
+
+    def _search(self, index: int, job: Job, counter: Counter, threads: int) -> str:
+        """Count on this thread, and hand over to a crew once the job proves long enough to need one."""
+        executor = self._executor if job.divisible else None
+        needs_crew = threads > 1 or executor is not None or self._file is not None
+        patience = _ALONE_SECONDS if needs_crew else math.inf
+        # Threads are cheap enough to start on a forecast, without waiting out the time alone.
+        if self._count_alone(index, counter, patience, forecast=threads > 1 and executor is None):
+            return _figures([counter])
+        from fastpoly.search.crew import NoThread
+
+        try:
+            if executor is not None:
+                self._send_out(index, job, counter, executor, self._memory // threads)
+                return ""
+            return _figures(self._share_out(index, job, counter, threads))
+        except NoThread:
+            _log.debug("no thread can be started, so the calling thread does all the work")
+            self._count_alone(index, counter, math.inf, forecast=False)
+            return _figures([counter])
 
     def _count_alone(self, index: int, counter: Counter, patience: float, forecast: bool) -> bool:
         """False if the job outlasts `patience`. The counter is then in the middle of the account's last task."""
@@ -156,24 +219,30 @@ class _Count:
 
     def _plan_ahead(self, index: int) -> None:
         """Plan a job while a crew counts the one before, unless that would hold up a checkpoint."""
-        if index < len(self._jobs) and self._file is None:
+        if index < len(self._jobs) and self._file is None and self._ready is None:
             self._ready = self._job(index)
 
-    def _hand_over(
-        self, index: int, job: Job, counter: Counter, executor: Executor | None, threads: int, memory: int
-    ) -> None:
-        account = self._accounts[index]
-        if executor is None:
-            from fastpoly.search.crew import LocalCrew
+    def _share_out(self, index: int, job: Job, begun: Counter, threads: int) -> list[Counter]:
+        from fastpoly.search.crew import LocalCrew
 
-            local = LocalCrew(account, keep_account=self._file is not None)
-            self._supervise(index, local, lambda: local.launch(job, threads, memory, counter))
-        else:
-            from fastpoly.search.remote import RemoteCrew
+        crew = LocalCrew(self._accounts[index], keep_account=self._file is not None)
+        self._supervise(index, crew, lambda: crew.launch(job, threads, self._memory // threads, begun))
+        return crew.counters
 
-            remote = RemoteCrew(merge(Account(account.tally, account.tasks[:-1]), account_of(counter)))
-            seconds = self._watch.remaining()
-            self._supervise(index, remote, lambda: remote.launch(job, executor, memory, seconds))
+    def _send_out(self, index: int, job: Job, begun: Counter, executor: Executor, memory: int) -> None:
+        from concurrent.futures import BrokenExecutor
+
+        from fastpoly.search.executors import warn_of_broken
+        from fastpoly.search.remote import RemoteCrew
+
+        account, seconds = self._accounts[index], self._watch.remaining()
+        crew = RemoteCrew(merge(Account(account.tally, account.tasks[:-1]), account_of(begun)))
+        try:
+            self._supervise(index, crew, lambda: crew.launch(job, executor, memory, seconds))
+        except BrokenExecutor as error:
+            warn_of_broken(error)
+            self._executor = None
+            self._search(index, job, begun, self._watch.workers)
 
     def _supervise(self, index: int, crew: Crew, launch: Callable[[], None]) -> None:
         try:

@@ -21,6 +21,10 @@ _PUBLISH_RATIO = 20  # a state that is slow to copy, and so slower to write, is 
 _SLICE_SHARE, _SHORTEST_SLICE_PER_THREAD = 1 / 32, 0.00025
 
 
+class NoThread(Exception):
+    """Not even one thread could be started."""
+
+
 class Crew:
     """The threads and their shared account. `_changed` guards every field that they write."""
 
@@ -34,10 +38,16 @@ class Crew:
         self._over = threading.Event()
 
     def start(self, work: list[Callable[[], None]]) -> None:
+        """Start as many of the threads as the system allows. The first is needed."""
         for body in work:
             thread = threading.Thread(target=self._guarded, args=(body,), name="fastpoly", daemon=True)
             self._threads.append(thread)
-            thread.start()
+            try:
+                thread.start()
+            except (RuntimeError, MemoryError):
+                if len(self._threads) == 1:
+                    raise NoThread from None
+                return
 
     def wait(self, seconds: float) -> bool:
         """True once all is counted. An error in a thread is raised here."""
@@ -99,6 +109,7 @@ class LocalCrew(Crew):
     def __init__(self, account: Account, keep_account: bool) -> None:
         super().__init__(account)
         self._keep_account = keep_account  # saving may be costly, and only a checkpoint needs it
+        self.counters: list[Counter] = []  # one for each thread that got to work
         self._idle = 0
         self._size, self._started = 1, perf_counter()
         self._left: dict[object, float] = {}  # by holder: fresher than the share in `_held`
@@ -107,7 +118,7 @@ class LocalCrew(Crew):
         """`begun` is a counter in the middle of the account's last task."""
         self._hold(begun)
         self._size = threads
-        others = [lambda: self._work(job.counter(memory), loaded=False)] * (threads - 1)
+        others = [lambda: self._join_in(job, memory)] * (threads - 1)
         self.start([lambda: self._work(begun, loaded=True), *others])
 
     def left(self) -> float:
@@ -115,7 +126,15 @@ class LocalCrew(Crew):
             held = sum(self._left.get(holder, account.left()) for holder, account in self._held.items())
             return held + sum(task.share for task in self._waiting)
 
+    def _join_in(self, job: Job, memory: int) -> None:
+        try:
+            counter = job.counter(memory)
+        except MemoryError:
+            return
+        self._work(counter, loaded=False)
+
     def _work(self, counter: Counter, loaded: bool) -> None:
+        self.counters.append(counter)
         pace = Pace()
         if loaded:
             if self._size > 1:

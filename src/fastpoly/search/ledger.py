@@ -1,5 +1,7 @@
 """The account of a count in progress: what has been added up, and what is still to do."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from fastpoly.errors import InputError
@@ -22,11 +24,21 @@ class Account(NamedTuple):
 
 
 UNTOUCHED = Account(0, (Task((), 1.0),))
+STORED_STATES: Unit = (-1,)
+"""Stands for the states of a merging count, which the checkpoint holds in binary."""
 
 
 def load(counter: Counter, task: Task) -> None:
-    try:
+    with taking_saved_work():
+        if task.unit == STORED_STATES:
+            raise ValueError("this method merges no states")
         counter.load(task.unit)
+
+
+@contextmanager
+def taking_saved_work() -> Iterator[None]:
+    try:
+        yield
     except (ValueError, OverflowError) as error:
         raise InputError(f"the checkpoint holds work that is no part of this search ({error})") from None
 

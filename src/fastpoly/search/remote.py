@@ -1,15 +1,15 @@
 """Counting through a `concurrent.futures.Executor`: a process pool, or a cluster."""
 
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from concurrent.futures import Executor, Future
 from time import perf_counter
 
 from fastpoly.search.crew import Crew
+from fastpoly.search.executors import finished, result_of, submit
 from fastpoly.search.ledger import Account, Task, account_of, load, merge, split_off
 from fastpoly.search.protocols import Job
 from fastpoly.search.watch import Pace
 
 _SHORTEST_TURN, _LONGEST_TURN = 0.1, 2.0  # seconds; a turn costs Dask's scheduler about 10 ms
-_POLL_SECONDS = 0.02
 _MOST_TASKS = 1 << 14
 
 
@@ -57,11 +57,11 @@ class RemoteCrew(Crew):
                 while self._waiting and not self._stopping:
                     holder = object()
                     divide = len(flying) < 4 or (queued < 2 * turn and len(flying) < _MOST_TASKS)
-                    future = executor.submit(take_turn, job, self._hold(holder), memory, turn, divide)
+                    future = submit(executor, take_turn, job, self._hold(holder), memory, turn, divide)
                     flying[future] = holder, perf_counter()
-                for future in wait(flying, _POLL_SECONDS, FIRST_COMPLETED).done:
+                for future in finished(flying):
                     holder, sent = flying.pop(future)
-                    result, ran = future.result()
+                    result, ran = result_of(future)
                     queued = perf_counter() - sent - ran
                     self._settle(holder, result)
         finally:

@@ -7,16 +7,27 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
 from fastpoly import search
-from fastpoly._checks import whole, within_limit
+from fastpoly._checks import within_limit
 from fastpoly.fillomino._blank import fingerprint, read_candidates, read_size
-from fastpoly.fillomino.counting.transfer import MAX_CELLS, MAX_WIDTH, FillominoCounter
+from fastpoly.fillomino.counting.transfer import MAX_CELLS, MAX_WIDTH, FrontierExpander
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 LEAST_MEMORY = 4 << 20
-# A checkpoint holds the tables, at two characters a byte. These keep it quick to write, and possible to read.
-CHECKPOINT_MEMORY, MOST_CHECKPOINT_MEMORY = 64 << 20, 384 << 20
+
+
+class _FrontierMerger(search.Merger):
+    def layers_of(self, unit: search.Unit) -> list[tuple[int, int, int, int]]:
+        """The units of format 1 start with the level being read, and their limbs depend on the level."""
+        levels = list(unit[1::3])
+        if (
+            levels != sorted(set(levels))
+            or unit[0] >= self.layers.levels
+            or max(levels, default=0) > unit[0] + 1
+        ):
+            raise ValueError("the layers are out of order")
+        return [(level, level // 32 + 1, count, data) for level, _, count, data in super().layers_of(unit)]
 
 
 class CountJob(NamedTuple):
@@ -34,10 +45,13 @@ class CountJob(NamedTuple):
     def divisible(self) -> bool:
         return False
 
-    def counter(self, memory: int) -> FillominoCounter:
+    def counter(self, memory: int) -> search.Merger:
         # Choosing a region's size as it starts makes fewer frontiers when sizes are small for the board.
         eager = 5 * self.candidates[-1] < self.rows * self.cols
-        return FillominoCounter(self.cols, plan_moves(self.rows, self.cols), self.candidates, eager, memory)
+        moves = plan_moves(self.rows, self.cols)
+        return _FrontierMerger(
+            lambda: FrontierExpander(self.cols, moves, self.candidates, eager), max(memory, LEAST_MEMORY)
+        )
 
 
 def count(
@@ -69,16 +83,9 @@ def count(
         problem=lambda: fingerprint("count", *job),
         executor=executor,
         checkpoint=checkpoint,
-        memory=_budget(memory, saved=checkpoint is not None),
+        memory=memory,
     )
     return sum(totals)
-
-
-def _budget(memory: int | None, saved: bool) -> int | None:
-    if memory is None:
-        return CHECKPOINT_MEMORY if saved else None
-    budget = max(whole(memory, "memory", 0), LEAST_MEMORY)
-    return min(budget, MOST_CHECKPOINT_MEMORY) if saved else budget
 
 
 def plan_moves(rows: int, cols: int) -> list[tuple[int, int, int, int]]:

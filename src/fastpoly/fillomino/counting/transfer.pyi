@@ -1,24 +1,13 @@
 from collections.abc import Sequence
 from typing import Self, final
 
+from fastpoly._core.expander import Expander
+
 MAX_CELLS: int
 MAX_WIDTH: int
 
 @final
-class FillominoCounter:
+class FrontierExpander(Expander):
     def __new__(
-        cls,
-        width: int,
-        moves: list[tuple[int, int, int, int]],
-        candidates: Sequence[int],
-        eager: bool,
-        memory: int,
+        cls, width: int, moves: list[tuple[int, int, int, int]], candidates: Sequence[int], eager: bool
     ) -> Self: ...
-    @property
-    def bytes_held(self) -> int: ...
-    def load(self, unit: tuple[int, ...]) -> None: ...
-    def run(self, effort: int) -> bool: ...
-    def tally(self) -> int: ...
-    def save(self) -> tuple[int, tuple[int, ...]]: ...
-    def split(self) -> None: ...
-    def left(self) -> float: ...

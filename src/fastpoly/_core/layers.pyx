@@ -1,0 +1,231 @@
+"""The states of a merging count, level by level, and the handing out of their shards to threads.
+
+The count is always the threads' tallies plus, over every record, its weight times the ways to finish from its
+key. Levels are taken in order, and one is finished before the next begins, so that all equal keys meet.
+"""
+
+cimport cython
+from cpython.pythread cimport (
+    NOWAIT_LOCK, WAIT_LOCK, PyThread_acquire_lock, PyThread_allocate_lock, PyThread_free_lock, PyThread_release_lock,
+)
+from libc.stdlib cimport calloc, free
+
+from fastpoly._core.bits cimport word
+from fastpoly._core.expander cimport emit
+from fastpoly._core.piles cimport FIRST_BLOCK_RECORDS, Row, free_block, move_blocks, records_of, seal_row
+
+
+cdef extern from "pythread.h" nogil:
+    int PyThread_acquire_lock_timed(PyThread_type_lock lock, long long microseconds, int interruptible)
+
+MOST_THREADS = MOST_SEATS
+
+cdef enum:
+    SHARD_BYTES = 512 << 10  # its table then stays in the processor's cache
+    SHARDS_PER_THREAD = 16  # so that none waits long at the end of a level,
+    LEAST_SHARD_BYTES = 16 << 10  # unless shards would be smaller than this
+    MOST_SHARD_BITS = 12
+    MEMORY_PER_SHARD = 32 << 10  # with less, piles would go to disk in scraps
+    MOST_RECUT_BYTES = 32 << 20  # a level is cut again only while that is quick
+    SPINS = 200_000  # about a tenth of a millisecond, which is what sleeping and waking would cost
+    NAP_MICROSECONDS = 2000
+
+
+cdef PyThread_type_lock new_lock() except NULL:
+    cdef PyThread_type_lock lock = PyThread_allocate_lock()
+    if lock == NULL:
+        raise MemoryError
+    return lock
+
+
+@cython.final
+@cython.no_gc
+cdef class Layers:
+    def __cinit__(self, int key_words, Py_ssize_t levels, int64_t memory):
+        self.arena = Arena()
+        self.key_words, self.levels, self.memory = key_words, levels, memory
+        self.level, self.last = -1, levels
+        self.sharding.lock = new_lock()
+        self.sharding.shards = <int*>self.arena.take(levels, sizeof(int))
+        self.spilled = <int64_t*>self.arena.take(levels, sizeof(int64_t))
+
+    def __dealloc__(self):
+        cdef Py_ssize_t level, shard
+        cdef Block* block
+        cdef Seat* seat
+        for level in range(max(self.level, 0), self.levels if self.n_seats else 0):
+            for shard in range(self.sharding.shards[level]):
+                block = self.gather(level, shard, NULL)
+                while block:
+                    block = free_block(&self.seats[0].out, block)
+            self.close_level(level)
+        for seat in self.seats[:self.n_seats]:
+            while seat.inbox:
+                seat.inbox = free_block(&seat.out, seat.inbox)
+            free(seat.out.tally)
+            PyThread_free_lock(seat.bell)
+        if self.sharding.lock:
+            PyThread_free_lock(self.sharding.lock)
+
+    def expect(self, int64_t size):
+        """Cut the levels that are about to be added into enough shards for `size` bytes."""
+        self.choose_bits(size)
+
+    cdef Seat* new_seat(self, int limbs) except NULL:
+        """No thread may be at work."""
+        if self.n_seats == MOST_SEATS:
+            raise ValueError("too many threads")
+        cdef Seat* seat = <Seat*>self.arena.take(1, sizeof(Seat))
+        seat.out.rows = <Row*>self.arena.take(self.levels, sizeof(Row))
+        seat.out.key_words, seat.out.limbs, seat.out.sharding = self.key_words, limbs, &self.sharding
+        seat.bell = new_lock()
+        self.seats[self.n_seats] = seat
+        self.n_seats += 1
+        PyThread_acquire_lock(seat.bell, NOWAIT_LOCK)
+        seat.out.tally = <word*>calloc(limbs + 2, sizeof(word))
+        if seat.out.tally == NULL:
+            raise MemoryError
+        return seat
+
+    cdef void lock(self) noexcept nogil:
+        PyThread_acquire_lock(self.sharding.lock, WAIT_LOCK)
+
+    cdef void unlock(self) noexcept nogil:
+        PyThread_release_lock(self.sharding.lock)
+
+    cdef void tell(self, Seat* seat) noexcept nogil:
+        self.held += seat.out.taken - seat.told
+        self.peak = max(self.peak, self.held + self.on_disk)
+        seat.told, seat.held = seat.out.taken, self.held
+
+    cdef Claim claim(self, Seat* seat, Py_ssize_t last) noexcept nogil:
+        cdef Claim outcome = CLAIMED
+        self.lock()
+        self.tell(seat)
+        self.working -= seat.working
+        if self.claimed == self.n_shards and not self.working and self.level < self.levels:
+            self.begin_level(seat)
+        cdef Py_ssize_t levels_begun = self.levels_begun
+        if self.level == self.levels or (self.level > last and self.n_shards):
+            outcome = HALTED
+        elif self.claimed == self.n_shards:
+            outcome = WAIT
+        else:
+            seat.level, seat.shard = self.level, self.claimed
+            self.claimed += 1
+        seat.working = outcome == CLAIMED
+        self.working += seat.working
+        self.unlock()
+        if outcome == CLAIMED:
+            seat.inbox = self.gather(seat.level, seat.shard, NULL)
+        elif outcome == WAIT:
+            self.wait(seat, levels_begun)
+        return outcome
+
+    cdef void wait(self, Seat* seat, Py_ssize_t levels_begun) noexcept nogil:
+        """Until another level begins, or for a short nap."""
+        for _ in range(SPINS):
+            if self.levels_begun != levels_begun:
+                return
+        self.lock()
+        cdef bint rung, sleepy = self.levels_begun == levels_begun
+        seat.asleep = sleepy
+        self.unlock()
+        if sleepy:
+            rung = PyThread_acquire_lock_timed(seat.bell, NAP_MICROSECONDS, False)
+            self.lock()
+            if not (rung or seat.asleep):  # it rang just too late
+                PyThread_acquire_lock(seat.bell, NOWAIT_LOCK)
+            seat.asleep = False
+            self.unlock()
+
+    cdef void begin_level(self, Seat* seat) noexcept nogil:
+        """With the lock, while no other thread has a shard: go on to the next level that has records."""
+        cdef Py_ssize_t level, farthest = 0
+        cdef Seat* other
+        cdef int bits = self.sharding.bits
+        if self.level >= 0:
+            self.close_level(self.level)
+        for other in self.seats[:self.n_seats]:
+            farthest = max(farthest, other.out.farthest)
+        self.claimed = self.n_shards = 0
+        self.choose_bits(self.held + self.on_disk)
+        if self.sharding.bits > bits:
+            self.working += 1
+            self.unlock()
+            for level in range(self.level + 1, farthest + 1):
+                self.cut_finer(seat, level)
+            self.lock()
+            self.working -= 1
+        self.level += 1
+        while self.level <= farthest and self.sharding.shards[self.level] == 0:
+            self.level += 1
+        if self.level > farthest:
+            self.level = self.levels
+        else:
+            self.n_shards = self.sharding.shards[self.level]
+            for other in self.seats[:self.n_seats]:
+                other.out.ahead -= other.out.rows[self.level].held
+                other.out.rows[self.level].held = 0
+        if self.n_shards != 1:  # the only shard is this thread's
+            self.levels_begun += 1
+            for other in self.seats[:self.n_seats]:
+                if other.asleep:
+                    other.asleep = False
+                    PyThread_release_lock(other.bell)
+
+    cdef void choose_bits(self, int64_t size) noexcept nogil:
+        cdef int bits = 0
+        cdef int64_t shard_bytes = min(<int64_t>SHARD_BYTES, self.memory // (16 * max(self.n_seats, 1)))
+        cdef int64_t fewest = SHARDS_PER_THREAD * self.n_seats if self.n_seats > 1 else 1
+        while bits < MOST_SHARD_BITS and self.memory >> bits >= 2 * MEMORY_PER_SHARD and (
+            size >> bits > shard_bytes or (1 << bits < fewest and size >> bits > 2 * LEAST_SHARD_BYTES)
+        ):
+            bits += 1
+        self.sharding.bits = bits
+        self.cramped = <int64_t>(FIRST_BLOCK_RECORDS * sizeof(word)) * self.key_words << bits > self.memory
+
+    cdef void close_level(self, Py_ssize_t level) noexcept nogil:
+        """Its piles must be empty."""
+        cdef Seat* seat
+        for seat in self.seats[:self.n_seats]:
+            free(seat.out.rows[level].piles)
+            seat.out.ahead -= seat.out.rows[level].held
+            seat.out.rows[level] = Row(NULL, 0, 0)
+        self.sharding.shards[level] = 0
+
+    cdef void cut_finer(self, Seat* seat, Py_ssize_t level) noexcept nogil:
+        """A level that was first written while the count was much smaller has too few shards."""
+        cdef Py_ssize_t shard, held = 0, shards = self.sharding.shards[level]
+        cdef Block* blocks = NULL
+        cdef Seat* other
+        for other in self.seats[:self.n_seats]:
+            held += other.out.rows[level].held
+        if 0 < 4 * shards <= 1 << self.sharding.bits and held <= MOST_RECUT_BYTES and not self.spilled[level]:
+            for shard in range(shards):
+                blocks = self.gather(level, shard, blocks)
+            self.close_level(level)
+            while blocks:
+                blocks = self.deal(seat, level, blocks)
+
+    cdef Block* gather(self, Py_ssize_t level, Py_ssize_t shard, Block* others) noexcept nogil:
+        cdef Seat* seat
+        for seat in self.seats[:self.n_seats]:
+            if seat.out.rows[level].piles:
+                others = move_blocks(seat.out.rows[level].piles + shard, others)
+        return others
+
+    cdef Block* deal(self, Seat* seat, Py_ssize_t level, Block* block) noexcept nogil:
+        cdef Outlet* out = &seat.out
+        cdef int limbs = out.limbs, key_words = self.key_words
+        cdef const word* record = records_of(block)
+        if block.limbs != limbs:
+            seal_row(out.rows + level)
+            out.limbs = block.limbs
+        while record < records_of(block) + block.used:
+            emit(out, level, record, record + key_words, key_words, out.limbs)
+            record += key_words + out.limbs
+        if block.limbs != limbs:
+            seal_row(out.rows + level)
+            out.limbs = limbs
+        return free_block(out, block)

@@ -1,0 +1,245 @@
+"""A merging count on Dask. The states stay in the workers' memory, and go from worker to worker.
+
+Each worker has the keys of one *part*. In a round, it merges and expands its records of one level, and sends
+each of the other workers a parcel of the children. Every part then gets a copy on a second worker, and only
+then are the parts before let go. So the loss of a worker costs the round that is under way.
+"""
+
+from __future__ import annotations
+
+import operator
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError, Future
+from functools import partial
+from time import perf_counter, sleep
+from typing import Any, NamedTuple, TypeVar
+
+from fastpoly import _log
+from fastpoly.errors import FastpolyError
+from fastpoly.search.executors import POLL_SECONDS, ExecutorError, call_sealed, explained, finished, sealed
+from fastpoly.search.merging.batches import Batch, States, StatesLost, joined, size_of
+from fastpoly.search.merging.merger import Figures, Merger
+from fastpoly.search.merging.parts import Part, Summary, advanced_and_divided, divided, new_merger, united
+from fastpoly.search.protocols import Job
+
+T = TypeVar("T")
+
+_ROLL_CALL_SECONDS = 0.5
+_GLANCE_SECONDS = 0.002
+_PIECE_BYTES = 16 << 20  # states go to and from the caller in pieces of about this size
+_PIECE_BATCHES = 16
+_MOST_FRUITLESS_LOSSES = 5  # in a row, as when every worker runs out of memory on the same level
+
+
+class _Copy(NamedTuple):
+    worker: str
+    part: Any  # a Dask future
+
+
+class _Spread(NamedTuple):
+    """All the states between two rounds."""
+
+    copies: list[list[_Copy]]  # of each part
+    summaries: list[Summary]
+
+    @property
+    def level(self) -> int | None:
+        return min((summary.level for summary in self.summaries if summary.level is not None), default=None)
+
+
+class Cluster:
+    """A `Venue`. `merger` stays as it was while the states are away, in case both copies of a part are lost."""
+
+    def __init__(self, job: Job, merger: Merger, memory: int, client: Any, least_bytes: int) -> None:
+        self.merger, self.figures, self.broken = merger, Figures(), False
+        self._job, self._memory, self._client, self._least_bytes = job, memory, client, least_bytes
+        self._spread: _Spread | None = None
+        self._workers: dict[str, int] = {}  # their threads, as of the latest roll call
+        self._called_at = 0.0
+        self._peak = 0
+
+    def run(self, between_slices: Callable[[], None]) -> None:
+        losses = 0
+        while True:
+            try:
+                self._roll_call(between_slices)
+                if not self._workers:
+                    sleep(POLL_SECONDS)
+                elif self._spread is None or not all(map(self._alive, self._spread.copies)):
+                    self._spread = None
+                    self._spread = self._send_out(between_slices)
+                elif (level := self._spread.level) is None or self.size() < self._least_bytes:
+                    return self._bring_home(self._spread, between_slices)
+                else:
+                    self._spread, losses = self._round(self._spread, level, between_slices), 0
+                    self._peak = max(self._peak, self.size())
+            except StatesLost as loss:
+                losses += 1
+                _log.debug("a worker was lost; its level is done again")
+                if losses > _MOST_FRUITLESS_LOSSES:
+                    raise ExecutorError(
+                        "the cluster keeps losing workers; they may be short of memory"
+                    ) from loss
+            between_slices()
+
+    def left(self) -> float:
+        if self._spread is None:
+            return self.merger.left()
+        return 0.0 if self._spread.level is None else self.merger.left_at(self._spread.level, 0)
+
+    def size(self) -> int:
+        return (
+            sum(summary.size for summary in self._spread.summaries)
+            if self._spread
+            else self.merger.bytes_held
+        )
+
+    def snapshot(self, while_waiting: Callable[[], None]) -> tuple[int, States]:
+        spread = self._spread
+        if spread is None:
+            return self.merger.tally(), States(self.size(), self.merger.batches())
+        tally = sum(summary.tally for summary in spread.summaries)
+        return tally, States(self.size(), self._fetch(spread, while_waiting))
+
+    # Moving the states
+
+    def _send_out(self, wait: Callable[[], None]) -> _Spread:
+        owners = tuple(sorted(self._workers))
+        parcels = [
+            [
+                self._blocking(partial(self._scatter, parcel, owner), owners, wait)
+                for parcel, owner in zip(
+                    divided(piece, self.merger.key_words, len(owners)), owners, strict=True
+                )
+            ]
+            for piece in self._pieces()
+        ]
+        return self._settle(parcels, owners, owners, wait)
+
+    def _scatter(self, parcel: Part, worker: str) -> Any:
+        return self._client.scatter([parcel], workers=[worker], hash=False)[0]
+
+    def _pieces(self) -> Iterator[Part]:
+        piece = Part((), self.merger.tally())
+        for batch in joined(self.merger.batches()):
+            piece.batches.append(batch)
+            if size_of(piece.batches) > _PIECE_BYTES:
+                yield piece
+                piece = Part()
+        yield piece
+
+    def _round(self, spread: _Spread, level: int, wait: Callable[[], None]) -> _Spread:
+        """Workers that have come or gone since the last round are taken into account from this one on."""
+        owners, parcels = tuple(sorted(self._workers)), []
+        sources = [self._alive(copies)[0] for copies in spread.copies]
+        for worker, part in sources:
+            threads, key_words = self._workers[worker], self.merger.key_words
+            call = sealed(advanced_and_divided, self._job, level, threads, key_words, len(owners))
+            result = self._on(worker, call_sealed, *call, part)
+            parcels.append([self._on(worker, operator.getitem, result, n) for n in range(len(owners))])
+            del result
+        return self._settle(parcels, owners, [*owners, *(worker for worker, _ in sources)], wait)
+
+    def _settle(
+        self,
+        parcels: list[list[Any]],
+        owners: tuple[str, ...],
+        needed: Sequence[str],
+        wait: Callable[[], None],
+    ) -> _Spread:
+        """Unite each owner's parcels, which this uses up, and copy the result to another worker."""
+        copies = []
+        for n, (owner, second) in enumerate(zip(owners, _seconds(owners), strict=True)):
+            part = self._on(owner, united, *(row[n] for row in parcels))
+            copies.append([_Copy(owner, part)])
+            if second != owner:
+                copies[-1].append(_Copy(second, self._on(second, united, part)))
+        parcels.clear()
+        summaries = [self._on(last.worker, Part.summary, last.part) for *_, last in copies]
+        return _Spread(copies, self._results(summaries, needed, wait))
+
+    def _fetch(self, spread: _Spread, wait: Callable[[], None]) -> Iterator[Batch]:
+        for copies, summary in zip(spread.copies, spread.summaries, strict=True):
+            for start in range(0, summary.n_batches, _PIECE_BATCHES):
+                if not self._alive(copies):
+                    raise StatesLost
+                worker, part = self._alive(copies)[0]
+                piece = self._on(worker, Part.some_batches, part, start, start + _PIECE_BATCHES)
+                yield from self._results([piece], [worker], wait)[0].batches
+
+    def _bring_home(self, spread: _Spread, wait: Callable[[], None]) -> None:
+        merger, figures = new_merger(self._job, self._memory), self.merger.figures()
+        merger.layers.expect(self.size())
+        for batch in self._fetch(spread, wait):
+            merger.add(batch)
+        for summary in spread.summaries:
+            merger.credit(summary.tally)
+            figures = figures.plus(summary.figures)
+        self.merger, self.figures = merger, figures.plus(Figures(peak=self._peak))
+        self._spread = None
+
+    # Talking to Dask
+
+    def _alive(self, copies: list[_Copy]) -> list[_Copy]:
+        return [copy for copy in copies if copy.worker in self._workers and copy.part.status == "finished"]
+
+    def _on(self, worker: str, function: Callable[..., object], *arguments: object) -> Any:
+        with explained():
+            return self._client.submit(function, *arguments, workers=[worker], pure=False)
+
+    def _results(self, futures: list[Any], needed: Sequence[str], wait: Callable[[], None]) -> list[Any]:
+        """A task that is bound to a lost worker would wait for ever, so the roll is called meanwhile."""
+        while any(future.status in ("pending", "lost") for future in futures):
+            sleep(_GLANCE_SECONDS)
+            wait()
+            self._expect(needed, wait)
+        return list(self._blocking(partial(self._client.gather, futures), needed, wait))
+
+    def _expect(self, needed: Sequence[str], wait: Callable[[], None]) -> None:
+        if perf_counter() > self._called_at + _ROLL_CALL_SECONDS:
+            self._roll_call(wait)
+        if not self._workers.keys() >= set(needed):
+            raise StatesLost
+
+    def _roll_call(self, wait: Callable[[], None]) -> None:
+        call = _in_background(self._client.nthreads)
+        while not finished([call]):
+            wait()
+            if self._client.status != "running":
+                break
+        if not call.done() or call.exception() or self._client.status != "running":
+            raise ExecutorError("the executor cannot do the work: it has lost its Dask scheduler")
+        self._workers, self._called_at = call.result(), perf_counter()
+
+    def _blocking(self, function: Callable[[], T], needed: Sequence[str], wait: Callable[[], None]) -> T:
+        """Call what may wait on the network, without holding up the timeout."""
+        call = _in_background(function)
+        while not finished([call]):
+            wait()
+            self._expect(needed, wait)
+        error = call.exception()
+        if error is not None and not isinstance(error, FastpolyError | MemoryError):
+            self._roll_call(wait)
+            if isinstance(error, CancelledError | OSError) or not self._workers.keys() >= set(needed):
+                raise StatesLost from error
+        with explained():
+            return call.result()
+
+
+def _seconds(owners: tuple[str, ...]) -> tuple[str, ...]:
+    """Addresses are in order, so the worker half way round is on another machine, if they are at all even."""
+    return owners[len(owners) // 2 :] + owners[: len(owners) // 2]
+
+
+def _in_background(function: Callable[[], T]) -> Future[T]:
+    future: Future[T] = Future()
+
+    def call() -> None:
+        try:
+            future.set_result(function())
+        except BaseException as error:
+            future.set_exception(error)
+
+    threading.Thread(target=call, name="fastpoly-dask", daemon=True).start()
+    return future
