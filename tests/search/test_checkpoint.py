@@ -106,7 +106,7 @@ def test_each_count_has_a_stored_checkpoint():
 @pytest.mark.parametrize("problem", [queens(12), langford(11)], ids=["walk", "scan"])
 def test_a_checkpoint_outlives_the_choice_of_engine(problem, tmp_path, monkeypatch):
     expected, path = problem.count(), tmp_path / "count"
-    [before] = json.loads(interrupted(problem, path))["jobs"]
+    [before] = json.loads(interrupted(problem, path).partition(b"\0")[0])["jobs"]
     [sparse] = [engine for engine in ENGINES if engine.method == "sparse-1"]
     monkeypatch.setattr(planning, "choose", lambda case: sparse)
     assert problem.count(checkpoint=path) == expected
