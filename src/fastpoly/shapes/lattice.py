@@ -41,13 +41,11 @@ class Move(NamedTuple):
         return a * (e * i - f * h) - b * (d * i - f * g) + c * (d * h - e * g) < 0
 
     def _image(self, cell: Cell, offset: Cell) -> Cell:
-        layer, row, col = (0, *cell)[-3:]
-        phases = len(self.offsets)
-        image = [
-            (a * layer + b * row + c * col + d) // phases
-            for (a, b, c), d in zip(self.matrix, offset, strict=True)
-        ]
-        return tuple(image[-len(cell) :])
+        z, y, x = cell if len(cell) == 3 else (0, *cell)
+        (a, b, c), (d, e, f), (g, h, i) = self.matrix
+        n = len(self.offsets)
+        row, col = (d * z + e * y + f * x + offset[1]) // n, (g * z + h * y + i * x + offset[2]) // n
+        return (row, col) if len(cell) == 2 else ((a * z + b * y + c * x + offset[0]) // n, row, col)
 
 
 @final

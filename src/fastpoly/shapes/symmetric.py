@@ -125,7 +125,7 @@ class Orbits:
         queue: list[Cell] = [_ORIGIN]
         seen = {self._class(_ORIGIN)}
         for cell in queue:
-            for other in self._around(cell):
+            for other in reversed(self._around(cell)):  # rightwards first, so that the origin is the least
                 if self._class(other) not in seen and self._stride(other) < _FAR:
                     seen.add(self._class(other))
                     queue.append(other)
