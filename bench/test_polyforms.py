@@ -2,7 +2,7 @@
 
 import pytest
 
-from fastpoly.shapes.polyforms import count_polyforms, polyforms
+from fastpoly import count_polyforms, polyforms
 
 
 @pytest.mark.parametrize(

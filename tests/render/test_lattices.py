@@ -9,10 +9,10 @@ import pytest
 from PIL import Image
 
 import fastpoly as fp
+from fastpoly import hexagon, pyramid
 from fastpoly.render import Drawable, scene_of
 from fastpoly.render.scene import BLACK, Disc, Lines, Polygon, Text
 from fastpoly.shapes import board_drawing, lattice_named
-from fastpoly.shapes.figures import hexagon, pyramid
 
 
 class Cut(Drawable):

@@ -8,9 +8,8 @@ from itertools import product
 import pytest
 
 import fastpoly as fp
-from fastpoly import Board, InputError, LimitError, Shape
+from fastpoly import Board, InputError, LimitError, Shape, hexagon, pyramid, tetrahedron, triangle
 from fastpoly.shapes import SQUARE, affine, forms, geometry, lattice_named, members, periods_of
-from fastpoly.shapes.figures import hexagon, pyramid, tetrahedron, triangle
 from tests.shapes import euclid
 
 each_family = pytest.mark.parametrize(

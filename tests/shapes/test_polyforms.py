@@ -5,8 +5,7 @@ from itertools import islice
 
 import pytest
 
-from fastpoly import InputError, LimitError, SearchTimeout
-from fastpoly.shapes.polyforms import count_polyforms, polyforms
+from fastpoly import InputError, LimitError, SearchTimeout, count_polyforms, polyforms
 from tests.shapes import euclid
 
 KINDS = {"free": (True, True), "one-sided": (False, True), "fixed": (False, False)}

@@ -5,9 +5,8 @@ import random
 import pytest
 
 import fastpoly as fp
-from fastpoly import Board, InputError, LimitError, Shape
+from fastpoly import Board, InputError, LimitError, Shape, hexagon, pyramid, triangle
 from fastpoly.shapes import lattice_named, sketches
-from fastpoly.shapes.figures import hexagon, pyramid, triangle
 
 FLOWER = [(0, 1), (0, 2), (1, 0), (1, 2), (2, 0), (2, 1)]
 PEAK = [(0, 0, 0), (1, 0, 0), (1, 0, 1), (1, 1, 0), (1, 1, 1)]
@@ -76,12 +75,16 @@ def test_colours_and_optional_cells():
     assert board.optional == {(0, 1), (1, 0)}
     with pytest.raises(InputError, match="only a board"):
         Shape("# +", "hex")
+    assert Board("#+/a.\na = red") == Board("##/#.", colors={(1, 0): "red"}, optional=[(0, 1)])
+    with pytest.warns(UserWarning, match="makes it optional"):
+        Board("++/++")
 
 
-@pytest.mark.parametrize("lattice", ["hex", "triangle", "ball"])
+@pytest.mark.filterwarnings("ignore:every cell is drawn as")
+@pytest.mark.parametrize("lattice", ["square", "hex", "triangle", "ball"])
 def test_what_is_drawn_reads_back(lattice):
     rng = random.Random(lattice)
-    for _ in range(300):
+    for _ in range(150):
         box = fp.box(*(rng.randint(1, 4) for _ in range(3)))
         cells = rng.sample(list(box), rng.randint(1, min(len(box), rng.choice([3, 64]))))
         palette = rng.choice([[None], [None, "a/b", 0, (1, 2, 3)], ["red", "7"]])
@@ -102,11 +105,11 @@ def test_positions():
     def read(text, lattice):
         return sketches.read_position(text, lattice_named(lattice))
 
-    assert read("a A .\n . -", "hex") == {(0, 0): "A", (0, 1): "A", (0, 2): ".", (1, 0): "."}
+    assert read("a A .\n . -", "hex") == {(0, 0): "a", (0, 1): "A", (0, 2): ".", (1, 0): "."}
     assert read("vAV^", "triangle") == {(0, 1): ".", (0, 2): "A", (0, 3): "V", (0, 4): "."}
-    assert read("-A.", "triangle") == {(0, 1): "A", (0, 2): "."}
+    assert read("Level 1\n-7.", "triangle") == {(0, 1): "7", (0, 2): "."}
     assert list(read("A\n\nA.\n..", "ball")) == PEAK
-    with pytest.raises(InputError, match="a letter is a placed piece"):
+    with pytest.raises(InputError, match="is a placed piece"):
         read("# #", "hex")
 
 

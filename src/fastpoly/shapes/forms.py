@@ -54,16 +54,6 @@ def motions(dimensions: int, flip: bool | None, rotate: bool) -> tuple[Motion, .
     return PLANE_ROTATIONS if dimensions == 2 else SPACE_ROTATIONS
 
 
-def orbit(form: Form, motions: Collection[Motion]) -> tuple[Form, ...]:
-    """The distinct forms that the motions make, in an order that does not depend on which of them is given."""
-    return tuple(sorted(set(geometry.turned(form, motions))))
-
-
-def each_turned(forms: Collection[Form], motion: Motion) -> tuple[Form, ...]:
-    """The forms after one motion, in the order that `orbit` gives."""
-    return tuple(sorted(geometry.turned(form, [motion])[0] for form in forms))
-
-
 def form_of(cells: Collection[Cell], phases: int = 1) -> tuple[Form, Cell]:
     """The form of some distinct cells, and the corner of their bounding box, moved left to phase 0."""
     if not cells:

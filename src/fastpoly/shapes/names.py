@@ -73,9 +73,6 @@ PIECE_SETS = {
     "one-sided-hexiamonds": PieceSet("triangle", 6),
     "heptiamonds": PieceSet("triangle", 7),
 }
-SETS = {name: listed for name, (_, listed) in PIECE_SETS.items() if isinstance(listed, str)} | {
-    "hexominoes": None
-}
 ONE_SIDED_SETS = ("tetris", "one-sided-pentominoes", "one-sided-hexiamonds")
 
 

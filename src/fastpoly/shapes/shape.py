@@ -55,14 +55,6 @@ class Cells(Drawable):
         made._layout = layout
         return made
 
-    @property
-    def _form(self) -> Form:
-        return self._layout.form
-
-    @property
-    def _corner(self) -> Cell:
-        return self._layout.corner
-
 
 @final
 @public()
@@ -163,13 +155,6 @@ class Shape(Cells):
         parts += [f"colors={self.colors}"] if paint and len(self) <= _LARGEST_PICTURE else []
         return f"Shape({', '.join(parts)})"
 
-    @property
-    def _dimensions(self) -> int:
-        return self._layout.dimensions
-
-    def _picture(self) -> str:
-        return picture_of(self)
-
     def _motions(self, flip: bool | None, rotate: bool) -> tuple[Motion, ...]:
         return self._layout.lattice.motions_of(self._layout.form, self._layout.dimensions, flip, rotate)
 
@@ -201,9 +186,9 @@ def picture_of(shape: Shape, largest: int | None = _LARGEST_PICTURE) -> str:
 
 
 def is_picture(text: str, lattice: str | None = None) -> bool:
-    """Whether it holds only marks that a picture of a piece may have."""
-    if pictures.PICTURE_MARKS.issuperset(text) or lattice is None or lattice_named(lattice) is SQUARE:
-        return pictures.PICTURE_MARKS.issuperset(text)
+    """Whether `text` is meant as a picture, rather than as a name."""
+    if lattice is None or lattice_named(lattice) is SQUARE:
+        return pictures.is_picture(text)
     from fastpoly.shapes import sketches
 
     return sketches.is_sketch(text, lattice_named(lattice))
@@ -216,14 +201,21 @@ def read_layout(source: Source, lattice: str | None, what: str) -> tuple[Layout,
         if lattice is not None and source._layout.lattice is not wanted:
             raise mixed(repr(source), source._layout.lattice, wanted)
         return source._layout, []
-    if wanted is not SQUARE and isinstance(source, list | tuple) and {type(row) for row in source} == {str}:
+    if isinstance(source, list | tuple) and source and all(isinstance(row, str) for row in source):
         source = "\n".join(map(str, source))
-    if wanted is SQUARE or not isinstance(source, str | bytes):
+    if not isinstance(source, str | bytes) or (wanted is SQUARE and not _may_have_conditions(source)):
         return layout_from(read_cells(source, what), wanted), []
     from fastpoly.shapes import sketches
 
     cells, colors, optional = sketches.read_sketch(source, wanted)
     return with_colors(layout_from(cells, wanted), colors, what), optional
+
+
+def _may_have_conditions(picture: str | bytes) -> bool:
+    """Optional cells are drawn with a +, and colours need a legend."""
+    return (
+        "+" in picture or "=" in picture if isinstance(picture, str) else b"+" in picture or b"=" in picture
+    )
 
 
 def _placeless(lattice: Lattice, form: Form, paint: Paint = ()) -> Layout:
@@ -234,4 +226,6 @@ def _is_name(text: str, lattice: str | None) -> bool:
     """A word is meant as a name unless it is all marks of a picture; a lone letter is, unless it is a triangle."""
     if not text or not text[0].isalpha() or any(mark in text for mark in "\n/,;"):
         return False
-    return (len(text) == 1 and text in pictures.PICTURE_MARKS) or not is_picture(text, lattice)
+    if len(text) == 1:
+        return lattice is None or text.lower() not in lattice_named(lattice).tiles.marks
+    return not is_picture(text, lattice)

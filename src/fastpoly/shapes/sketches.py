@@ -1,10 +1,11 @@
-"""Reading pictures off the square grid, as docs/lattices.md describes them.
+"""Reading pictures on any lattice, with colours and optional cells, as docs/lattices.md describes them.
 
 A mark's layer and row are those of its cell. The cell's column depends on how the rows are spaced.
 """
 
 import ast
 import re
+import warnings
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from itertools import groupby, pairwise
@@ -16,14 +17,16 @@ from fastpoly.errors import InputError
 from fastpoly.render import COLOR_MARKS, OPTIONAL
 from fastpoly.shapes import geometry, pictures
 from fastpoly.shapes.forms import MAX_CELLS, Cell, Form
-from fastpoly.shapes.lattice import Lattice
+from fastpoly.shapes.lattice import SQUARE, Lattice
 
 _MAX_CHARACTERS = 16 * MAX_CELLS
 _LONGEST_TITLE = 1000
+_GAPS = ".0-_"
 _SYNONYMS = str.maketrans(
-    {**dict.fromkeys("▲△", "^"), **dict.fromkeys("▼▽", "v"), **dict.fromkeys("⬢⬡●○", "#")}
+    {**dict.fromkeys("▲△", "^"), **dict.fromkeys("▼▽", "v"), **dict.fromkeys("⬢●", "#")}
 )
 _CAPTION = re.compile(r"^ *layer ?\d+:? *$", re.IGNORECASE | re.MULTILINE)
+_TITLE = re.compile(r"\b([A-Z])(?!(?i:\1))[a-z]{2,}\b")  # a word such as Level, above a position
 _LEGEND = re.compile(f"([{COLOR_MARKS}]) *= *(.+)")
 
 
@@ -55,52 +58,36 @@ def is_sketch(text: str, lattice: Lattice) -> bool:
 def read_sketch(text: str | bytes, lattice: Lattice) -> Sketch:
     """The cells of a picture of a shape or a board."""
     text, legend = _without_legend(_text.decode(text))
-    own = lattice.tiles.marks
-    text = text.translate(_SYNONYMS)
     special = {OPTIONAL, *legend, *map(str.upper, legend)}
-    known = pictures.CELL_MARKS | special | {*own, *own.upper(), ".", "0"}
-    inks = _inks(text, ".", lambda line: 2 * sum(map(known.__contains__, line)) >= len(line.replace(" ", "")))
-    plain: _Ink | None = None
-    for ink in inks:
-        if ink.mark not in known:
-            raise InputError(
-                f"{ink.where}: cannot read {show(ink.mark)}; draw a cell as {' or '.join(own)} and a gap as ."
-            )
-        if ink.mark in pictures.CELL_MARKS or ink.mark == "0":
-            plain = plain or ink
-            if len({ink.mark.upper(), plain.mark.upper()}) > 1 and {ink.mark, plain.mark} != {"0", "1"}:
-                raise InputError(
-                    f"{ink.where}: the picture is ambiguous, with {show(ink.mark)} here and {show(plain.mark)} at "
-                    f"{plain.where}; use one mark for the cells, and . for the gaps"
-                )
-    phases = {mark: phase for phase, sign in enumerate(own) for mark in (sign, sign.upper())}
-    marks = _marks(inks, lattice, ".0", phases)
-    if not marks:
-        raise InputError(f"the picture has no cell: draw each as {' or '.join(own)}, since a dot is a gap")
+    marks = pictures.read_marks(text, special) if lattice is SQUARE else _read_marks(text, lattice, special)
+    if set(marks.values()) == {OPTIONAL}:
+        warnings.warn(
+            f"every cell is drawn as {OPTIONAL}, which makes it optional: a plain cell is #", stacklevel=2
+        )
     colors = {cell: legend[mark.lower()] for cell, mark in marks.items() if mark.lower() in legend}
     optional = [cell for cell, mark in marks.items() if mark in special and mark not in legend]
     return Sketch(list(marks), colors, optional)
 
 
 def read_position(text: str | bytes, lattice: Lattice) -> dict[Cell, str]:
-    """Each cell of a position: a capital letter for a piece that is placed, or a dot.
+    """Each cell of a position: the label of a piece that is placed, or a dot.
 
     A dash is no cell. Where there is a ^, it and v are triangles to fill, which fix the way that all point.
     """
-    inks = _inks(_text.decode(text), "-", lambda line: line.isupper() or line.islower() or "." in line[:-1])
+    inks = _inks(_text.decode(text), "-", lambda line: not _TITLE.search(line) or "." in line[:-1])
     own = lattice.tiles.marks
     is_oriented = lattice.phases > 1 and any(ink.mark == own[0] for ink in inks)
     phases = {mark: phase for phase, mark in enumerate(own)} if is_oriented else {}
     for ink in inks:
-        if not (ink.mark.isalpha() or ink.mark in ".-" or ink.mark in phases):
+        if not (ink.mark.isalnum() or ink.mark in ".-" or ink.mark in phases):
             raise InputError(
-                f"{ink.where}: cannot read {show(ink.mark)}; in a position a letter is a placed piece, "
+                f"{ink.where}: cannot read {show(ink.mark)}; in a position a letter or a digit is a placed piece, "
                 "a dot is a cell to fill, and a space or a dash is no cell"
             )
     marks = _marks(inks, lattice, "-", phases)
     if not marks:
         raise InputError("the position is empty: it has no cell")
-    return {cell: "." if mark in phases else mark.upper() for cell, mark in marks.items()}
+    return {cell: "." if mark in phases else mark for cell, mark in marks.items()}
 
 
 def draw(form: Form, lattice: Lattice) -> str:
@@ -115,6 +102,35 @@ def draw(form: Form, lattice: Lattice) -> str:
         return " " * row + " ".join(marks) if spaced else "".join(marks)
 
     return "//".join("/".join(line(layer, row) for row in range(rows)) for layer in range(layers))
+
+
+def _read_marks(text: str, lattice: Lattice, special: set[str]) -> dict[Cell, str]:
+    """As `pictures.read_marks` does for the square grid."""
+    own = lattice.tiles.marks
+    known = pictures.CELL_MARKS | special | {*own, *own.upper(), *_GAPS}
+
+    def could_be_row(line: str) -> bool:
+        return 2 * sum(map(known.__contains__, line)) >= len(line.replace(" ", ""))
+
+    inks = _inks(text.translate(_SYNONYMS), ".", could_be_row)
+    plain: _Ink | None = None
+    for ink in inks:
+        if ink.mark not in known:
+            raise InputError(
+                f"{ink.where}: cannot read {show(ink.mark)}; draw a cell as {' or '.join(own)} and a gap as ."
+            )
+        if ink.mark in pictures.CELL_MARKS or ink.mark == "0":
+            plain = plain or ink
+            if ink.mark.upper() != plain.mark.upper() and {ink.mark, plain.mark} != {"0", "1"}:
+                raise InputError(
+                    f"{ink.where}: the picture is ambiguous, with {show(ink.mark)} here and {show(plain.mark)} at "
+                    f"{plain.where}; use one mark for the cells, and . for the gaps"
+                )
+    phases = {mark: phase for phase, sign in enumerate(own) for mark in (sign, sign.upper())}
+    marks = _marks(inks, lattice, _GAPS, phases)
+    if not marks:
+        raise InputError(f"the picture has no cell: draw each as {' or '.join(own)}, since a dot is a gap")
+    return marks
 
 
 def _without_legend(text: str) -> tuple[str, dict[str, object]]:
