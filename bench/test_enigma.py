@@ -18,7 +18,7 @@ ACHIRAL = ["#", "##", "###", "##/#.", "##/##", "###/.#."]
 SETS = [[U, *pair, *rest] for pair in combinations(CHIRAL, 2) for rest in combinations(ACHIRAL, 5)]
 RECTANGLES = 22  # that the 18 sets tile, all together
 ALL_SETS = "Enigma 321: rectangles of 18 sets"
-SMALL_SET, SMALL_SIZE = [U, "##/##/#.", "#./#./##", "##/##", "##"], (4, 5)
+SMALL_SET, SMALL_SIZE, SMALL_TILINGS = [U, "##/##/#.", "#./#./##", "##/##", "##/#.", "###"], (4, 6), 144
 
 
 @pytest.fixture(scope="module")
@@ -39,14 +39,13 @@ def seconds_in_a_new_process(tmp_path_factory):
 
 
 def test_import(measure, seconds_in_a_new_process):
-    seconds = measure(
+    measure(
         "import fastpoly",
-        lambda: seconds_in_a_new_process("", "import fastpoly"),
+        lambda: seconds_in_a_new_process("", "from fastpoly import Tiling"),
         timed=True,
         rounds=10,
         max_y=0.05,
     )
-    assert seconds > 0
 
 
 def test_first_call(measure, seconds_in_a_new_process):
@@ -56,7 +55,7 @@ def test_first_call(measure, seconds_in_a_new_process):
         lambda: seconds_in_a_new_process("import fastpoly", timed),
         timed=True,
         rounds=10,
-        max_y=0.02,
+        max_y=0.008,
     )
 
 
@@ -90,7 +89,9 @@ def count_by_copying(grid, pieces):
 
 
 @pytest.mark.parametrize("by", ["fastpoly", "plain Python"])
-def test_the_two_hour_search(measure, by):
+def test_the_race(measure, by):
+    """The method that took two hours, on a part of the puzzle that it finishes in seconds."""
+
     def in_python():
         turned = [problems.rotations(problems.cells_of(picture)) for picture in SMALL_SET]
         flat = [[form for form in forms if not any(z for z, _, _ in form)] for forms in turned]
@@ -99,5 +100,5 @@ def test_the_two_hour_search(measure, by):
     def by_fastpoly():
         return fp.Tiling(fp.rect(*SMALL_SIZE), SMALL_SET).count()
 
-    count = by_fastpoly if by == "fastpoly" else in_python
-    assert measure("Enigma 321: five of its pieces on 4x5", count, by=by) == by_fastpoly() > 0
+    count, rounds = (by_fastpoly, 25) if by == "fastpoly" else (in_python, 1)
+    assert measure("Enigma 321: six of its pieces on 4x6", count, by=by, rounds=rounds) == SMALL_TILINGS

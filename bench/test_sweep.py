@@ -1,14 +1,14 @@
-"""The unpruned sweep of all 9^9 Fillomino grids on 3x3, beside a flood fill in plain Python."""
+"""The unpruned sweep of Fillomino grids on 3x3, and a race with a flood fill in plain Python."""
 
-import random
+from itertools import product
 
 import pytest
 
 from fastpoly import fillomino
 from fastpoly._core import cpu
+from tests.reference.grids import count_fillominoes_by_regions
 
 GRIDS = 9**9
-SAMPLE = 50_000
 NEIGHBOURS = [
     [other for other in range(9) if abs(other // 3 - cell // 3) + abs(other % 3 - cell % 3) == 1]
     for cell in range(9)
@@ -33,17 +33,19 @@ def test_sweep(measure):
     assert measure("sweep 3x3", lambda: fillomino.sweep(3, 3), rounds=9, max_y=0.25) == (445, GRIDS)
 
 
-def test_sweep_in_python(measure):
-    draw = random.Random(1)
-    grids = [draw.choices(range(1, 10), k=9) for _ in range(SAMPLE)]
-    assert is_valid_in_python([1, 3, 3, 2, 2, 3, 3, 3, 3]) < is_valid_in_python([9] * 9)
-    measure(
-        "sweep 3x3",
-        lambda: sum(map(is_valid_in_python, grids)),
-        by="plain Python",
-        rounds=20,
-        scale=GRIDS / SAMPLE,
-    )
+@pytest.mark.parametrize("by", ["fastpoly", "plain Python"])
+def test_the_race(measure, by):
+    """A sweep that plain Python finishes too."""
+    numbers = range(1, 6)
+    grids = len(numbers) ** 9
+
+    def in_python():
+        return sum(map(is_valid_in_python, product(numbers, repeat=9))), grids
+
+    sweep = in_python if by == "plain Python" else lambda: fillomino.sweep(3, 3, numbers)
+    name = f"sweep 3x3 with 1 to 5: {grids:,} grids"
+    found = measure(name, sweep, by=by, rounds=1 if by == "plain Python" else 25)
+    assert found == (count_fillominoes_by_regions(3, 3, numbers), grids)
 
 
 @pytest.mark.parametrize("path", cpu.available()[:-1])
