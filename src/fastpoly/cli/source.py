@@ -25,9 +25,19 @@ def parsed(
     is_file = argument in ("-", ".") or (os.path.exists(argument) and not os.path.isdir(argument))
     if not is_file and is_content(argument):
         return parse(argument)
+    return parsed_bytes(argument, lambda data: parse(decode(data)), hint)
+
+
+def is_burrtools(argument: str) -> bool:
+    """Whether `argument` names a BurrTools file, by the ending that BurrTools gives it."""
+    return argument.lower().endswith((".xmpuzzle", ".xmpuzzle.gz", ".xml"))
+
+
+def parsed_bytes(argument: str, parse: Callable[[bytes], T], hint: str = "") -> T:
+    """`parse` of the content of the file that `argument` names. Errors name the file."""
     name = "standard input" if argument == "-" else argument
     try:
-        return parse(decode(_bytes_of(argument)))
+        return parse(_bytes_of(argument))
     except OSError as error:
         advice = f"; {hint}" if hint and isinstance(error, FileNotFoundError) else ""
         raise InputError(f"cannot read {name}: {error.strerror}{advice}") from None
