@@ -2,6 +2,7 @@
 
 import re
 import tracemalloc
+import warnings
 
 import pytest
 
@@ -25,9 +26,11 @@ def test_an_item_may_still_look_like_a_comment():
 @pytest.mark.parametrize("bounds", [0, (0, 0), (1, 10**9), (0, 10**12), 10**9, (10**8, None), 2])
 def test_bounds_are_written_as_dlx3_reads_them(bounds):
     problem = ExactCover([["a"], ["a", "b"], ["b"]], {"a": 1, "b": bounds})
+    warnings.filterwarnings("ignore", ".*never chosen")
     text = problem.to_dlx()
-    assert re.fullmatch(r"a (([0-4]:)?[1-4]\|)?b", text.splitlines()[0])
-    assert ExactCover.from_dlx(text).count() == problem.count()
+    assert re.search(r"(?m)^a (([0-4]:)?[1-4]\||\| )?b\na$", text)
+    assert sorted(ExactCover.from_dlx(text).solutions()) == sorted(problem.solutions())
+    assert ExactCover.from_dlx(ExactCover([["b"]], {"b": 0}).to_dlx()).count() == 1
 
 
 @pytest.mark.parametrize(

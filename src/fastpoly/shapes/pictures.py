@@ -1,37 +1,41 @@
 """Reading pictures of boards, shapes and positions, as docs/formats.md describes them."""
 
-import re
 import warnings
 from collections.abc import Iterator, Sequence, Set
-from itertools import groupby, pairwise
-from typing import TYPE_CHECKING, NamedTuple, TypeGuard
+from itertools import pairwise
+from typing import TypeGuard
 
 from fastpoly import _text
 from fastpoly._checks import show, within_limit
 from fastpoly.errors import InputError
 from fastpoly.shapes import geometry
-from fastpoly.shapes.forms import MAX_CELLS, MAX_EXTENT, Cell, Form, cells_of
+from fastpoly.shapes.forms import MAX_CELLS, Cell, Form, cells_of
+from fastpoly.shapes.rows import (
+    CELL_MARKS,
+    DARK,
+    GAPS,
+    HOLLOW,
+    PICTURE_MARKS,
+    Row,
+    in_layers,
+    is_cell_mark,
+    is_picture,
+    no_cell,
+    read_rows,
+)
 
-if TYPE_CHECKING:
-    from fastpoly._text.frames import Frame
+__all__ = [
+    "CELL_MARKS",
+    "PICTURE_MARKS",
+    "draw",
+    "is_picture",
+    "read_marks",
+    "read_position",
+    "read_shape",
+    "side_by_side",
+]
 
-CELL_MARKS = frozenset("#Xx*Oo1█■")
-PICTURE_MARKS = CELL_MARKS | frozenset(".0/ \t\r\n")
-_HOLLOW = "□☐▢◻◽▫⬜○◯⚪░"  # gaps beside another mark, and cells where there is none
-_DARK = "⬛⚫◼◾▪"  # gaps beside a mark in colour
-_GAPS = ". 0-_"
-_MAX_CHARACTERS = 16 * MAX_CELLS
-_MAX_ROWS = 2 * MAX_CELLS  # each may be a layer, with a blank line after it
-_LONGEST_TITLE = _LONGEST_CLEAN = 1000
-_NO_CELL = ' \t\r\n,;"/\xa0\u3000'  # in a position
-_CAPTIONS = re.compile(rf" *({_text.CAPTION.pattern}[ ,;\t]*)+", re.IGNORECASE)
-_LAYER_END = re.compile(r"\n[ \r]*\n|\r *\r|/ */|[lL]ayer|[-─]")
-_SIZE = re.compile(r"\d+( ?[x×] ?\d+)+", re.IGNORECASE)
-
-
-class Row(NamedTuple):
-    line: int
-    marks: Sequence[str]  # one for each column, a space where there is nothing; none between layers
+_LONGEST_CLEAN = 1000
 
 
 def read_shape(text: str | bytes) -> list[Cell]:
@@ -43,14 +47,14 @@ def read_shape(text: str | bytes) -> list[Cell]:
 
 def read_marks(text: str | bytes, special: Set[str] = frozenset()) -> dict[Cell, str]:
     """Each cell of a picture, with its mark. One mark is for plain cells, and the `special` ones may join it."""
-    rows = _rows(text, is_position=False, special=special)
+    rows = read_rows(text, is_position=False, special=special)
     used = set().union(*(row.marks for row in rows))
-    gaps = set(_GAPS)
-    for fainter in _HOLLOW, _DARK:
+    gaps = set(GAPS)
+    for fainter in HOLLOW, DARK:
         gaps |= set(fainter) if used - gaps - set(fainter) else set()
     first: tuple[str, str] | None = None  # the mark in use, and where it first stands
     for row, mark in _first_uses(rows, used - gaps - special):
-        if not _is_cell_mark(mark):
+        if not is_cell_mark(mark):
             hint = (
                 'for triangles, give lattice="triangle"' if mark == "^" else "draw a cell as # and a gap as ."
             )
@@ -59,21 +63,31 @@ def read_marks(text: str | bytes, special: Set[str] = frozenset()) -> dict[Cell,
         if mark.upper() != first[0].upper():
             raise _ambiguous(_where(rows, row, mark), mark, *first)
     if used <= gaps:
-        raise _no_cell("." in used)
+        raise no_cell("." in used)
     if first is not None and first[0] != "1":
         for row, mark in _first_uses(rows, used & {"0"}):
             raise _ambiguous(_where(rows, row, mark), mark, *first)
     return dict(_cells(rows, gaps & used))
 
 
-def is_picture(text: str) -> bool:
-    """Whether `text` is meant as a picture, rather than as a name: it is all marks, or it has a frame."""
-    marks = set(text) - set(_GAPS + _HOLLOW + _DARK + "/\t\r\n\ufe0f")
-    if marks <= PICTURE_MARKS:
-        return bool(text.strip(" \t\r\n-_"))
-    if len(marks) == 1 and _is_cell_mark(mark := min(marks)):
-        return not mark.isalpha() or (len(text.strip()) > 1 and "0" not in text)
-    return _text.is_framed(text)
+def read_position(text: str | bytes) -> dict[Cell, str]:
+    """Each cell of a position: the label of a piece that is placed, or a dot."""
+    rows = read_rows(text, is_position=True)
+    used = set().union(*(row.marks for row in rows))
+    blanks = used & set(HOLLOW)
+    if "0" in used and "." not in used and not blanks:
+        warnings.warn("0 is read as a cell to fill, since the position has no dot", stacklevel=2)
+        blanks = {"0"}
+    for row, mark in _first_uses(rows, used - blanks - set(". ")):
+        if not mark.isalnum() and (mark.isascii() or mark in CELL_MARKS or not is_cell_mark(mark)):
+            raise InputError(
+                f"{_where(rows, row, mark)}: cannot read {show(mark)}; in a position a letter or a digit is a "
+                "placed piece, a dot is a cell to fill, and a space is no cell"
+            )
+    cells = {cell: "." if mark in blanks else mark for cell, mark in _cells(rows, {" "})}
+    if not cells:
+        raise InputError("the position is empty: it has no cell")
+    return cells
 
 
 def side_by_side(lines: Sequence[str]) -> list[str]:
@@ -87,13 +101,21 @@ def side_by_side(lines: Sequence[str]) -> list[str]:
     return ["\n".join(part) for part in parts]
 
 
-def _is_cell_mark(mark: str) -> bool:
-    """Whether `mark` may stand for #: a letter, or a symbol such as a square or an emoji."""
-    if len(mark) > 1 or mark.isascii():
-        return len(mark) == 1 and (mark in CELL_MARKS or mark == "@" or mark.isalpha())
-    import unicodedata
+def draw(form: Form) -> str:
+    """A picture on one line that `read_shape` reads back, unless a whole layer is empty."""
+    cells = set(cells_of(form, (0, 0, 0)))
+    layers, rows, cols = geometry.extents(form)
+    return "//".join(
+        "/".join("".join(".#"[(z, y, x) in cells] for x in range(cols)) for y in range(rows))
+        for z in range(layers)
+    )
 
-    return unicodedata.category(mark) in ("So", "Sm", "Lu", "Ll", "Lo") and not "\u2500" <= mark <= "\u257f"
+
+def _is_clean(text: object) -> TypeGuard[str]:
+    """Whether it is a flat picture on one line, as programs write pieces: that needs none of the reader's care."""
+    if not isinstance(text, str) or len(text) > _LONGEST_CLEAN or "#" not in text:
+        return False
+    return not text.strip("#./") and all(text.split("/"))
 
 
 def _first_uses(rows: list[Row], marks: set[str]) -> Iterator[tuple[Row, str]]:
@@ -105,81 +127,6 @@ def _first_uses(rows: list[Row], marks: set[str]) -> Iterator[tuple[Row, str]]:
         for mark in sorted(unseen.intersection(row.marks), key=row.marks.index):
             unseen.remove(mark)
             yield row, mark
-
-
-def _no_cell(has_dots: bool) -> InputError:
-    if has_dots:
-        return InputError(
-            "the picture has only dots, and a dot is no cell here: draw each cell as #, like ###/#.#"
-        )
-    return InputError("the picture is empty: it has no cell")
-
-
-def _is_clean(text: object) -> TypeGuard[str]:
-    """Whether it is a flat picture on one line, as programs write pieces: that needs none of the reader's care."""
-    if not isinstance(text, str) or len(text) > _LONGEST_CLEAN or "#" not in text:
-        return False
-    return not text.strip("#./") and all(text.split("/"))
-
-
-def read_position(text: str | bytes) -> dict[Cell, str]:
-    """Each cell of a position: the label of a piece that is placed, or a dot."""
-    rows = _rows(text, is_position=True)
-    used = set().union(*(row.marks for row in rows))
-    blanks = used & set(_HOLLOW)
-    if "0" in used and "." not in used and not blanks:
-        warnings.warn("0 is read as a cell to fill, since the position has no dot", stacklevel=2)
-        blanks = {"0"}
-    for row, mark in _first_uses(rows, used - blanks - set(". ")):
-        if not mark.isalnum() and (mark.isascii() or mark in CELL_MARKS or not _is_cell_mark(mark)):
-            raise InputError(
-                f"{_where(rows, row, mark)}: cannot read {show(mark)}; in a position a letter or a digit is a "
-                "placed piece, a dot is a cell to fill, and a space is no cell"
-            )
-    cells = {cell: "." if mark in blanks else mark for cell, mark in _cells(rows, {" "})}
-    if not cells:
-        raise InputError("the position is empty: it has no cell")
-    return cells
-
-
-def draw(form: Form) -> str:
-    """A picture on one line that `read_shape` reads back, unless a whole layer is empty."""
-    cells = set(cells_of(form, (0, 0, 0)))
-    layers, rows, cols = geometry.extents(form)
-    return "//".join(
-        "/".join("".join(".#"[(z, y, x) in cells] for x in range(cols)) for y in range(rows))
-        for z in range(layers)
-    )
-
-
-def _could_be_row(line: str) -> bool:
-    """Mostly marks could be a row, and so could one word with a # in it, or fields of which one is a mark."""
-    ink = [mark for mark in line if mark not in ' \t,;"']
-    if 2 * sum(mark in PICTURE_MARKS for mark in ink) >= len(ink) or is_picture("".join(ink)):
-        return True
-    fields = [field.strip(' "').lower() for field in line.replace(";", ",").replace("\t", ",").split(",")]
-    if len(fields) == 1:
-        return " " not in fields[0] and "#" in fields[0][1:]
-    return any(field in PICTURE_MARKS or field in ("true", "false") for field in fields)
-
-
-def _could_be_position_row(line: str) -> bool:
-    """Letters of one case could be a row. Dots make it one, unless they only end a sentence.
-
-    So does a word that starts with a letter twice, or has a capital inside it.
-    """
-    letters = "".join(mark for mark in line if mark not in ' \t,;"/')
-    if " " not in line.strip() and (letters[0].upper() == letters[1:2].upper() or not letters[1:].islower()):
-        return True
-    if letters.isalnum() and not letters.isalpha() and _looks_like_labels(letters, ""):
-        return True
-    return "." in letters[:-1] or (letters.rstrip(".").isalpha() and (letters.isupper() or letters.islower()))
-
-
-def _looks_like_labels(word: str, below: str) -> bool:
-    """Whether most of `word` goes on beside itself or `below`, as the labels of pieces do."""
-    runs = ("".join(run) for _, run in groupby(word))
-    return 2 * sum(len(run) for run in runs if len(run) > 1 or run in below) >= len(word)
 
 
 def _ambiguous(where: str, mark: str, other: str, where_other: str) -> InputError:
@@ -196,226 +143,9 @@ def _where(rows: list[Row], row: Row, mark: str) -> str:
     return f"line {row.line}, column {column}"
 
 
-def _rows(text: str | bytes, is_position: bool, special: Set[str] = frozenset()) -> list[Row]:
-    text = _text.decode(text)
-    within_limit(len(text), _MAX_CHARACTERS, "characters in a picture")
-    _check_size(text, is_position)
-    text = _text.as_typed(text)
-    whole = _text.lines(text)
-    if (frame := _text.frame(whole)) is not None:
-        return _frame_rows(frame, is_position, special, is_tuples=bool(re.match(r"\s*[\[(]\s*\(", text)))
-    start = next((index for index, (_, line) in enumerate(whole[:100]) if _CAPTIONS.fullmatch(line)), None)
-    if start is None:
-        lines = _without_title(whole, is_position, special)
-    else:
-        lines = _stacked(whole[:start], _text.layers_of(whole[start:]), is_position)
-    table = _text.table(lines)
-    if table is not None:
-        rows = _table_rows(table, is_position, titled=len(lines) < len(whole))
-    else:
-        rows = _typed_rows(lines, text, is_position)
-    if start is None:
-        _remark_layers(rows, is_table=table is not None)
-    return rows
-
-
-def _stacked(above: list[_text.Line], layers: list[list[_text.Line]], is_position: bool) -> list[_text.Line]:
-    """Layers that had captions, with blank lines between them. What stands `above` is a title or a layer."""
-    is_row = _could_be_position_row if is_position else _could_be_row
-    first = [(number, line) for number, line in above if line and (not _text.has_word(line) or is_row(line))]
-    return [line for layer in (first, *layers) if layer for line in [*layer, (layer[-1][0], "")]][:-1]
-
-
-def _frame_rows(frame: "Frame", is_position: bool, special: Set[str], is_tuples: bool) -> list[Row]:
-    rows, _, outlines = frame
-    if outlines is None:
-        if is_tuples and not is_position and {len(fields) for _, fields in rows} in ({2}, {3}):
-            raise InputError(
-                "these tuples could be cells or the rows of a mask: draw the picture, like ##/#."
-            )
-        gap = " " if is_position and any("." in fields for _, fields in rows) else "."
-        return [Row(number, [_mark_of(field) or gap for field in fields]) for number, fields in rows]
-    if not is_position:
-        kept = {"": " "} | {mark: mark for mark in special}
-        return [Row(number, [kept.get(field, "#") for field in fields]) for number, fields in rows]
-    marks = [[field or " " for field in fields] for _, fields in rows]
-    if all(fields for _, fields in rows):  # in layers, labels already tell the pieces apart
-        _label_regions(marks, outlines)
-    return [Row(number, row) for (number, _), row in zip(rows, marks, strict=True)]
-
-
-def _label_regions(marks: list[list[str]], outlines: frozenset[tuple[Cell, Cell]]) -> None:
-    """Give each outlined piece a label of its own: a drawing gives pieces of one kind the same."""
-    unseen = {(y, x) for y, row in enumerate(marks) for x, mark in enumerate(row) if mark not in (" ", ".")}
-    for start in sorted(unseen):
-        region = [start] if start in unseen else []
-        unseen.discard(start)
-        label = f"{marks[start[0]][start[1]].strip('#')}at{start[0]}x{start[1]}"
-        for y, x in region:
-            marks[y][x] = label
-            for other in (y - 1, x), (y, x - 1), (y, x + 1), (y + 1, x):
-                if other in unseen and (min(other, (y, x)), max(other, (y, x))) not in outlines:
-                    unseen.remove(other)
-                    region.append(other)
-
-
-def _typed_rows(lines: list[_text.Line], text: str, is_position: bool) -> list[Row]:
-    if all(
-        len(words) > 1 and all(map(_is_decimal_bit, words)) for words in (s.split() for _, s in lines if s)
-    ):
-        return [Row(number, "".join(word[0] for word in line.split())) for number, line in lines]
-    if len(lines) == 1 and "/" in text and "." not in text:
-        # Where spaces are the gaps, those that start a one-line picture are not indentation.
-        whole_line = text.splitlines()[lines[0][0] - 1] if text.count("\n") < 2 else ""
-        lines = [(lines[0][0], " " * (len(whole_line) - len(whole_line.lstrip(" "))) + lines[0][1])]
-    rows = _without_spacing(
-        [(number, marks.rstrip()) for number, line in lines for marks in _split(line, is_position)]
-    )
-    spaced = [(number, marks) for number, marks in rows if " " in marks]
-    if spaced and any(map(_is_wide, set(text))):
-        raise InputError(
-            f"line {spaced[0][0]} is ambiguous, since its marks are wider than a space: draw the gaps too, as ⬜"
-        )
-    if spaced:
-        _remark_parts([marks for _, marks in rows], 2 if is_position else 1)
-    return [Row(*row) for row in rows]
-
-
-def _is_wide(mark: str) -> bool:
-    if mark.isascii():
-        return False
-    import unicodedata
-
-    return unicodedata.east_asian_width(mark) == "W"
-
-
-def _remark_parts(rows: list[str], least: int) -> None:
-    """Warn if `least` columns of spaces cut the picture in two: it may be two pieces, or two layers."""
-    inked = sorted({col for marks in set(rows) for col, mark in enumerate(marks) if mark != " "})
-    if any(right - left > least for left, right in pairwise(inked)):
-        warnings.warn(
-            "the columns of spaces are read as gaps in one flat picture: if its parts are separate pieces, give "
-            "them one by one; if they are layers, put a blank line between them, or captions above",
-            stacklevel=2,
-        )
-
-
-def _remark_layers(rows: list[Row], is_table: bool) -> None:
-    """Warn of blank lines that end layers, unless these are of one height, as they would be on purpose."""
-    layers = _layers(rows)
-    heights = {len(layer) for layer in layers}
-    if len(layers) > 1 and (is_table or len(heights) > 1 or heights == {1}) and rows[0].line != rows[-1].line:
-        warnings.warn(
-            f"the picture is read as 3-D, with {len(layers)} layers, since a blank line ends a layer "
-            f"(the second starts in line {layers[1][0].line})",
-            stacklevel=2,
-        )
-
-
-def _check_size(text: str, is_position: bool) -> None:
-    """Refuse a picture that is clearly too large or empty, before the time goes into splitting it."""
-    rows = _text.count_rows(text)
-    within_limit(rows, _MAX_ROWS, "rows in a picture")
-    if len(text) <= MAX_CELLS // 8:
-        return
-    if rows > MAX_EXTENT + _LONGEST_TITLE and not _LAYER_END.search(text):
-        within_limit(rows, MAX_EXTENT, "rows in one layer of a picture")
-    body = text[_LONGEST_TITLE:]
-    if is_position:
-        marks = 0 if _text.is_framed(text) else len(body) - sum(map(body.count, _NO_CELL))
-    else:
-        inked = set(body).difference(_NO_CELL, _GAPS, _HOLLOW, _DARK)
-        marks = max(map(body.count, list(filter(_is_cell_mark, inked))[:8]), default=0)
-        if set(text[:_LONGEST_TITLE]) <= set(_NO_CELL + _GAPS) and not inked:
-            raise _no_cell("." in text)
-    within_limit(marks, MAX_CELLS, "cells")
-
-
-def _without_title(whole: list[_text.Line], is_position: bool, special: Set[str]) -> list[_text.Line]:
-    if whole and _SIZE.fullmatch(whole[0][1]):
-        raise InputError(
-            f"{show(whole[0][1])} is a size, not a row of a picture: "
-            + ("remove that line" if whole[1:] else "use fastpoly.rect(rows, cols) or fastpoly.box")
-        )
-    as_cells = dict.fromkeys(map(ord, special), "#")
-    lines = _text.without_title(
-        whole, _could_be_position_row if is_position else lambda line: _could_be_row(line.translate(as_cells))
-    )
-    if len(lines) == len(whole):
-        return lines
-    number, title = whole[-len(lines) - 1]
-    if len(lines) > 1 and set(lines[0][1].strip()) in ({"="}, {"-"}):  # the title is underlined
-        return _text.without_title([(number, ""), *lines[1:]], lambda line: True)
-    word, below = title.replace(" ", ""), "".join(line for _, line in lines)
-    fits = len(title) == len(lines[0][1]) or len(word) <= 3
-    if is_position and word.isalnum() and ((fits and word.isalpha()) or _looks_like_labels(word, below)):
-        message = f"line {number}, {show(title)}, is read as a title: if it is a row, use capitals only"
-        warnings.warn(message, stacklevel=2)
-    return lines
-
-
-def _without_spacing(rows: list[_text.Line]) -> list[_text.Line]:
-    """`rows` less the spaces between all columns: one, or two where it is not spaces that mark the gaps."""
-    if not any(marks[1::2].strip() for _, marks in rows):
-        return [(line, marks[::2]) for line, marks in rows]
-    if any((marks[1::3] + marks[2::3]).strip() for _, marks in rows):
-        return rows
-    if any("." in marks or "0" in marks for _, marks in rows):
-        return [(line, marks[::3]) for line, marks in rows]
-    return rows
-
-
-def _mark_of(field: str) -> str:
-    return field[0] if _is_decimal_bit(field) else field
-
-
-def _is_decimal_bit(word: str) -> bool:
-    """Whether `word` is 0 or 1 as NumPy and pandas save it: 1.0, or 1.000e+00."""
-    digits = word.lower().removesuffix("e+00")
-    return digits[:3] in ("0.0", "1.0") and not digits[3:].strip("0")
-
-
-def _split(line: str, is_position: bool) -> list[str]:
-    """The rows between slashes. Spaces there are padding if dots are the gaps, and make the rows one length."""
-    if "/" not in line:
-        return [line]
-    line = line.removesuffix("/")
-    bare = [row.strip() for row in line.split("/")]
-    if not is_position and "." in line and len({len(row) for row in bare if row}) == 1:
-        return bare
-    return line.split(" / " if line.count("/") == line.count(" / ") else "/")
-
-
-def _table_rows(table: list[_text.Row], is_position: bool, titled: bool) -> list[Row]:
-    """An empty field is a gap, but in a position that has no dots it is a cell to fill."""
-    if all(len(fields) <= 1 for _, fields in table):
-        return [Row(number, "".join(fields)) for number, fields in table]
-    if is_position and not any("." in fields for _, fields in table):
-        filled = []  # empty fields are all that there is to fill, and every row counts
-        _text.check_empty_edges(table, titled)
-    else:
-        filled = [index for index, (_, fields) in enumerate(table) if any(fields)]
-    table = table[filled[0] : filled[-1] + 1] if filled else table
-    gap = " " if is_position and filled else "."
-    for number, fields in table:
-        if filled and fields and not any(fields):
-            raise InputError(
-                f"line {number}: an empty row is ambiguous; write a dot in it if it is part of the picture, "
-                "or make it a blank line if it ends a layer"
-            )
-        for column, field in enumerate(fields, 1):
-            if len(_mark_of(field)) > 1 and not (is_position and field.isdigit()):
-                raise InputError(f"line {number}, column {column}: a cell holds one mark, not {show(field)}")
-    return [Row(number, [_mark_of(field) or gap for field in fields]) for number, fields in table]
-
-
-def _layers(rows: list[Row]) -> list[list[Row]]:
-    return [list(layer) for filled, layer in groupby(rows, lambda row: bool(row.marks)) if filled]
-
-
 def _cells(rows: list[Row], gaps: set[str]) -> Iterator[tuple[Cell, str]]:
     """The place and mark of all but the gaps. A picture of several layers has places of three numbers."""
-    layers = _layers(rows)
+    layers = in_layers(rows)
     within_limit(sum(len(marks) - sum(map(marks.count, gaps)) for _, marks in rows), MAX_CELLS, "cells")
     for z, layer in enumerate(layers):
         for y, row in enumerate(layer):

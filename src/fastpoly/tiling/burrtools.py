@@ -12,7 +12,7 @@ import warnings
 import zlib
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
-from itertools import product
+from itertools import combinations, product
 from typing import NamedTuple, TypeAlias
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
@@ -33,6 +33,11 @@ MAX_COLORS = 63
 
 _Pairs: TypeAlias = set[tuple[Color, Color]]
 _MARKED = re.compile(r"([#+])([0-9]*)")
+_MIRRORS = (
+    "within these ranges only some assemblies have a mirror image: BurrTools counts such a pair once, "
+    "and up_to_symmetry twice"
+)
+_PAINTS = "a coloured piece may fit the same cells in several ways, which BurrTools counts apart and fastpoly as one"
 
 
 class _Grid(NamedTuple):
@@ -103,12 +108,9 @@ def read(data: bytes | str, problem: int = 0) -> Statement:
         matches=frozenset(matches) if any(piece.colors for piece in pieces) else None,
         most_gaps=_number(chosen, "maxHoles") if has_cap and board.optional else None,
     )
-    if _has_some_mirror_images(statement):
-        warnings.warn(
-            "within these ranges only some assemblies have a mirror image: BurrTools counts such a pair once, "
-            "and up_to_symmetry twice",
-            stacklevel=3,
-        )
+    for applies, remark in (_has_some_mirror_images, _MIRRORS), (_has_rival_paints, _PAINTS):
+        if applies(statement):
+            warnings.warn(remark, stacklevel=3)
     return statement
 
 
@@ -255,6 +257,21 @@ def _has_some_mirror_images(statement: Statement) -> bool:
     colors = board.colors
     marked = Shape(board, colors={cell: repr((colors.get(cell), cell in board.optional)) for cell in board})
     return not marked.is_chiral
+
+
+def _has_rival_paints(statement: Statement) -> bool:
+    """Whether two orientations of a piece have one form, and colours that could lie on the same cells."""
+    under = set(layout_of(statement.board).paint or [None])
+    matches = statement.matches or frozenset()
+
+    def could_share(colors: tuple[Color | None, ...]) -> bool:
+        return any(all(None in (c, lower) or (c, lower) in matches for c in colors) for lower in under)
+
+    return any(
+        form == other and all(map(could_share, zip(paint, rival, strict=True)))
+        for kind in statement.kinds
+        for (form, paint), (other, rival) in combinations(kind.orientations(), 2)
+    )
 
 
 def write(statement: Statement) -> bytes:

@@ -151,16 +151,19 @@ def write(encoding: Encoding) -> str:
             word = spelling[Colored(item, color)] = f"{spelling[item]}:{letter}"
             if letter not in (color, show(color)):
                 comments.append(f"| {word} is {show(color)}")
-    items = [(spelling[item], bounds) for item, bounds in zip(encoding.items, encoding.bounds, strict=True)]
+    items = list(zip(encoding.items, encoding.bounds, strict=True))
     options = encoding.model.n_options
-    header = [_write_bounded(name, bounds, options) for name, bounds in items if bounds != SECONDARY]
-    secondary = [name for name, bounds in items if bounds == SECONDARY]
+    # dlx3 takes no upper bound of 0. Such an item becomes secondary, and all that is left of its options.
+    unusable = {item for item, (_, high) in items if not high}
+    comments += (f"| {spelling[item]} may not be used" for item, _ in items if item in unusable)
+    primary = [(spelling[item], bounds) for item, bounds in items if bounds != SECONDARY and bounds[1]]
+    secondary = [spelling[item] for item, bounds in items if bounds == SECONDARY or not bounds[1]]
+    spare = next(name for number in count() if (name := f"z{number:x}") not in secondary)
+    header = [_write_bounded(name, bounds, options) for name, bounds in primary or [(spare, (0, 1))]]
     lines = [" ".join(comment.encode("ascii", "backslashreplace").decode().split()) for comment in comments]
     lines.append(" ".join([*header, "|", *secondary] if secondary else header))
-    unusable = {item for item, (_, high) in zip(encoding.items, encoding.bounds, strict=True) if not high}
     for option in map(encoding.option, range(options)):
-        comment = "" if unusable.isdisjoint(option) else "| never chosen: "
-        lines.append(comment + " ".join(spelling[term] for term in option))
+        lines.append(" ".join(map(spelling.__getitem__, [t for t in option if t in unusable] or option)))
     return "\n".join(lines) + "\n"
 
 
@@ -177,7 +180,7 @@ def _spell(things: Sequence[Hashable], longest: int, spare: Iterator[str]) -> di
 
 
 def _write_bounded(name: str, bounds: Bounds, options: int) -> str:
-    """Knuth's dlx3 wants an upper bound from 1, of a few digits. Options that a 0 rules out are not written."""
+    """Knuth's dlx3 wants an upper bound from 1, of a few digits."""
     low = min(bounds[0], options + 1)
     high = max(low, min(bounds[1], options), 1)
     return name if (low, high) == ONCE else f"{low}|{name}" if low == high else f"{low}:{high}|{name}"
