@@ -1,6 +1,6 @@
 import itertools
+import mmap
 import pickle
-import resource
 import subprocess
 import sys
 from random import Random
@@ -207,7 +207,7 @@ def test_a_million_options():
 def test_tiny_solves_do_not_grow_the_process(solves):
     def resident_bytes():
         with open("/proc/self/statm") as file:
-            return int(file.read().split()[1]) * resource.getpagesize()
+            return int(file.read().split()[1]) * mmap.PAGESIZE
 
     def solve(times):
         for _ in range(times):

@@ -5,3 +5,18 @@ LEAST_MEMORY = 8 << 20  # a question may always take this many bytes
 # Diagrams
 SHORT_WALK = 200_000  # a model that is counted within these steps is not worth ordering for a scan
 NARROW_WINDOW = 40  # with no more bits than this, a scan whose states repeat beats any walk
+
+# Optima. Methods take turns, and the next is the one that has paid least: its steps times its toll.
+TURN = 100_000  # steps
+COST_BITS = 30  # small costs are scaled up to about this size, so that prices can be fine fractions of them
+LEAST_FRACTION_BITS = 16  # and larger ones by at least this, if they then fit
+SOLVED_RESIDUAL = 1e-4  # the relaxation is taken no further
+PRICING_GROWTH = 1.5  # its prices are passed on whenever its steps have grown by this factor
+WORTHWHILE_RISE = 0.03  # of the gap: a tariff whose floor is that much higher replaces the one in use
+ORDERS_COMPARED = 3  # a scan takes the narrowest of the first few
+FIRST_BEAM, FIRST_SIEVE = 4, 100  # widths, which double from one scan to the next
+RANK_BITS = 16  # a beam sees a typical cost as about this large
+EDGE_RANKS = (1 / 16, 1 / 64, 1 / 8, 0)  # of a typical cost: what an edge of perimeter weighs, in turn
+RELAXATION_TOLL, SIEVE_TOLL, BEAM_TOLL = 1, 1, 2
+BRANCHING_TOLLS = (2, 10)  # where a scan is possible, and where the caller has offered one
+NEARLY_BRANCHED = 0.02  # branching that has got this far pays no toll

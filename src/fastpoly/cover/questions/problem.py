@@ -59,9 +59,9 @@ class CoverProblem(Problem[S], Generic[S, P, G]):
     def _worth(self, objective: G | None) -> Callable[[P], object]:
         """The worth of a part, which the caller checks. An objective that makes no sense is an InputError."""
 
+    @abstractmethod
     def _images(self, solution: S, watch: Watch) -> Iterable[Iterable[P]]:
         """The parts of a solution, in its order; then those of others that take no search, such as its mirror image."""
-        return [getattr(solution, "placements", solution)]
 
     def solve(
         self,
@@ -175,7 +175,7 @@ class CoverProblem(Problem[S], Generic[S, P, G]):
         return self._optimum(objective, 1, Watch(timeout, workers, progress), _budget(memory))
 
     def _optimum(self, objective: G | None, sign: int, watch: Watch, memory: int) -> Optimum[S] | None:
-        from fastpoly.cover.questions.optimizing import cheapest
+        from fastpoly.cover.questions.optima.optimizing import cheapest
 
         worth = self._worth(objective)
 

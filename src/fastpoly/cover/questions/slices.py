@@ -1,12 +1,14 @@
-"""Running a kernel that has no solutions to hand over."""
+"""What the methods share: how they are given a model's orders, and how they are run."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Protocol, TypeAlias
 
 from fastpoly.search import Pace, Watch
 
 Orders: TypeAlias = Callable[[], Iterable[bytes]] | None
 """Gives the caller's ways to scan a model, the likeliest first. Without it, some are sought."""
+Turns: TypeAlias = Iterator[float]
+"""A method at work. It yields what it pays for each turn, and ends if it can do no more."""
 
 
 class Kernel(Protocol):

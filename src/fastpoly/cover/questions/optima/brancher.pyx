@@ -1,0 +1,258 @@
+"""Branch and bound for any model: take an option or ban it, and drop a node whose relaxation costs too much."""
+
+cimport cython
+from libc.stdint cimport INT64_MAX, int64_t
+from libc.string cimport memcpy
+
+from fastpoly._core.arena cimport Arena
+from fastpoly.cover.model cimport SECONDARY, Model
+from fastpoly.cover.questions.optima.relaxation cimport BANNED, OPEN, TAKEN, Relaxation, Status, uses
+
+cdef enum:
+    NONE = -1
+    STEPS_PER_LOOK = 4  # of the relaxation, between two looks at its floor
+    MOST_STEPS = 24  # for one node; its children go on from there
+
+cdef double SETTLED = 1e-3  # a residual at which more steps would change little
+cdef double LEAST_DOUBT = 0.1  # beside that of an option's fraction, which is at most about 1/4
+cdef double LEANING = 0.05  # towards options that the relaxation takes
+cdef double SLIGHT_URGENCY = 1e-3  # of an option that only lowers the cost
+
+
+cdef struct Level:
+    int trail_size  # before the choice
+    int option
+    bint is_last  # the option has been taken, and is now banned
+    int64_t floor  # under both branches
+
+
+@cython.final
+cdef class Brancher:
+    """Brancher(relaxation, limit, memory). It owns the relaxation, and looks for covers that cost at most `limit`.
+
+    Of covers that differ only in options that cost 0 or more and that no item needs, it finds the least.
+    """
+
+    cdef Arena arena
+    cdef Relaxation lp
+    cdef Model model
+    cdef int* trail  # the options that are decided, oldest first
+    cdef int trail_size, head  # those before `head` have been followed up
+    cdef Level* levels
+    cdef int depth
+    cdef float* saved  # the relaxation's warm start at each of the first `n_saved` levels
+    cdef Py_ssize_t n_saved, warm_size
+    cdef int64_t floor_here
+    cdef int64_t effort  # the steps beside those of the relaxation
+    cdef bint solving  # the relaxation is loaded with this node
+    cdef bint solved  # the taken options are a cover, which has not been handed over
+    cdef public int64_t limit
+    cdef readonly bint finished
+    cdef readonly int64_t nodes
+
+    def __cinit__(self, Relaxation relaxation not None, int64_t limit, Py_ssize_t memory):
+        cdef Model model = relaxation.model
+        cdef int item
+        self.arena, self.lp, self.model, self.limit = Arena(), relaxation, model, limit
+        self.trail = <int*>self.arena.take(model.n_options, sizeof(int))
+        self.levels = <Level*>self.arena.take(model.n_options + 1, sizeof(Level))
+        self.warm_size = model.n_options + model.n_items
+        self.n_saved = min(model.n_options, memory // ((self.warm_size + 1) * <Py_ssize_t>sizeof(float)))
+        self.saved = <float*>self.arena.take(self.n_saved, self.warm_size * sizeof(float))
+        self.floor_here = relaxation.floor
+        for item in range(model.n_items):
+            if model.low[item] != SECONDARY:
+                self.finished |= not (self.keep_within(item) and self.keep_supplied(item))
+
+    @property
+    def work(self):
+        return self.lp.work + self.effort
+
+    def run(self, int64_t effort):
+        """One slice. True when it is finished, or has a cover to hand over."""
+        cdef int64_t stop = self.lp.work + self.effort + effort
+        with nogil:
+            while self.lp.work + self.effort < stop and not (self.finished or self.solved):
+                if self.solving:
+                    self.solve()
+                else:
+                    self.enter()
+        return self.finished or self.solved
+
+    def cover(self):
+        """The cover at which it has stopped, if any. After this the search can go on."""
+        if not self.solved:
+            return None
+        found = tuple([option for option in range(self.model.n_options) if self.lp.status[option] == TAKEN])
+        self.solved = False
+        self.backtrack()
+        return found
+
+    def floor(self):
+        """No cover that is still to be found costs less."""
+        cdef int depth
+        cdef int64_t least = INT64_MAX if self.finished else self.floor_here
+        for depth in range(self.depth):
+            if not self.levels[depth].is_last:
+                least = min(least, self.levels[depth].floor)
+        return least
+
+    def left(self):
+        cdef double rest = 0, share = 1
+        cdef int depth
+        for depth in range(self.depth):
+            share /= 2
+            rest += 0 if self.levels[depth].is_last else share
+        return rest + share
+
+    cdef void decide(self, int option, Status status) noexcept nogil:
+        self.lp.status[option], self.trail[self.trail_size] = status, option
+        self.trail_size += 1
+        self.account(option, 1)
+
+    cdef inline void account(self, int option, int sign) noexcept nogil:
+        cdef int entry, item, amount
+        cdef int* offered = self.lp.offered
+        cdef int* used = self.lp.used
+        for entry in range(self.model.start[option], self.model.start[option + 1]):
+            item = self.model.item[entry]
+            amount = sign * uses(self.model, item, self.model.mark[entry])
+            offered[item] -= amount
+            used[item] += amount if self.lp.status[option] == TAKEN else 0
+        self.effort += self.model.start[option + 1] - self.model.start[option]
+
+    cdef bint propagate(self) noexcept nogil:
+        """Follow up the new decisions. False if they clash, as for the three rules below."""
+        cdef int option, entry, item
+        cdef bint fine = True
+        while fine and self.head < self.trail_size:
+            option = self.trail[self.head]
+            self.head += 1
+            for entry in range(self.model.start[option], self.model.start[option + 1]):
+                item = self.model.item[entry]
+                if self.lp.status[option] == BANNED:
+                    fine &= self.keep_supplied(item)
+                elif self.model.low[item] == SECONDARY:
+                    fine &= self.keep_color(item, self.model.mark[entry], option)
+                else:
+                    fine &= self.keep_within(item)
+        return fine
+
+    cdef bint keep_within(self, int item) noexcept nogil:
+        cdef int place, room = self.model.high[item] - self.lp.used[item]
+        if room < self.model.heaviest[item]:
+            for place in range(self.model.user_start[item], self.model.user_start[item + 1]):
+                if self.lp.status[self.model.user[place]] == OPEN and self.model.user_mark[place] >= room:
+                    self.decide(self.model.user[place], BANNED)
+        return room >= 0
+
+    cdef bint keep_supplied(self, int item) noexcept nogil:
+        cdef int place, spare = self.lp.used[item] + self.lp.offered[item] - self.model.low[item]
+        if spare == 0 and self.lp.offered[item]:
+            for place in range(self.model.user_start[item], self.model.user_start[item + 1]):
+                if self.lp.status[self.model.user[place]] == OPEN:
+                    self.decide(self.model.user[place], TAKEN)
+        return spare >= 0
+
+    cdef bint keep_color(self, int item, int color, int owner) noexcept nogil:
+        cdef int place, other
+        for place in range(self.model.user_start[item], self.model.user_start[item + 1]):
+            other = self.model.user[place]
+            if other != owner and (color == 0 or self.model.user_mark[place] != color):
+                if self.lp.status[other] == TAKEN:
+                    return False
+                if self.lp.status[other] == OPEN:
+                    self.decide(other, BANNED)
+        return True
+
+    cdef void enter(self) noexcept nogil:
+        self.nodes += 1
+        self.effort += 1
+        self.solving = self.floor_here <= self.limit and self.propagate()
+        if self.solving:
+            self.lp.load()
+        else:
+            self.backtrack()
+
+    cdef void solve(self) noexcept nogil:
+        """One step of this node's relaxation, and then perhaps its verdict."""
+        self.lp.step()
+        cdef bint enough = self.lp.residual < SETTLED or self.lp.steps >= MOST_STEPS
+        if not enough and self.lp.steps % STEPS_PER_LOOK:
+            return
+        self.lp.certify()
+        self.floor_here = max(self.floor_here, self.lp.floor)
+        if self.floor_here > self.limit:
+            self.backtrack()
+        elif enough:
+            self.lp.keep_warm()
+            self.fix_by_cost()
+            if self.propagate():
+                self.branch()
+            else:
+                self.backtrack()
+
+    cdef void fix_by_cost(self) noexcept nogil:
+        cdef int64_t slack = self.limit - self.lp.floor
+        cdef int i
+        for i in range(self.lp.n_columns):
+            if not -slack <= self.lp.reduced[i] <= slack:
+                self.decide(self.lp.option[i], BANNED if self.lp.reduced[i] > 0 else TAKEN)
+
+    cdef void branch(self) noexcept nogil:
+        cdef int option = self.choose()
+        self.solving = False
+        if option == NONE:
+            self.solved = True
+            return
+        self.levels[self.depth] = Level(self.trail_size, option, False, self.floor_here)
+        if self.depth < self.n_saved:
+            memcpy(self.saved + self.depth * self.warm_size, self.lp.warm, self.warm_size * sizeof(float))
+        self.depth += 1
+        self.decide(option, TAKEN)
+
+    cdef int choose(self) noexcept nogil:
+        """An open option that an item needs or that would lower the cost; NONE if there is no such.
+
+        The best is one that the relaxation is in doubt about, and whose items have few others to spare.
+        """
+        cdef int i, option, best = NONE
+        cdef double value, score, urgency, most = 0
+        for i in range(self.lp.n_columns):
+            option, value = self.lp.option[i], self.lp.fractions[i].value
+            if self.lp.status[option] == OPEN:
+                urgency = self.urgency(option) + (SLIGHT_URGENCY if self.lp.cost[option] < 0 else 0)
+                score = (value * (1 + LEANING - value) + LEAST_DOUBT) * urgency
+                if score > most:
+                    best, most = option, score
+        return best
+
+    cdef inline double urgency(self, int option) noexcept nogil:
+        cdef double spare, total = 0
+        cdef int entry, item
+        for entry in range(self.model.start[option], self.model.start[option + 1]):
+            item = self.model.item[entry]
+            if self.lp.used[item] < self.model.low[item]:
+                spare = self.lp.used[item] + self.lp.offered[item] - self.model.low[item]
+                total += 1 / (spare * spare)
+        self.effort += 1 + (self.model.start[option + 1] - self.model.start[option]) // 2
+        return total
+
+    cdef void backtrack(self) noexcept nogil:
+        """Go on to the next branch."""
+        cdef Level* level
+        self.solving = False
+        while self.depth and self.levels[self.depth - 1].is_last:
+            self.depth -= 1
+        if self.depth == 0:
+            self.finished = True
+            return
+        level = self.levels + self.depth - 1
+        while self.trail_size > level.trail_size:
+            self.trail_size -= 1
+            self.account(self.trail[self.trail_size], -1)
+            self.lp.status[self.trail[self.trail_size]] = OPEN
+        if self.depth <= self.n_saved:
+            memcpy(self.lp.warm, self.saved + (self.depth - 1) * self.warm_size, self.warm_size * sizeof(float))
+        self.head, self.floor_here, level.is_last = self.trail_size, level.floor, True
+        self.decide(level.option, BANNED)

@@ -1,0 +1,111 @@
+"""The cheapest cover of a model.
+
+Any cover opens. Then methods take turns until the best cover meets the floor. The relaxation prices the items;
+by those prices a beam looks for better covers and a sieve raises the floor, where the model can be scanned; and
+branching, which suits every model, does both. Turns are measured in steps, so the result depends on the model
+and the costs alone.
+"""
+
+import heapq
+from collections.abc import Callable
+from itertools import count
+
+from fastpoly.cover.engines.turns import Cover
+from fastpoly.cover.model import Model
+from fastpoly.cover.planning.listing import list_covers
+from fastpoly.cover.questions import constants
+from fastpoly.cover.questions.optima.brancher import Brancher
+from fastpoly.cover.questions.optima.relaxation import Relaxation
+from fastpoly.cover.questions.optima.scanning import Scans, narrowest
+from fastpoly.cover.questions.optima.standing import Standing
+from fastpoly.cover.questions.optimum import Optimum
+from fastpoly.cover.questions.slices import Orders, Turns
+from fastpoly.errors import SearchTimeout
+from fastpoly.search import Watch
+
+
+def cheapest(
+    model: Model,
+    orders: Orders,
+    costs: list[int],
+    watch: Watch,
+    memory: int,
+    report: Callable[[int | None, int], None],
+) -> Optimum[Cover] | None:
+    """None if there is no cover. `report` is told the best cost and the floor whenever one of them changes."""
+    standing = Standing(model, costs, watch, report)
+    try:
+        relaxation = Relaxation(model, standing.scaled)
+        standing.raise_floor(relaxation.floor, "first prices")
+        with watch.part(0, 0):
+            first = next(list_covers(model, watch, orders() if orders else None), None)
+        if first is None:
+            return None
+        standing.offer(first, "first cover")
+        if not standing.is_proved:
+            methods = _methods(standing, relaxation, orders, watch, max(memory, constants.LEAST_MEMORY))
+            take_turns(methods, standing, watch)
+    except SearchTimeout:
+        if standing.best is None:
+            raise
+    assert standing.best is not None
+    return Optimum(standing.best, standing.cost, standing.bound, standing.is_proved)
+
+
+def take_turns(methods: list[Turns], standing: Standing, watch: Watch) -> None:
+    queue = [(0.0, number) for number in range(len(methods))]
+    while queue and not standing.is_proved:
+        watch.poll()
+        paid, number = heapq.heappop(queue)
+        if (steps := next(methods[number], None)) is not None:
+            heapq.heappush(queue, (paid + steps, number))
+
+
+def _methods(
+    standing: Standing, relaxation: Relaxation, orders: Orders, watch: Watch, memory: int
+) -> list[Turns]:
+    stations = narrowest(standing.model, orders, watch)
+    if stations is None:
+        return [pricing(standing, relaxation, lambda: None), branching(standing, relaxation, 1, memory)]
+    scans = Scans(standing, relaxation, stations, memory // 8 * 7)
+    toll = constants.BRANCHING_TOLLS[orders is not None]
+    return [
+        pricing(standing, relaxation, scans.reprice),
+        scans.beams(),
+        scans.sieves(),
+        branching(standing, relaxation, toll, memory // 8),
+    ]
+
+
+def pricing(standing: Standing, relaxation: Relaxation, priced: Callable[[], None]) -> Turns:
+    due = 0.0
+    while not _is_solved(relaxation):
+        before = relaxation.work
+        relaxation.run(constants.TURN, constants.SOLVED_RESIDUAL)
+        if relaxation.steps >= due or _is_solved(relaxation):
+            due = constants.PRICING_GROWTH * relaxation.steps
+            standing.raise_floor(relaxation.certified(), "relaxation")
+            priced()
+        yield constants.RELAXATION_TOLL * (relaxation.work - before)
+
+
+def branching(standing: Standing, relaxation: Relaxation, toll: float, memory: int) -> Turns:
+    """It starts again, with twice the steps, for as long as the relaxation has better prices to start from."""
+    for round_number in count():
+        is_last = _is_solved(relaxation)
+        brancher = Brancher(Relaxation(standing.model, standing.scaled, relaxation), standing.limit, memory)
+        while is_last or brancher.work < constants.TURN << round_number or _is_far_on(brancher):
+            before, brancher.limit = brancher.work, standing.limit
+            brancher.run(constants.TURN)
+            standing.offer(brancher.cover(), "branching")
+            standing.raise_floor(brancher.floor(), "branching")
+            yield (1 if _is_far_on(brancher) else toll) * (brancher.work - before)
+        del brancher
+
+
+def _is_solved(relaxation: Relaxation) -> bool:
+    return relaxation.residual < constants.SOLVED_RESIDUAL
+
+
+def _is_far_on(brancher: Brancher) -> bool:
+    return brancher.left() < 1 - constants.NEARLY_BRANCHED

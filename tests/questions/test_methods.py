@@ -1,0 +1,167 @@
+"""Each method, forced, against brute force."""
+
+from collections import Counter
+from random import Random
+
+import pytest
+from scipy.stats import chisquare
+
+import fastpoly as fp
+from fastpoly.cover.engines.jobs import walker
+from fastpoly.cover.engines.scan.scantree import ScanTree
+from fastpoly.cover.engines.scan.stations import lay_out
+from fastpoly.cover.model import pack
+from fastpoly.cover.planning.listing import list_covers
+from fastpoly.cover.questions import constants, tallies
+from fastpoly.cover.questions.diagram import ScanDiagram, TreeDiagram
+from fastpoly.cover.questions.optima import optimizing
+from fastpoly.cover.questions.optima.relaxation import Relaxation
+from fastpoly.cover.questions.optima.scanning import Scans
+from fastpoly.cover.questions.optima.standing import Standing
+from fastpoly.search import Watch
+from tests.cover.test_engines import model_of
+from tests.reference import covers
+
+MEMORY = 1 << 24
+
+
+def stations_of(model, cover):
+    places = [item for item, bounds in enumerate(cover.bounds) if bounds and bounds[1] == 1]
+    return lay_out(
+        model, pack(item for item in places if not any(option.get(item) for option in cover.options))
+    )
+
+
+def random_models(seed, count, scannable):
+    rng = Random(seed)
+    while count:
+        features = {name: rng.random() < 0.6 for name in ("bounded", "secondary", "weighted")}
+        cover = covers.random_cover(rng, colored=not scannable and rng.random() < 0.5, **features)
+        model = model_of(cover)
+        stations = stations_of(model, cover) if scannable else None
+        if stations or not scannable:
+            count -= 1
+            yield rng, model, stations, covers.solutions(cover)
+
+
+DIAGRAMS = {
+    "merge": lambda model, stations: ScanDiagram(stations, MEMORY),
+    "scan": lambda model, stations: TreeDiagram(ScanTree(stations), model.n_options, MEMORY),
+    "bitset": lambda model, stations: TreeDiagram(walker(model, "bitset").tree, model.n_options, MEMORY),
+    "sparse": lambda model, stations: TreeDiagram(walker(model, "sparse").tree, model.n_options, MEMORY),
+}
+
+
+@pytest.mark.parametrize("engine", DIAGRAMS)
+def test_each_rank_is_another_cover(engine):
+    for _, model, stations, expected in random_models(1, 200, engine in ("merge", "scan")):
+        diagram = DIAGRAMS[engine](model, stations)
+        while not diagram.run(7):
+            pass
+        paths = tallies.count_paths(diagram, True, Watch())
+        assert sorted(map(paths.cover, range(paths.total()))) == expected
+        tally = Counter(option for found in expected for option in found)
+        assert paths.by_option() == [tally[option] for option in range(model.n_options)]
+
+
+@pytest.mark.parametrize("engine", [*DIAGRAMS, "listing"])
+def test_samples_are_uniform(engine, monkeypatch):
+    tiling = fp.Tiling(fp.rect(3, 4), "I2:any V3:any")
+    model = tiling._reduction(Watch()).model
+    stations = lay_out(model, pack(range(12)))
+    diagrams = [DIAGRAMS[engine](model, stations)] if engine in DIAGRAMS else []
+    monkeypatch.setattr(tallies, "_diagrams", lambda case, memory: diagrams)
+    tally = Counter(tallies.sample(model, None, 6000, 1, Watch(), MEMORY))
+    assert len(tally) == tiling.count() > 50
+    assert chisquare(list(tally.values())).pvalue > 0.001
+
+
+def test_a_full_memo_or_diagram_changes_no_tally(monkeypatch):
+    monkeypatch.setattr(constants, "LEAST_MEMORY", 0)
+    problem = fp.Tiling(fp.rect(4, 5), "I2:any V3:any").to_cover()
+    expected = Counter(label for found in problem.solutions() for label in found)
+    outcomes = set()
+    for memory in 0, 3000, 10_000, 30_000, 100_000:
+        try:
+            assert problem.frequencies(memory=memory) == {label: expected[label] for label in problem.options}
+            outcomes.add("right")
+        except fp.LimitError:
+            outcomes.add("refused")
+    assert outcomes == {"right", "refused"}
+
+
+def watched(model, costs, least):
+    """A standing that checks every bound that is claimed."""
+
+    def report(cost, bound):
+        assert least is None or bound <= least
+
+    return Standing(model, costs, Watch(), report)
+
+
+@pytest.mark.parametrize("steps", [0, 3000])
+def test_branching_alone(steps):
+    for rng, model, _, expected in random_models(steps, 300, False):
+        costs = [rng.randint(-5, 9) * rng.choice([1, 1, 10**20]) for _ in range(model.n_options)]
+        least = min((sum(costs[option] for option in found) for found in expected), default=None)
+        standing = watched(model, costs, least)
+        relaxation = Relaxation(model, standing.scaled)
+        relaxation.run(steps, 0)
+        optimizing.take_turns(
+            [optimizing.branching(standing, relaxation, 1, rng.choice([0, MEMORY]))], standing, Watch()
+        )
+        assert (standing.best in expected and standing.cost == least) if expected else standing.best is None
+
+
+def sieved(model, stations, costs, least, steps):
+    standing = watched(model, costs, least)
+    standing.offer(next(list_covers(model, Watch())), "")
+    relaxation = Relaxation(model, standing.scaled)
+    relaxation.run(steps, 0)
+    relaxation.certified()
+    optimizing.take_turns([Scans(standing, relaxation, stations, MEMORY).sieves()], standing, Watch())
+    return standing.cost, standing.bound
+
+
+@pytest.mark.parametrize("steps", [0, 100, 3000])
+def test_sieves_alone(steps, monkeypatch, cpu_path):
+    monkeypatch.setattr(constants, "FIRST_SIEVE", 1)
+    for rng, model, stations, expected in random_models(steps, 120, True):
+        if expected:
+            costs = [rng.randint(-5, 9) for _ in range(model.n_options)]
+            least = min(sum(costs[option] for option in found) for found in expected)
+            assert sieved(model, stations, costs, least, steps) == (least, least)
+
+
+def cheapest_by_rows(model, costs):
+    """Every item is used once."""
+    starting = [[] for _ in range(model.n_items)]
+    for option, cost in enumerate(costs):
+        items = [item for item, _ in model.entries(option)]
+        starting[min(items)].append((sum(1 << item for item in items), cost))
+    best = {0: 0}
+    for item, options in enumerate(starting):
+        later = {}
+        for covered, paid in best.items():
+            for mask, cost in [(0, 0)] if covered >> item & 1 else options:
+                if not covered & mask:
+                    later[covered | mask] = min(later.get(covered | mask, paid + cost), paid + cost)
+        best = later
+    return min(best.values())
+
+
+@pytest.mark.parametrize("pieces", ["T4:any", "X5:any I3:any", "U5:any", "V3:any O4:any"])
+def test_sieves_that_meet_in_the_middle(pieces, monkeypatch):
+    """The boards are long enough for what one end learns to matter to the other."""
+    monkeypatch.setattr(constants, "FIRST_SIEVE", 1)
+    rng = Random(pieces)
+    for _ in range(6):
+        board = [cell for cell in fp.rect(rng.randint(8, 14), 4) if rng.random() < 0.95]
+        reduction = fp.Tiling(board, pieces, gaps=True)._reduction(Watch())
+        model, spread = reduction.model, rng.choice([1, 20])
+        costs = [
+            0 if option in reduction.gaps else -rng.randint(1, spread) for option in range(model.n_options)
+        ]
+        stations = lay_out(model, pack(range(model.n_items)))
+        least = cheapest_by_rows(model, costs)
+        assert sieved(model, stations, costs, least, rng.choice([0, 100_000])) == (least, least)
