@@ -1,34 +1,118 @@
-"""Listing the tilings of a Statement."""
+"""Listing the tilings of a statement."""
 
-from collections.abc import Iterator
+from __future__ import annotations
 
-from fastpoly.cover.planning.listing import list_covers
-from fastpoly.search import Watch
-from fastpoly.tiling import division, symmetry
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from fastpoly.cover.engines.finding import tuning
+from fastpoly.cover.engines.finding.quest import Quest
+from fastpoly.cover.engines.turns import Cover
+from fastpoly.cover.planning.listing import covers
+from fastpoly.search import Plan, Watch
+from fastpoly.tiling import division, symmetry, tiny
 from fastpoly.tiling.decoding import Decoder
-from fastpoly.tiling.numbering import Numbering, Statement
+from fastpoly.tiling.numbering import Numbering
 from fastpoly.tiling.proofs import why_not
 from fastpoly.tiling.solution import Solution
+from fastpoly.tiling.statement import Statement
+
+if TYPE_CHECKING:
+    from fastpoly.cover.engines.finding.attempts import Entrant
+
+_EARLY = 64  # solutions that may come from any method, and so need not be the first of their class
 
 
 def list_tilings(
     statement: Statement, up_to_symmetry: bool, watch: Watch, seed: int | None = None
 ) -> Iterator[Solution]:
-    numbering = Numbering(statement)
-    if why_not(numbering, thorough=False):
-        return
-    parts = division.divide(numbering, symmetry.symmetries(numbering) if up_to_symmetry else [])
-    decoder = Decoder(numbering)
-    for done, part in enumerate(parts):
-        with watch.part(done / len(parts), (done + 1) / len(parts)):
-            for cover in list_covers(part.model(numbering), watch, numbering.orders(), seed):
-                options = cover if part.options is None else [part.options[option] for option in cover]
-                if symmetry.is_first_of_class(numbering, options, part.group):
-                    yield decoder.solution(options)
+    numbering = Numbering(statement, watch)
+    if not why_not(numbering, thorough=False):
+        yield from (_classes if up_to_symmetry else _tilings)(numbering, watch, seed)
 
 
 def is_tileable(statement: Statement, watch: Watch) -> bool:
-    numbering = Numbering(statement)
-    if why_not(numbering, thorough=False):
-        return False
-    return next(list_covers(numbering.model, watch, numbering.orders()), None) is not None
+    numbering = Numbering(statement, watch)
+    if (found := tiny.count(numbering, 1)) is not None:
+        return found > 0
+    return not why_not(numbering, thorough=False) and next(_tilings(numbering, watch, None), None) is not None
+
+
+def _tilings(numbering: Numbering, watch: Watch, seed: int | None) -> Iterator[Solution]:
+    known: list[Cover] = []
+    if numbering.area >= tuning.HEAD_START or numbering.is_oversized:
+        from fastpoly.tiling.finding import registry
+
+        if found := registry.head_start(numbering, watch, seed):
+            if found.solution is None:
+                return
+            yield registry.solution_of(numbering, found.solution)
+            known.append(registry.cover_of(numbering, found.solution))
+    decoder, rest = Decoder(numbering), covers(_quest(numbering, seed), watch, known)
+    for cover in islice(rest, 2 - len(known)):
+        known.append(cover)
+        yield decoder.solution(cover)
+    # Only a piece that is used once lets a list gain from symmetry.
+    group = symmetry.symmetries(numbering, complete=False) if known[1:] and (1, 1) in numbering.bounds else []
+    if not group:
+        yield from map(decoder.solution, rest)
+        return
+    early = list(map(decoder.placements, known))
+    for part, selected in _parts(numbering, group, watch, seed):
+        decoders = [decoder, *decoder.images(symmetry.cosets(group, part.group))]
+        for cover in selected:
+            for image in decoders:
+                if (solution := image.solution(cover)).placements not in early:
+                    yield solution
+
+
+def _classes(numbering: Numbering, watch: Watch, seed: int | None) -> Iterator[Solution]:
+    decoder = Decoder(numbering)
+    for part, selected in _parts(numbering, symmetry.symmetries(numbering), watch, seed):
+        early: set[Cover] = set()
+        for cover in islice(selected, _EARLY):
+            images = (
+                sorted([numbering.placements.image(o, *member) for o in cover]) for member in part.group
+            )
+            if (first := min([cover, *map(tuple, images)])) not in early:
+                early.add(first)
+                yield decoder.solution(first)
+        for cover in selected:
+            if symmetry.is_first_of_class(numbering, cover, part.group) and cover not in early:
+                yield decoder.solution(cover)
+
+
+def _parts(
+    numbering: Numbering, group: list[symmetry.Symmetry], watch: Watch, seed: int | None
+) -> Iterator[tuple[division.Part, Iterator[Cover]]]:
+    """Each part, and its covers in the options of the whole model."""
+    parts = division.divide(numbering, group)
+    for done, part in enumerate(parts):
+        with watch.part(done / len(parts), (done + 1) / len(parts)):
+            if part.options is None:
+                yield part, covers(_quest(numbering, seed), watch)
+            else:
+                quest = Quest(part.model(numbering), numbering.orders, seed, lambda: numbering.cells)
+                option = part.options.__getitem__
+                yield part, (tuple(map(option, cover)) for cover in covers(quest, watch))
+
+
+def _quest(numbering: Numbering, seed: int | None) -> Quest:
+    def specialists(quest: Quest) -> list[Entrant[Cover]]:
+        from fastpoly.tiling.finding import registry
+
+        return registry.specialists(numbering, quest)
+
+    def plans() -> Sequence[Plan]:
+        from fastpoly.tiling.counting import Terms
+
+        return Terms(numbering.statement, False, Watch(), 1).plans
+
+    def selections() -> list[list[int] | None]:
+        group = symmetry.symmetries(numbering, complete=False)
+        return [part.options for part in division.divide(numbering, group)]
+
+    return Quest(
+        numbering.model, numbering.orders, seed, lambda: numbering.cells, specialists, plans, selections
+    )

@@ -22,8 +22,8 @@ cdef class Priorities:
     cdef word* ranks  # by option: its score << 32 | its number
     cdef word seed
 
-    def __cinit__(self, Model model not None):
-        self.arena, self.model = Arena(), model
+    def __cinit__(self, Model model not None, word seed=0):
+        self.arena, self.model, self.seed = Arena(), model, seed
         self.weight = <word*>self.arena.take(model.n_items, sizeof(word))
         self.used = <int*>self.arena.take(model.n_items, sizeof(int))
         self.ranks = <word*>self.arena.take(model.n_options, sizeof(word))

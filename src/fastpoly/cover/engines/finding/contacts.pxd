@@ -5,6 +5,7 @@ from fastpoly._core.bits cimport popcount, word
 from fastpoly.cover.engines.scan.stations cimport Stations
 
 cdef enum:
+    MOST_NEIGHBOURS = 12
     PLANES = 2  # an outside position counts for at most this many edges of one move
 
 
@@ -18,7 +19,7 @@ cdef class Contacts:
     cdef int* edges  # by move: its change to the perimeter if all later positions are free
     cdef word* around  # by move: PLANES windows, of the positions that it has at least 1, 2, ... edges to
     cdef int* position  # by item
-    cdef int* neighbours  # by position
+    cdef int* neighbours  # by position: MOST_NEIGHBOURS places
     cdef int* n_neighbours
 
     cdef int find_neighbours(self) except -1

@@ -9,7 +9,6 @@ from fastpoly.cover.engines.scan.stations cimport Stations
 from fastpoly.cover.model cimport Model, degree, ints
 
 cdef enum:
-    MOST_NEIGHBOURS = 12
     MOST_SAMPLES = 512  # of an item's options
     NOWHERE = -1
 

@@ -1,0 +1,126 @@
+"""Ever wider beams, each followed by tries to mend its best state.
+
+A beam that ends near the far side of a board has failed for want of luck in its last rows, which it crossed the
+long way. Mending takes back the options around what is still uncovered, and scans just that patch, in a
+direction that suits it.
+"""
+
+from collections import Counter
+from collections.abc import Iterable
+from itertools import islice
+from random import Random
+
+from fastpoly.cover.engines.finding import tuning
+from fastpoly.cover.engines.finding.attempts import Attempt, Found, Steps, to_the_end
+from fastpoly.cover.engines.finding.beam import Beam
+from fastpoly.cover.engines.finding.contacts import Contacts
+from fastpoly.cover.engines.finding.partial import loosened, remainder
+from fastpoly.cover.engines.finding.quest import Quest
+from fastpoly.cover.engines.finding.scaling import option_weights, rounded
+from fastpoly.cover.engines.jobs import discover_orders
+from fastpoly.cover.engines.scan.stations import Stations, lay_out
+from fastpoly.cover.engines.turns import Cover
+from fastpoly.cover.model import Model, pack
+
+
+def lay_out_cost(model: Model, length: int) -> float:
+    return 8 * model.n_entries + 2_000 * length
+
+
+def narrowest(model: Model, orders: Iterable[bytes]) -> Steps[Stations | None]:
+    found = []
+    for order in orders:
+        if stations := lay_out(model, order):
+            found.append(stations)
+        yield lay_out_cost(model, len(order) // 4 if stations else 0)
+    return min(found, key=lambda stations: stations.window_bits + stations.n_counters, default=None)
+
+
+class Beams:
+    def __init__(self, quest: Quest, stations: Stations, weights: list[float]) -> None:
+        self._stations, self._model, self._points = stations, stations.model, quest.points
+        self._memory, seed = quest.memory, quest.seed
+        self._places = memoryview(stations.order).cast("i")
+        self._ranks = [-tuning.WEIGHT_RANK * weight for weight in weights]  # by item
+        self._random = Random(seed or 0)
+        self._noise = 0 if seed is None else tuning.NOISE_RANK
+
+    def search(self) -> Attempt[Cover]:
+        contacts = Contacts(self._stations)
+        yield 3 * self._model.n_entries
+        width: float = tuning.FIRST_WIDTH
+        learns = self._stations.n_counters > tuning.LEAST_PATCH
+        while True:
+            beam = yield from self._beam(contacts, self._ranks, int(width))
+            if beam.solved or not beam.has_cut:
+                return Found(beam.options() if beam.solved else None)
+            self._blame(beam)
+            if mended := (yield from self._mend(contacts, beam, width)):
+                return Found(mended, "a beam, mended")
+            width *= 0.5 if beam.out_of_memory else tuning.SLOW_WIDENING if learns else tuning.WIDENING
+            width = max(width, 1)
+
+    def _beam(self, contacts: Contacts, item_ranks: list[float], width: int) -> Steps[Beam]:
+        model, length = contacts.stations.model, len(contacts.stations.order) // 4
+        seed = self._random.getrandbits(64)
+        ranks = option_weights(model, rounded(item_ranks, 1), self._noise * tuning.FIRST_WIDTH // width, seed)
+        tail, memory = length - length // tuning.TAIL, self._memory
+        beam = Beam(
+            contacts,
+            ranks,
+            tuning.EDGE_RANK,
+            width,
+            memory,
+            tail=tail,
+            tail_width=tuning.TAIL * width,
+            seed=seed,
+        )
+        yield model.n_entries / 2
+        yield from to_the_end(beam)
+        return beam
+
+    def _blame(self, beam: Beam) -> None:
+        """The pieces that were left are awkward, so later beams are to place them while there is room."""
+        shortfalls = beam.shortfalls()
+        most = max([1, *shortfalls.values()])
+        for item, shortfall in shortfalls.items():
+            self._ranks[item] -= tuning.BLAME_RANK * shortfall / most
+
+    def _mend(self, contacts: Contacts, first: Beam, width: float) -> Steps[Cover | None]:
+        """A patch that ends no worse than the best so far becomes the best, so the hole wanders and shrinks."""
+        length, best = len(self._places), first.options()
+        hole, credit = length - first.reached, float(tuning.MENDING * first.work)
+        least = tuning.LEAST_PATCH * first.reached // max(len(best), 1)
+        while credit > 0 and 2 * least < length - hole:
+            area = least * 2 ** self._random.randrange(((length - hole) // (2 * least)).bit_length())
+            kept = loosened(contacts, best, int(area * (1 + self._random.random())))
+            rest, options, items = remainder(self._model, kept)
+            patch = yield from narrowest(rest, self._orders(rest, items))
+            yield 2 * self._model.n_options + 100 * len(best)
+            credit -= 2 * self._model.n_options + lay_out_cost(rest, rest.n_items)
+            if patch is None:
+                continue
+            size = len(patch.order) // 4
+            wider = min(width * length / size / 3, width * 8) + 32
+            beam = yield from self._beam(Contacts(patch), [self._ranks[item] for item in items], int(wider))
+            credit -= beam.work
+            if size - beam.reached <= hole + least * self._random.random() ** 2 / 2:
+                credit += first.work * max(0, 1 - (size - beam.reached + least) / (hole + least))
+                best = tuple(sorted([*kept, *map(options.__getitem__, beam.options())]))
+                hole = size - beam.reached
+            if beam.solved:
+                return best
+        return None
+
+    def _orders(self, rest: Model, items: list[int]) -> Iterable[bytes]:
+        """Across the patch's short way, more often than not, and from a random corner."""
+        if self._points is None:
+            return islice(discover_orders(rest), 3)
+        points, places = self._points(), set(self._places)
+        axes = list(zip(*[points[item] for item in items if item in places], strict=True))
+        axes.sort(key=lambda axis: max(Counter(axis).values()) * (1 + self._random.random() / 2))
+        keys = zip(
+            *[axis if self._random.getrandbits(1) else [-n for n in axis] for axis in axes], strict=True
+        )
+        numbers = [number for number, item in enumerate(items) if item in places]
+        return [pack([number for _, number in sorted(zip(keys, numbers, strict=True))])]

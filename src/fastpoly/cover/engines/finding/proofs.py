@@ -1,0 +1,57 @@
+"""Short proofs that a model has no solution, which also leave it smaller and weighed."""
+
+import math
+import operator
+from typing import NamedTuple
+
+from fastpoly.cover.engines.finding import tuning
+from fastpoly.cover.engines.finding.attempts import Steps, to_the_end
+from fastpoly.cover.engines.finding.scaling import Scaling, refutes, rounded
+from fastpoly.cover.engines.finding.sealing import Sealing
+from fastpoly.cover.model import Model
+
+_PRECISION = 1 << 20  # the largest weight of a colouring
+
+
+def strike(model: Model) -> Steps[Sealing]:
+    sealing = Sealing(model)
+    yield from to_the_end(sealing, tuning.SEALING_RATE, tuning.SEALING_STEPS * model.n_entries)
+    return sealing
+
+
+class _Rounds(NamedTuple):
+    """A scaling as a kernel that ends after some rounds."""
+
+    scaling: Scaling
+    first: int
+    rounds: int
+
+    @property
+    def work(self) -> int:
+        return self.scaling.work - self.first
+
+    def run(self, effort: int) -> bool:
+        return self.scaling.run(effort, self.rounds)
+
+
+class Weighing:
+    """Scales a model's weights, and looks at whether their drift is a colouring that refutes it."""
+
+    def __init__(self, model: Model) -> None:
+        self._model, self._scaling = model, Scaling(model)
+        self.weights = [0.0] * model.n_items
+        self.coloring: list[float] | None = None  # by item; the largest is 1 or -1
+
+    def run(self, rounds: int, settled: float = tuning.SETTLED_ERROR) -> Steps[bool]:
+        """Go on to so many rounds in all. True if there is a colouring."""
+        scaling, model = self._scaling, self._model
+        while self.coloring is None and scaling.rounds < rounds and scaling.error > settled:
+            goal = min(scaling.rounds * 3 // 2 + 6, rounds)
+            yield from to_the_end(_Rounds(scaling, scaling.work, goal), tuning.SCALING_RATE)
+            before, self.weights = self.weights, scaling.logarithms()
+            drift = list(map(operator.sub, self.weights, before))
+            largest = max(map(abs, drift), default=0) or math.inf
+            if refutes(model, rounded(drift, _PRECISION / largest)):
+                self.coloring = [weight / largest for weight in drift]
+            yield model.n_entries / 3 + 30 * model.n_items
+        return self.coloring is not None

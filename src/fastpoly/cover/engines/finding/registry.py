@@ -1,0 +1,90 @@
+"""The attempts at one solution of a model, with the share of each and when it joins."""
+
+from __future__ import annotations
+
+from itertools import islice
+
+from fastpoly.cover.engines.backtrack.restarts import restarts
+from fastpoly.cover.engines.finding import proofs, tuning
+from fastpoly.cover.engines.finding.attempts import Attempt, Entrant, Found, efforts, to_the_end, translated
+from fastpoly.cover.engines.finding.beams import Beams, narrowest
+from fastpoly.cover.engines.finding.matching import Matching
+from fastpoly.cover.engines.finding.quest import Quest
+from fastpoly.cover.engines.jobs import discover_orders
+from fastpoly.cover.engines.learning.learner import CoverLearner
+from fastpoly.cover.engines.turns import Cover, dive_steps
+
+
+def entrants(quest: Quest) -> list[Entrant[Cover]]:
+    matching = Matching(quest.model, quest.stream())
+    if matching.suits:
+        return [Entrant("a matching", _match(matching), tuning.PREPARING_SHARE)]
+    # Without a seed, a first walk has had its turn already.
+    delay = 0 if quest.seed is None else dive_steps(quest.model) / tuning.RESTARTS_SHARE
+    return [
+        Entrant("restarts", restarts(quest.model, quest.seed), tuning.RESTARTS_SHARE),
+        Entrant("a sealed item", _prepare(quest), tuning.PREPARING_SHARE, delay),
+        *(quest.specialists(quest) if quest.specialists else ()),
+    ]
+
+
+def _match(matching: Matching) -> Attempt[Cover]:
+    yield from to_the_end(matching)
+    return Found(None if matching.failed else matching.options())
+
+
+def _prepare(quest: Quest) -> Attempt[Cover]:
+    """Strike out what seals an item off, and leave the smaller model to the attempts that gain by that."""
+    sealing = yield from proofs.strike(quest.model)
+    if sealing.starved >= 0:
+        return Found(None)
+    live = sealing.live() if sealing.struck else None
+    if live is not None:
+        quest = quest._replace(model=quest.model.select(live))
+        yield 2 * quest.model.n_entries
+    following = [
+        Entrant("clause learning", _learn(quest), tuning.LEARNING_SHARE, 2 * quest.model.n_entries),
+        Entrant("a weighted colouring", _weigh(quest), tuning.PREPARING_SHARE),
+    ]
+    return (
+        following
+        if live is None
+        else translated(following, lambda cover: tuple(map(live.__getitem__, cover)))
+    )
+
+
+def _weigh(quest: Quest) -> Attempt[Cover]:
+    weighing = proofs.Weighing(quest.model)
+    if (yield from weighing.run(tuning.FIRST_ROUNDS)):
+        return Found(None)
+    return [
+        Entrant("a beam", _beam(quest, weighing.weights), tuning.BEAM_SHARE),
+        Entrant("a weighted colouring", _weigh_on(weighing), tuning.WEIGHING_SHARE),
+    ]
+
+
+def _weigh_on(weighing: proofs.Weighing) -> Attempt[Cover]:
+    return Found(None) if (yield from weighing.run(tuning.MOST_ROUNDS)) else []
+
+
+def _beam(quest: Quest, weights: list[float]) -> Attempt[Cover]:
+    model, stations = quest.model, None
+    if model.n_colors:
+        return []
+    if quest.orders is not None:
+        stations = yield from narrowest(model, islice(quest.orders(), 1))
+    stations = stations or (yield from narrowest(model, discover_orders(model)))
+    if stations is None:
+        return []
+    return (yield from Beams(quest, stations, weights).search())
+
+
+def _learn(quest: Quest) -> Attempt[Cover]:
+    learner, charged = CoverLearner(quest.model, quest.stream()), 0
+    for effort in efforts():
+        cover = learner.find(int(effort / tuning.LEARNING_RATE))
+        yield (learner.work - charged) * tuning.LEARNING_RATE
+        charged = learner.work
+        if cover is not None or learner.finished:
+            break
+    return Found(cover)

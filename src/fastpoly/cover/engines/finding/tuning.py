@@ -1,0 +1,71 @@
+"""Constants."""
+
+# Looking for one solution: turns
+FIRST_TURN = 40_000  # an attempt's first turn; each later one is half as long again
+LONGEST_TURN = 1_500_000  # and none is longer than this
+TURN_OVERHEAD = 1_000  # what passing the turn on costs
+STEPS_ALONE = 4_000_000  # a search that is over by then starts no thread
+
+# Looking for one solution: what a step of each kernel is worth
+LEARNING_RATE = 8
+SEALING_RATE = 2.5
+SCALING_RATE = 1.5
+COUNTING_RATE = 2
+
+# Looking for one solution: shares of the steps
+RESTARTS_SHARE = 0.25
+PREPARING_SHARE = 4  # striking out and weighing, which the best attempts wait for
+WEIGHING_SHARE = 0.25  # the search for a weighted colouring, after that
+LEARNING_SHARE = 0.7
+BEAM_SHARE = 2
+COUNT_SHARE = 0.3
+COUNT_RUSH = 16  # a count that is within reach gets so many times its share
+COUNT_REACH = 10  # which it is if what it has left is at most so many times its clock
+
+# Looking for one solution: proofs
+SEALING_STEPS = 40  # the most, for each entry of the model
+FIRST_ROUNDS = 24  # of scaling, before the weights are first used
+MOST_ROUNDS = 20_000  # after which no colouring is expected
+SETTLED_ERROR = 1e-4  # weights that change by less in a round are those of a fractional cover
+
+# Looking for one solution: beams
+EDGE_RANK = 64  # of one edge of the perimeter
+WEIGHT_RANK = 64  # of covering an item whose factor is twice as large
+NOISE_RANK = 200  # with a seed, each option's rank gains a random number below this
+BLAME_RANK = 48  # what an item gains for each use that a beam still needed at its end
+FIRST_WIDTH = 8
+WIDENING = 3  # each beam is so many times as wide as the one before
+SLOW_WIDENING = 1.3  # or so many, where beams learn from each other which pieces are awkward
+TAIL = 5  # one part in so many of a scan, the last, is searched so many times as widely
+MENDING = 1  # the steps spent on mending a beam's best state, over those of the beam
+LEAST_PATCH = 8  # options that mending takes back
+BEAM_MEMORY = 384 << 20
+COUNT_MEMORY = 256 << 20
+MOST_THREADS = 8  # there are seldom more attempts than this
+PLANNING_STEPS = 20  # for each entry of a model: what choosing an engine costs
+ORDERS_TRIED = 2  # of the owner's, in choosing an engine to list with
+LISTER_GAIN = 1.25  # the listing engine's share grows by this factor with each solution that it did not find
+SURE_SHARE = 12  # a walk's, once a count has met a solution in the same tree
+
+# Looking for one tiling
+SIDE_MEMORY = 64 << 20  # of a beam on a block or a quotient
+NUMBERING_STEPS = 30_000  # what setting up a small tiling costs
+VARIETY_STEPS = 8_000  # for each cell: how long a seed holds back the methods whose tilings repeat themselves
+VALLEY_SHARE = 8
+VALLEY_STEPS = 300_000  # the shortest of the restarted searches
+SYMMETRIC_SHARE = 1.5
+MOST_SYMMETRIES = 3
+QUOTIENT_STEPS = 1_500  # for each placement: what building a quotient costs
+LONGEST_QUOTIENT = 60_000_000  # a quotient that would take longer is not built
+BLOCKS_SHARE = 2
+LEAST_BLOCKED = 150  # cells of a board that is worth cutting into blocks
+PLENTY = 4  # pieces of one kind that can be shared among blocks
+FIRST_BLOCK = 72  # the cells of the largest block of the first round; two rounds double it
+BLOCK_STEPS = 300_000  # that a block gets in the first round; each round doubles them
+KEYSTONE_GAIN = 8  # a block that would complete the board gets so many times the steps
+PEELING_SHARE = 0.7  # beside 1 for the search for blocks
+PEELING_STEPS = 300  # for each cell of the board: what the rest of it gets in the first round
+PATIENCE = 1_000_000  # for each cell of the board: how long peeling waits for a first block
+GRID_CELLS = 100_000  # cells looked at in choosing the block of a grid
+HEAD_START = 2_000  # cells of a board on which the attempts that need no model go first
+HEAD_START_STEPS = 400  # and their steps, for each cell

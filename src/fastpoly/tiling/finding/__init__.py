@@ -1,0 +1,1 @@
+"""Ways to find one tiling, or to prove that there is none, that need the geometry."""

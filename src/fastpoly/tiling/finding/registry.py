@@ -1,0 +1,103 @@
+"""The attempts at one tiling that need the geometry. The others are those of any exact cover."""
+
+import math
+from collections.abc import Iterable
+from functools import partial
+
+from fastpoly.cover.engines.finding import registry, tuning
+from fastpoly.cover.engines.finding.attempts import Entrant, Found, Steps, interleave, translated
+from fastpoly.cover.engines.finding.quest import Quest
+from fastpoly.cover.engines.finding.walking import walk
+from fastpoly.cover.engines.jobs import general_engine, walker
+from fastpoly.cover.engines.turns import Cover, dive_steps
+from fastpoly.cover.planning.racing import race
+from fastpoly.errors import InputError
+from fastpoly.search import Watch
+from fastpoly.tiling.checking import check_tiling
+from fastpoly.tiling.decoding import Decoder
+from fastpoly.tiling.finding import blocks, bricks, symmetric
+from fastpoly.tiling.numbering import Numbering
+from fastpoly.tiling.proofs import why_not
+from fastpoly.tiling.solution import Placement, Solution
+from fastpoly.tiling.statement import Statement
+
+
+def without_model(
+    numbering: Numbering, seed: int | None, nested: bool = False
+) -> list[Entrant[list[Placement]]]:
+    """Those that need no list of placements. They leave out the pieces that are placed already."""
+    entrants: list[Entrant[list[Placement]]] = []
+    if bricks.suits(numbering):
+        entrants.append(
+            Entrant("the narrowest valley", bricks.fill_valleys(numbering, seed), tuning.VALLEY_SHARE)
+        )
+    if not nested and blocks.suits(numbering):
+        attempt = blocks.Blocks(numbering, partial(_tile_part, seed), seed).search()
+        # A seed asks for variety, of which copies of one block have little.
+        delay = 0 if seed is None else tuning.VARIETY_STEPS * numbering.area
+        entrants.append(Entrant("blocks", attempt, tuning.BLOCKS_SHARE, delay))
+    return entrants
+
+
+def head_start(numbering: Numbering, watch: Watch, seed: int | None) -> Found[list[Placement]] | None:
+    """On a large board they get as many steps as the model would take, or all if it is past its limit."""
+    entrants = without_model(numbering, seed)
+    if seed is not None and not numbering.is_oversized:
+        return None
+    most = (
+        math.inf
+        if numbering.is_oversized and bricks.suits(numbering)
+        else tuning.HEAD_START_STEPS * numbering.area
+    )
+    return race(entrants, watch, most)
+
+
+def solution_of(numbering: Numbering, placements: list[Placement]) -> Solution:
+    try:
+        return Solution(numbering.statement.board, check_tiling(numbering.statement, placements))
+    except InputError as error:
+        raise AssertionError(
+            f"a search gave pieces that are no tiling ({error}); please report this input"
+        ) from None
+
+
+def specialists(numbering: Numbering, quest: Quest, nested: bool = False) -> list[Entrant[Cover]]:
+    entrants = translated(without_model(numbering, quest.seed, nested), partial(cover_of, numbering))
+    if symmetric.suits(numbering):
+        delay = symmetric.cost(numbering) + (
+            0 if quest.seed is None else tuning.VARIETY_STEPS * numbering.area
+        )
+        entrants.append(Entrant("a symmetric tiling", symmetric.symmetric(numbering, quest.seed), 1, delay))
+    return entrants
+
+
+def cover_of(numbering: Numbering, placements: Iterable[Placement]) -> Cover:
+    """The options of these placements, and of the cells that they leave empty."""
+    number = {cell: index for index, cell in enumerate(numbering.cells)}
+    kind_of, empty = numbering.statement.kind_numbers(), len(numbering.statement.kinds)
+    parts = [(kind_of[piece], list(map(number.pop, cells))) for piece, cells in placements]
+    parts += [(empty, [cell]) for cell in number.values()]
+    options = [numbering.placements.find(kind, cells) for kind, cells in parts]
+    return tuple(sorted(option for option in options if option is not None))
+
+
+def _tile_part(seed: int | None, statement: Statement, most: float) -> Steps[Found[list[Placement]] | None]:
+    """A block, or what blocks leave of a board."""
+    numbering = Numbering(statement)
+    yield tuning.NUMBERING_STEPS
+    if not statement.kinds or why_not(numbering, thorough=False):
+        return Found(None)
+    if numbering.is_oversized:
+        return (yield from interleave(without_model(numbering, seed, nested=True), most))
+    model = numbering.model
+    opener = walker(model, general_engine(model))
+    yield tuning.NUMBERING_STEPS + 10 * model.n_entries
+    cover = yield from walk(opener, dive_steps(model))
+    found: Found[Cover] | None = Found(cover)
+    if not opener.finished and cover is None:
+        own = partial(specialists, numbering, nested=True)
+        quest = Quest(model, numbering.orders, seed, lambda: numbering.cells, own, memory=tuning.SIDE_MEMORY)
+        found = yield from interleave(registry.entrants(quest), most)
+    if found is None:
+        return None
+    return Found(None if found.solution is None else list(Decoder(numbering).placements(found.solution)))

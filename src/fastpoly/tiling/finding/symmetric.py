@@ -1,0 +1,67 @@
+"""Looking for a symmetric tiling first: half of the board, or a quarter, is a far smaller search."""
+
+from collections.abc import Iterator
+
+from fastpoly.cover.engines.finding import registry, tuning
+from fastpoly.cover.engines.finding.attempts import Attempt, Entrant, Found, interleave
+from fastpoly.cover.engines.finding.quest import Quest
+from fastpoly.cover.engines.turns import Cover
+from fastpoly.search import Watch
+from fastpoly.tiling import division, symmetry
+from fastpoly.tiling.numbering import Numbering
+from fastpoly.tiling.symmetry import Symmetry
+
+
+def cost(numbering: Numbering) -> float:
+    return tuning.QUOTIENT_STEPS * numbering.model.n_options
+
+
+def suits(numbering: Numbering) -> bool:
+    """A piece that is used once would have to be its own image."""
+    return numbering.bounds.count((1, 1)) <= 2 and cost(numbering) < tuning.LONGEST_QUOTIENT
+
+
+def symmetric(numbering: Numbering, seed: int | None) -> Attempt[Cover]:
+    """A mirror cuts the board into two halves that are tiled apart, as blocks are, so only turns are tried."""
+    group = symmetry.symmetries(numbering, complete=False)
+    members = sorted((member for member, _ in symmetry.conjugacy_classes(group)), key=_fixed_cells)
+    members = [member for member in members if _is_turn(numbering, member)][: tuning.MOST_SYMMETRIES]
+    yield 100 * len(group) * numbering.area
+    share = tuning.SYMMETRIC_SHARE / max(len(members), 1)
+    return [
+        Entrant("a symmetric tiling", _kept_by(numbering, member, seed), share, place * cost(numbering))
+        for place, member in enumerate(members)
+    ]
+
+
+def _fixed_cells(member: Symmetry) -> int:
+    return sum(cell == image for cell, image in enumerate(member.cells))
+
+
+def _is_turn(numbering: Numbering, member: Symmetry) -> bool:
+    """Whether few cells lie next to their images, as all those along a mirror do."""
+    cells = numbering.cells
+    near = sum(
+        sum(abs(a - b) for a, b in zip(cells[cell], cells[image], strict=True)) <= 1
+        for cell, image in enumerate(member.cells)
+    )
+    return near <= 4 or (numbering.dimensions == 3 and near**2 <= numbering.area)
+
+
+def _kept_by(numbering: Numbering, member: Symmetry, seed: int | None) -> Attempt[Cover]:
+    model, order = division.quotient(numbering, division.Part(None, [], 1), member, Watch())
+    yield cost(numbering)
+    quest = Quest(model, lambda: [order], seed, memory=tuning.SIDE_MEMORY)
+    found = yield from interleave(registry.entrants(quest))
+    if found is None or found.solution is None:
+        return []
+    orbits = list(_disjoint_orbits(numbering, member))
+    return Found(tuple(sorted(option for chosen in found.solution for option in orbits[chosen])))
+
+
+def _disjoint_orbits(numbering: Numbering, member: Symmetry) -> Iterator[list[int]]:
+    """The options of the quotient."""
+    for orbit in division._orbits(numbering, division.Part(None, [], 1), member):
+        cells = [cell for option in orbit for cell in numbering.placements.get(option)[1]]
+        if len(set(cells)) == len(cells):
+            yield orbit
