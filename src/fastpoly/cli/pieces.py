@@ -24,7 +24,7 @@ _CAPTION_COUNT = re.compile(r"(?:^|[\s(])(?:[x×] ?(\d+)|(\d+) ?(?:[x×]|copies|
 def pieces_of(arguments: Sequence[str], lattice: str = "square") -> list[Listed]:
     """The `pieces` of a Tiling."""
     entries = (entry for argument in arguments for entry in _read_argument(argument, lattice))
-    return _bounded(entries)
+    return _bounded(read_pieces(entries))
 
 
 def _read_argument(argument: str, lattice: str) -> list[Listed]:
@@ -51,7 +51,7 @@ def _bounded(entries: Iterator[Listed]) -> list[Listed]:
 def _read_file(text: str, lattice: str) -> list[Listed]:
     """Drawings, between blank lines or captions or side by side, and lines of pieces as in a string."""
     check_length(text)
-    entries = _bounded(_entries(_text.lines(text), lattice))
+    entries = _bounded(read_pieces(_entries(_text.lines(text), lattice)))
     if not entries:
         raise InputError("it holds no piece")
     return entries

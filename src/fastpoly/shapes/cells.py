@@ -100,6 +100,8 @@ def _from_nested(members: list[Sequence[Any]], what: str) -> list[Cell]:
             f"lists of {len(members[0])} numbers could be cells or rows of a mask: "
             "write cells as tuples, or a mask with True and False"
         )
+    marked = sum(row.count(1) for _, row in rows if type(row) is list and {int, bool} >= set(map(type, row)))
+    within_limit(marked, MAX_CELLS, f"cells in a {what}")
     cells = []
     for place, row in rows:
         for x, value in enumerate(row):

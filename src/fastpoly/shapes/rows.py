@@ -24,7 +24,7 @@ _MAX_ROWS = 2 * MAX_CELLS  # each may be a layer, with a blank line after it
 _LONGEST_TITLE = 1000
 _NO_CELL = ' \t\r\n,;"/\xa0\u3000'  # in a position
 _CAPTIONS = re.compile(rf" *({_text.CAPTION.pattern}[ ,;\t]*)+", re.IGNORECASE)
-_LAYER_END = re.compile(r"\n[ \r]*\n|\r *\r|/ */|[lL]ayer|[-─]")
+_LAYER_END = re.compile(r"\n[ \r]*\n|\r *\r|/ */|[lL]ayer|[+─]")
 _SIZE = re.compile(r"\d+( ?[x×] ?\d+)+", re.IGNORECASE)
 
 
@@ -91,13 +91,14 @@ def _check_size(text: str, is_position: bool) -> None:
         return
     if rows > MAX_EXTENT + _LONGEST_TITLE and not _LAYER_END.search(text):
         within_limit(rows, MAX_EXTENT, "rows in one layer of a picture")
-    body = text[_LONGEST_TITLE:]
+    title = text[:_LONGEST_TITLE]
+    body = text[len(title) :] if _text.has_word(title) else text
     if is_position:
         marks = 0 if _text.is_framed(text) else len(body) - sum(map(body.count, _NO_CELL))
     else:
         inked = set(body).difference(_NO_CELL, GAPS, HOLLOW, DARK)
         marks = max(map(body.count, list(filter(is_cell_mark, inked))[:8]), default=0)
-        if set(text[:_LONGEST_TITLE]) <= set(_NO_CELL + GAPS) and not inked:
+        if set(title) <= set(_NO_CELL + GAPS) and not inked:
             raise no_cell("." in text)
     within_limit(marks, MAX_CELLS, "cells")
 

@@ -10,10 +10,12 @@ from fastpoly import _text
 from fastpoly._checks import show, within_limit
 from fastpoly.cover.bounds import UNLIMITED, Bounds, bounds_of
 from fastpoly.errors import InputError
-from fastpoly.shapes import Board, Shape, box, is_picture, members, names, pictures
+from fastpoly.shapes import Board, Shape, box, is_picture, members, names
+from fastpoly.shapes.forms import MAX_CELLS
 
 _LONGEST_COUNT = 18
 _MAX_CHARACTERS = 1 << 22  # of a string or a file of pieces
+_MOST_WORDS = 1 << 16
 _BLOCK = re.compile(r"[0-9]{1,18}([xX×][0-9]{1,18}){1,2}")
 
 
@@ -25,6 +27,13 @@ class Listed(NamedTuple):
 
 def read_pieces(pieces: Any, lattice: str = "square") -> Iterator[Listed]:
     """Names, pictures and cells are read on `lattice`. A Shape keeps its own."""
+    cells = 0
+    for entry in _read_all(pieces, lattice):
+        within_limit(cells := cells + len(entry.piece), MAX_CELLS, "cells in all pieces together")
+        yield entry
+
+
+def _read_all(pieces: Any, lattice: str) -> Iterator[Listed]:
     if isinstance(pieces, Mapping):
         for key, count in pieces.items():
             yield from counted(_read_one(key, lattice), bounds_of(count, f"the piece {show(key)}"), key)
@@ -86,16 +95,19 @@ def check_length(text: str) -> None:
 
 def is_drawn(text: str, lattice: str) -> bool:
     """Whether `text` is a picture. O1 and 1x10 name pieces, although they are all marks of one."""
+    check_length(text)
     if "#" in text and not text.strip("#./"):
         return True
-    return (pictures.is_picture(text) if lattice == "square" else is_picture(text, lattice)) and not any(
+    return is_picture(text, lattice) and not any(
         names.named_form(word) or _BLOCK.fullmatch(word) for word in set(text.split())
     )
 
 
 def _read_string(text: str, lattice: str) -> Iterator[Listed]:
     check_length(text)
-    if names.FORMS.keys() >= set(words := text.split()):  # the usual case needs none of the care below
+    words = text.replace(",", " ").split(maxsplit=_MOST_WORDS)
+    within_limit(len(words), _MOST_WORDS, "pieces in a list (give a count instead of repeating one)")
+    if names.FORMS.keys() >= set(words):  # the usual case needs none of the care below
         yield from (Listed(Shape(word, lattice), None) for word in words)
         return
     drawn = is_drawn(text, lattice)

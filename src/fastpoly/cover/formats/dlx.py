@@ -7,10 +7,10 @@ from itertools import count, dropwhile, takewhile
 from typing import NamedTuple
 
 from fastpoly import _text
-from fastpoly._checks import show
+from fastpoly._checks import show, within_limit
 from fastpoly.cover.bounds import Bounds
 from fastpoly.cover.colored import Colored
-from fastpoly.cover.encoding import ONCE, SECONDARY, Encoding
+from fastpoly.cover.encoding import MAX_ITEMS, ONCE, SECONDARY, Encoding
 from fastpoly.errors import InputError
 
 _LONGEST_NAME = 8
@@ -60,6 +60,8 @@ def _words(text: str | bytes) -> list[_text.Row]:
     """The words of each line that is neither blank nor a comment."""
     lines = [(n, line) for n, line in _text.lines(text) if line.strip() and line.lstrip()[0] != "|"]
     lines = list(dropwhile(lambda line: line[1].lstrip().startswith("//"), lines))
+    if lines and "  " not in lines[0][1]:
+        within_limit(lines[0][1].count(" "), MAX_ITEMS, "items")
     # A name may hold a comma, so only a line of items with no space in it is taken for a spreadsheet's.
     if lines and len(lines[0][1].split()) == 1 and any(line != lines[0][1] for _, line in lines):
         rows = _text.table(lines) if _text.table(lines[:1]) else None

@@ -35,6 +35,8 @@ class Layout(NamedTuple):
 def lay_out(lines: Sequence[Line]) -> Layout:
     """The grid in `lines`, below any title. In a grid of one line, slashes end the rows."""
     lines = [(number, as_typed(line)) for number, line in lines]
+    if (commas := sum(line.count(",") + line.count("[") for _, line in lines)) > 3 * MAX_CELLS + 2:
+        check_area(commas // 2)  # before the time goes into splitting so many
     if (framed := frame(lines)) is not None:
         style = Style.RULED if framed.is_table else Style.EXACT
         return Layout(list(lines), style, framed.rows, False, framed.outlines or frozenset())
