@@ -107,9 +107,9 @@ def test_branching_alone(steps):
         standing = watched(model, costs, least)
         relaxation = Relaxation(model, standing.scaled)
         relaxation.run(steps, 0)
-        optimizing.take_turns(
-            [optimizing.branching(standing, relaxation, 1, rng.choice([0, MEMORY]))], standing, Watch()
-        )
+        counted = [item for item, low in enumerate(memoryview(model.data[0]).cast("i")) if low >= 0]
+        method = optimizing.branching(standing, relaxation, counted, 1, rng.choice([0, MEMORY]))
+        optimizing.take_turns([method], standing, Watch())
         assert (standing.best in expected and standing.cost == least) if expected else standing.best is None
 
 

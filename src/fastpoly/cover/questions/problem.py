@@ -29,6 +29,8 @@ class Reduction(NamedTuple, Generic[S, P]):
     orders: Callable[[], Iterable[bytes]] | None = None  # ways to scan the model, the likeliest first
     given: Sequence[P] = ()  # parts that every solution holds, and that no option stands for
     gaps: Container[int] = ()  # the options that only leave a cell empty, and stand for no part
+    # The other options, in groups whose parts are worth the same unless the objective is a function.
+    kinds: Callable[[], Iterable[Sequence[int]]] | None = None
 
     def parts(self, watch: Watch) -> Iterator[tuple[int, P]]:
         """Each option that stands for a part, with that part."""
@@ -187,8 +189,14 @@ class CoverProblem(Problem[S], Generic[S, P, G]):
         if reduction := self._reduction(watch):
             fixed = sum(map(cost, reduction.given))
             costs = [0] * reduction.model.n_options
-            for option, part in reduction.parts(watch):
-                costs[option] = cost(part)
+            if reduction.kinds and not callable(objective):
+                for options in filter(None, reduction.kinds()):
+                    each = cost(reduction.part(options[0]))
+                    for option in options:
+                        costs[option] = each
+            else:
+                for option, part in reduction.parts(watch):
+                    costs[option] = cost(part)
 
             def value_of(total: int) -> int:
                 return sign * (total + fixed)

@@ -1,4 +1,8 @@
-"""Branch and bound for any model: take an option or ban it, and drop a node whose relaxation costs too much."""
+"""Branch and bound for any model: split a node in two, and drop one whose relaxation costs too much.
+
+It first splits the range of a counted item that the relaxation uses by a fraction, since how many of each piece
+there are says more than where one lies. After that it takes an option, or bans it.
+"""
 
 cimport cython
 from libc.stdint cimport INT64_MAX, int64_t
@@ -12,8 +16,10 @@ cdef enum:
     NONE = -1
     STEPS_PER_LOOK = 4  # of the relaxation, between two looks at its floor
     MOST_STEPS = 24  # for one node; its children go on from there
+    MOST_STEPS_TO_SPLIT = 300  # for a node that may split a range, on which far more depends
 
 cdef double SETTLED = 1e-3  # a residual at which more steps would change little
+cdef double FRACTIONAL = 0.05  # uses that are further than this from a whole number
 cdef double LEAST_DOUBT = 0.1  # beside that of an option's fraction, which is at most about 1/4
 cdef double LEANING = 0.05  # towards options that the relaxation takes
 cdef double SLIGHT_URGENCY = 1e-3  # of an option that only lowers the cost
@@ -21,16 +27,18 @@ cdef double SLIGHT_URGENCY = 1e-3  # of an option that only lowers the cost
 
 cdef struct Level:
     int trail_size  # before the choice
-    int option
-    bint is_last  # the option has been taken, and is now banned
+    int option  # the first branch takes it, and the second bans it; NONE if they split an item's range
+    int item, low, high  # that item, and its range before
+    int middle  # the first branch uses it more often than this, and the second does not
+    bint is_last  # the search is in the second branch
     int64_t floor  # under both branches
 
 
 @cython.final
 cdef class Brancher:
-    """Brancher(relaxation, limit, memory). It owns the relaxation, and looks for covers that cost at most `limit`.
+    """Brancher(relaxation, limit, counted, memory). It owns the relaxation, and looks for covers within `limit`.
 
-    Of covers that differ only in options that cost 0 or more and that no item needs, it finds the least.
+    `counted` are primary items whose ranges it may split. It never adds to a cover an option that costs 0 or more.
     """
 
     cdef Arena arena
@@ -38,6 +46,8 @@ cdef class Brancher:
     cdef Model model
     cdef int* trail  # the options that are decided, oldest first
     cdef int trail_size, head  # those before `head` have been followed up
+    cdef int* counted
+    cdef int n_counted
     cdef Level* levels
     cdef int depth
     cdef float* saved  # the relaxation's warm start at each of the first `n_saved` levels
@@ -50,12 +60,20 @@ cdef class Brancher:
     cdef readonly bint finished
     cdef readonly int64_t nodes
 
-    def __cinit__(self, Relaxation relaxation not None, int64_t limit, Py_ssize_t memory):
+    def __cinit__(self, Relaxation relaxation not None, int64_t limit, list counted, Py_ssize_t memory):
         cdef Model model = relaxation.model
         cdef int item
+        cdef Py_ssize_t splits = 0
         self.arena, self.lp, self.model, self.limit = Arena(), relaxation, model, limit
         self.trail = <int*>self.arena.take(model.n_options, sizeof(int))
-        self.levels = <Level*>self.arena.take(model.n_options + 1, sizeof(Level))
+        self.counted = <int*>self.arena.take(len(counted), sizeof(int))
+        for item in counted:
+            if not 0 <= item < model.n_items or model.low[item] == SECONDARY:
+                raise ValueError("a counted item must be primary")
+            self.counted[self.n_counted] = item
+            self.n_counted += 1
+            splits += model.high[item] - model.low[item]
+        self.levels = <Level*>self.arena.take(model.n_options + splits + 1, sizeof(Level))
         self.warm_size = model.n_options + model.n_items
         self.n_saved = min(model.n_options, memory // ((self.warm_size + 1) * <Py_ssize_t>sizeof(float)))
         self.saved = <float*>self.arena.take(self.n_saved, self.warm_size * sizeof(float))
@@ -132,14 +150,14 @@ cdef class Brancher:
                 item = self.model.item[entry]
                 if self.lp.status[option] == BANNED:
                     fine &= self.keep_supplied(item)
-                elif self.model.low[item] == SECONDARY:
+                elif self.lp.low[item] == SECONDARY:
                     fine &= self.keep_color(item, self.model.mark[entry], option)
                 else:
                     fine &= self.keep_within(item)
         return fine
 
     cdef bint keep_within(self, int item) noexcept nogil:
-        cdef int place, room = self.model.high[item] - self.lp.used[item]
+        cdef int place, room = self.lp.high[item] - self.lp.used[item]
         if room < self.model.heaviest[item]:
             for place in range(self.model.user_start[item], self.model.user_start[item + 1]):
                 if self.lp.status[self.model.user[place]] == OPEN and self.model.user_mark[place] >= room:
@@ -147,7 +165,7 @@ cdef class Brancher:
         return room >= 0
 
     cdef bint keep_supplied(self, int item) noexcept nogil:
-        cdef int place, spare = self.lp.used[item] + self.lp.offered[item] - self.model.low[item]
+        cdef int place, spare = self.lp.used[item] + self.lp.offered[item] - self.lp.low[item]
         if spare == 0 and self.lp.offered[item]:
             for place in range(self.model.user_start[item], self.model.user_start[item + 1]):
                 if self.lp.status[self.model.user[place]] == OPEN:
@@ -177,7 +195,8 @@ cdef class Brancher:
     cdef void solve(self) noexcept nogil:
         """One step of this node's relaxation, and then perhaps its verdict."""
         self.lp.step()
-        cdef bint enough = self.lp.residual < SETTLED or self.lp.steps >= MOST_STEPS
+        cdef int most = MOST_STEPS_TO_SPLIT if self.may_split() else MOST_STEPS
+        cdef bint enough = self.lp.residual < SETTLED or self.lp.steps >= most
         if not enough and self.lp.steps % STEPS_PER_LOOK:
             return
         self.lp.certify()
@@ -199,17 +218,47 @@ cdef class Brancher:
             if not -slack <= self.lp.reduced[i] <= slack:
                 self.decide(self.lp.option[i], BANNED if self.lp.reduced[i] > 0 else TAKEN)
 
+    cdef inline bint may_split(self) noexcept nogil:
+        return self.n_counted and (self.depth == 0 or self.levels[self.depth - 1].option == NONE)
+
     cdef void branch(self) noexcept nogil:
-        cdef int option = self.choose()
+        cdef Level* level = self.levels + self.depth
         self.solving = False
-        if option == NONE:
-            self.solved = True
-            return
-        self.levels[self.depth] = Level(self.trail_size, option, False, self.floor_here)
+        level.trail_size, level.option, level.is_last, level.floor = self.trail_size, NONE, False, self.floor_here
+        if not (self.may_split() and self.choose_range(level)):
+            level.option = self.choose()
+            if level.option == NONE:
+                self.solved = True
+                return
         if self.depth < self.n_saved:
             memcpy(self.saved + self.depth * self.warm_size, self.lp.warm, self.warm_size * sizeof(float))
         self.depth += 1
-        self.decide(option, TAKEN)
+        if level.option == NONE:
+            self.narrow(level.item, level.middle + 1, level.high)
+        else:
+            self.decide(level.option, TAKEN)
+
+    cdef void narrow(self, int item, int low, int high) noexcept nogil:
+        self.lp.low[item], self.lp.high[item] = low, high
+        if not (self.keep_within(item) and self.keep_supplied(item)):
+            self.floor_here = INT64_MAX
+
+    cdef bint choose_range(self, Level* level) noexcept nogil:
+        """Fill in the counted item whose uses are furthest from a whole number. False if none is far."""
+        cdef int i, place, option, item
+        cdef double total, doubt, most = FRACTIONAL
+        for i in range(self.n_counted):
+            item = self.counted[i]
+            total = self.lp.used[item]
+            for place in range(self.model.user_start[item], self.model.user_start[item + 1]):
+                option = self.model.user[place]
+                if self.lp.status[option] == OPEN:
+                    total += self.lp.warm[option] * (1 + self.model.user_mark[place])
+            doubt = min(total - <int>total, <int>total + 1 - total)
+            if doubt > most and self.lp.low[item] < total < self.lp.high[item]:
+                most, level.item, level.middle = doubt, item, <int>total
+                level.low, level.high = self.lp.low[item], self.lp.high[item]
+        return most > FRACTIONAL
 
     cdef int choose(self) noexcept nogil:
         """An open option that an item needs or that would lower the cost; NONE if there is no such.
@@ -232,8 +281,8 @@ cdef class Brancher:
         cdef int entry, item
         for entry in range(self.model.start[option], self.model.start[option + 1]):
             item = self.model.item[entry]
-            if self.lp.used[item] < self.model.low[item]:
-                spare = self.lp.used[item] + self.lp.offered[item] - self.model.low[item]
+            if self.lp.used[item] < self.lp.low[item]:
+                spare = self.lp.used[item] + self.lp.offered[item] - self.lp.low[item]
                 total += 1 / (spare * spare)
         self.effort += 1 + (self.model.start[option + 1] - self.model.start[option]) // 2
         return total
@@ -244,6 +293,9 @@ cdef class Brancher:
         self.solving = False
         while self.depth and self.levels[self.depth - 1].is_last:
             self.depth -= 1
+            level = self.levels + self.depth
+            if level.option == NONE:
+                self.lp.low[level.item], self.lp.high[level.item] = level.low, level.high
         if self.depth == 0:
             self.finished = True
             return
@@ -255,4 +307,7 @@ cdef class Brancher:
         if self.depth <= self.n_saved:
             memcpy(self.lp.warm, self.saved + (self.depth - 1) * self.warm_size, self.warm_size * sizeof(float))
         self.head, self.floor_here, level.is_last = self.trail_size, level.floor, True
-        self.decide(level.option, BANNED)
+        if level.option == NONE:
+            self.narrow(level.item, level.low, level.middle)
+        else:
+            self.decide(level.option, BANNED)

@@ -65,15 +65,19 @@ def _methods(
     standing: Standing, relaxation: Relaxation, orders: Orders, watch: Watch, memory: int
 ) -> list[Turns]:
     stations = narrowest(standing.model, orders, watch)
+    counted = _counted(standing.model, stations.order if stations else b"")
     if stations is None:
-        return [pricing(standing, relaxation, lambda: None), branching(standing, relaxation, 1, memory)]
+        return [
+            pricing(standing, relaxation, lambda: None),
+            branching(standing, relaxation, counted, 1, memory),
+        ]
     scans = Scans(standing, relaxation, stations, memory // 8 * 7)
     toll = constants.BRANCHING_TOLLS[orders is not None]
     return [
         pricing(standing, relaxation, scans.reprice),
         scans.beams(),
         scans.sieves(),
-        branching(standing, relaxation, toll, memory // 8),
+        branching(standing, relaxation, counted, toll, memory // 8),
     ]
 
 
@@ -89,11 +93,15 @@ def pricing(standing: Standing, relaxation: Relaxation, priced: Callable[[], Non
         yield constants.RELAXATION_TOLL * (relaxation.work - before)
 
 
-def branching(standing: Standing, relaxation: Relaxation, toll: float, memory: int) -> Turns:
+def branching(
+    standing: Standing, relaxation: Relaxation, counted: list[int], toll: float, memory: int
+) -> Turns:
     """It starts again, with twice the steps, for as long as the relaxation has better prices to start from."""
     for round_number in count():
         is_last = _is_solved(relaxation)
-        brancher = Brancher(Relaxation(standing.model, standing.scaled, relaxation), standing.limit, memory)
+        brancher = Brancher(
+            Relaxation(standing.model, standing.scaled, relaxation), standing.limit, counted, memory
+        )
         while is_last or brancher.work < constants.TURN << round_number or _is_far_on(brancher):
             before, brancher.limit = brancher.work, standing.limit
             brancher.run(constants.TURN)
@@ -101,6 +109,13 @@ def branching(standing: Standing, relaxation: Relaxation, toll: float, memory: i
             standing.raise_floor(brancher.floor(), "branching")
             yield (1 if _is_far_on(brancher) else toll) * (brancher.work - before)
         del brancher
+
+
+def _counted(model: Model, order: bytes) -> list[int]:
+    """The items that act as a tiling's pieces do: they have a range, no place in the scan, and are few."""
+    low, high, places = (memoryview(data).cast("i") for data in (*model.data[:2], order))
+    ranged = {item for item in range(model.n_items) if 0 <= low[item] < high[item]}.difference(places)
+    return sorted(ranged) if 2 * len(ranged) <= model.n_items else []
 
 
 def _is_solved(relaxation: Relaxation) -> bool:

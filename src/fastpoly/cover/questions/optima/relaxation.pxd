@@ -32,6 +32,8 @@ cdef class Relaxation:
 
     # The choices so far, which the owner makes. `load` takes them in.
     cdef uint8_t* status  # by option
+    cdef int* low  # by item: its bounds, within those of the model
+    cdef int* high
     cdef int* used  # by item: the uses by taken options
     cdef int* offered  # by item: the uses by open options
 

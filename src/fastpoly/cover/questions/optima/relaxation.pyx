@@ -78,6 +78,8 @@ cdef class Relaxation:
         self.arena, self.model, self.dearest = arena, model, largest_price(model)
         self.cost, self.reduced = <int64_t*>arena.take(n, sizeof(int64_t)), <int64_t*>arena.take(n, sizeof(int64_t))
         self.used, self.offered = <int*>arena.take(m, sizeof(int)), <int*>arena.take(m, sizeof(int))
+        self.low = <int*>memcpy(arena.take(m, sizeof(int)), model.low, m * sizeof(int))
+        self.high = <int*>memcpy(arena.take(m, sizeof(int)), model.high, m * sizeof(int))
         for option in range(n):
             self.cost[option] = costs[option]
             if not -self.dearest < self.cost[option] < self.dearest:
@@ -124,7 +126,7 @@ cdef class Relaxation:
         for item in range(self.model.n_items):
             self.row[item] = -1
             if self.offered[item] and (
-                self.used[item] < self.model.low[item] or self.used[item] + self.offered[item] > self.model.high[item]
+                self.used[item] < self.low[item] or self.used[item] + self.offered[item] > self.high[item]
             ):
                 value = self.offer[self.n_rows] = self.warm[self.model.n_options + item]
                 self.prices[self.n_rows] = Variable(value, value, value, SAFE_STEP / self.offered[item])
@@ -175,7 +177,7 @@ cdef class Relaxation:
                     load_on[entries[entry]] += value
         for i in range(self.n_rows):
             variable, item = self.prices + i, self.item[i]
-            need, room = self.model.low[item] - self.used[item], self.model.high[item] - self.used[item]
+            need, room = self.low[item] - self.used[item], self.high[item] - self.used[item]
             size = variable.step * weight
             gain, value = variable.point - size * load_on[i], 0
             if need > 0:
@@ -219,9 +221,9 @@ cdef class Relaxation:
             item = self.item[i]
             price = self.price[i] = <int64_t>min(max(self.prices[i].value * self.unit, -limit), limit)
             if price > 0:
-                floor += price * max(self.model.low[item] - self.used[item], 0)
+                floor += price * max(self.low[item] - self.used[item], 0)
             else:
-                floor += price * min(self.model.high[item] - self.used[item], self.offered[item])
+                floor += price * min(self.high[item] - self.used[item], self.offered[item])
         for i in range(self.n_columns):
             reduced = self.cost[self.option[i]]
             for entry in range(self.start[i], self.start[i + 1]):
