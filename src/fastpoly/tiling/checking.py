@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 from itertools import islice
 from typing import TypeAlias
 
@@ -13,6 +12,7 @@ from fastpoly.shapes.cells import checked_cells
 from fastpoly.shapes.forms import Cell, Form
 from fastpoly.tiling.pieces import orbit_of
 from fastpoly.tiling.placing.rules import Rules
+from fastpoly.tiling.placing.lazy import lazy
 from fastpoly.tiling.solution import Placement
 from fastpoly.tiling.statement import Statement
 
@@ -82,11 +82,11 @@ class Fitter:
                 return frozenset(checked_cells(list(map(tuple, members))))
         raise InputError(f"a part is a Placement or a collection of cells, not {show(given)}")
 
-    @cached_property
+    @lazy
     def _by_form(self) -> dict[Form, int]:
         return {form: number for number, kind in enumerate(self._statement.kinds) for form in kind.forms}
 
-    @cached_property
+    @lazy
     def _rules(self) -> Rules:
         return Rules(self._statement)
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from fastpoly._checks import within_limit
 from fastpoly.render.drawing import MAX_CELLS
-from fastpoly.shapes import Board, Shape, geometry, layout_of, picture_of
+from fastpoly.shapes import SQUARE, Board, Shape, geometry, layout_of, picture_of
 from fastpoly.shapes.forms import Cell
 from fastpoly.tiling.placing.wrapping import Seams
 from fastpoly.tiling.position import connected_groups
@@ -68,10 +68,14 @@ def as_position(board: Board, placements: tuple[Placement, ...]) -> str:
     layout = layout_of(board)
     layers, rows, cols = geometry.extents(layout.form)
     within_limit(layers * rows * cols, MAX_CELLS, "cells in a picture")
-    grid = [[[" "] * cols for _ in range(rows)] for _ in range(layers)]
+    gap = " " if layout.lattice is SQUARE else "-"
+    grid = [[[gap] * cols for _ in range(rows)] for _ in range(layers)]
     for (layer, row, col), mark in zip(geometry.coordinates(layout.form, 3), marks.values(), strict=True):
         grid[layer][row][col] = mark
-    return "\n\n".join("\n".join("".join(row).rstrip() for row in layer) for layer in grid)
+    _, (stagger, _), _ = layout.lattice.tiles.steps
+    space = " " if stagger else ""
+    lines = [[(space * y + space.join(row)).rstrip() for y, row in enumerate(layer)] for layer in grid]
+    return "\n\n".join(map("\n".join, lines))
 
 
 def _letters(board: Board, placements: tuple[Placement, ...]) -> list[str]:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 
 from fastpoly._checks import within_limit
 from fastpoly.cover.encoding import ONCE, make_model
@@ -16,6 +15,7 @@ from fastpoly.tiling.placements import Placements
 from fastpoly.tiling.placing import orders
 from fastpoly.tiling.placing.rules import Rules, usable_forms
 from fastpoly.tiling.placing.stamping import Stamper
+from fastpoly.tiling.placing.lazy import lazy
 from fastpoly.tiling.solution import Placement
 from fastpoly.tiling.statement import Statement
 
@@ -47,12 +47,12 @@ class Numbering:
         if self.has_gaps:
             self.kinds.append(self._empty_cell())
 
-    @cached_property
+    @lazy
     def is_oversized(self) -> bool:
         """Whether `placements` and `model` would be refused."""
         return self._stamper.entries(MAX_PLACED_CELLS) > MAX_PLACED_CELLS
 
-    @cached_property
+    @lazy
     def placements(self) -> Placements:
         if self._is_plain:
             return self._stamped()
@@ -68,18 +68,18 @@ class Numbering:
             self.watch.poll()
         return table.without(banned)
 
-    @cached_property
+    @lazy
     def n_placements(self) -> list[int]:
         """By kind. If `is_oversized`, these may be too high."""
         return self._stamper.most_by_kind() if self.is_oversized else self.placements.count_by_kind()
 
-    @cached_property
+    @lazy
     def cells(self) -> list[Cell]:
         """The user's coordinates of each cell."""
         order = sources(self._free.form, self.motion) if self._is_plain else _numbers(self._ranked[1][0])
         return list(map(self._free.cells().__getitem__, order))
 
-    @cached_property
+    @lazy
     def bounds(self) -> list[tuple[int, int]]:
         """How many of each kind there can be, once the areas of the others are allowed for."""
         kinds = [
@@ -92,7 +92,7 @@ class Numbering:
             (max(low, high - excess // size), min(high, low + spare // size)) for size, low, high in kinds
         ]
 
-    @cached_property
+    @lazy
     def counted(self) -> list[int]:
         """The kinds that get an item, after the cells. The area alone keeps the others within their bounds."""
         usable = [index for index, count in enumerate(self.n_placements) if count]
@@ -102,7 +102,7 @@ class Numbering:
         # The number of empty cells follows from the rest, but counting them stops a wasteful start early.
         return usable if self.has_gaps and limited == usable[:-1] else limited
 
-    @cached_property
+    @lazy
     def model(self) -> Model:
         """One option for each placement. It is valid only if no proof rules the problem out."""
         item_of_kind = [-1] * len(self.kinds)
@@ -132,18 +132,19 @@ class Numbering:
             return None
         return Placement(self.kinds[kind].piece, frozenset(map(self.cells.__getitem__, cells)))
 
-    @cached_property
+    @lazy
     def _stamper(self) -> Stamper:
         forms = usable_forms(self.kinds, self.area)
         if self._is_plain:
             return Stamper(self.form, forms, self.watch.poll)
         return Rules(self.statement).stamper(self._free, forms, self.watch.poll)
 
-    @cached_property
+    @lazy
     def _ranked(self) -> tuple[Placements, list[bytes]]:
         """Off a plain board: orders of the free cells, and the placements as the first order numbers them."""
         table = self._stamped()
-        ranked = orders.ranked_orders(self._free, self.statement.board.wrap, table)
+        repeats = any(kind.high > 1 for kind in self.kinds[: len(self.statement.kinds)])
+        ranked = orders.ranked_orders(self._free, self.statement.board.wrap, table, repeats)
         return table.renumbered(ranked[0]), ranked
 
     def _stamped(self) -> Placements:

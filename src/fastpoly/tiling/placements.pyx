@@ -216,31 +216,30 @@ cdef class Placements:
     def fronts(self, bytes order):
         """How wide a scan in this order is. Its front holds the cells to come that it may have covered.
 
-        Gives the longest stretch of one placement, the widest front, the sum of the fronts' squares, and
-        that sum with the early fronts weighing most.
+        Gives the longest stretch of one placement, the sum of the fronts' squares, and the sum of how far
+        from the end each placement starts.
         """
         cdef Arena arena = Arena()
         cdef const int* position = positions_in(arena, order, self.n_cells)
         cdef int* reach = <int*>arena.take(self.n_cells, sizeof(int))  # by position: how long it is in the front
         cdef int* joining = <int*>arena.take(self.n_cells, sizeof(int))
         cdef int i, j, first, stretch = 0
-        cdef int64_t front = 0, widest = 0, total = 0, early = 0
+        cdef int64_t front = 0, squares = 0, earliness = 0
         for i in range(self.count):
             first = self.n_cells
             for j in range(self.start[i], self.start[i + 1]):
                 first = min(first, position[self.cell[j]])
             for j in range(self.start[i], self.start[i + 1]):
                 reach[position[self.cell[j]]] = max(reach[position[self.cell[j]]], position[self.cell[j]] - first)
+            earliness += self.n_cells - first
             self.spend(size_at(self, i))
         for i in range(self.n_cells):
             joining[i - reach[i]] += 1
             stretch = max(stretch, reach[i])
         for i in range(self.n_cells):
             front += joining[i] - 1
-            widest = max(widest, front)
-            total += front * front
-            early += total // self.n_cells
-        return stretch, widest, total, early
+            squares += front * front
+        return stretch, squares, earliness
 
     @property
     def n_entries(self):

@@ -5,12 +5,18 @@ from collections.abc import Callable, Iterable, Iterator
 
 from fastpoly._checks import show
 from fastpoly.errors import InputError
-from fastpoly.shapes import layout_of, picture_of, shape_of
+from fastpoly.shapes import SQUARE, lattice_named, layout_of, picture_of, pictures, shape_of, sketches
 from fastpoly.shapes.forms import Cell
 from fastpoly.tiling.checking import Fitter
 from fastpoly.tiling.placing.wrapping import Seams
 from fastpoly.tiling.solution import Placement
 from fastpoly.tiling.statement import Statement
+
+
+def position_marks(text: str | bytes, lattice: str) -> dict[Cell, str]:
+    """The label of each cell, or a dot if it is still to fill."""
+    own = lattice_named(lattice)
+    return pictures.read_position(text) if own is SQUARE else sketches.read_position(text, own)
 
 
 def placed_pieces(marks: dict[Cell, str], statement: Statement) -> tuple[Placement, ...]:

@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
 from fastpoly._checks import within_limit
 from fastpoly.shapes import layout_of
 from fastpoly.shapes.forms import IDENTITY, Motion
 from fastpoly.tiling.numbering import Numbering
+from fastpoly.tiling.placing.lazy import lazy
 from fastpoly.tiling.solution import Placement
 
 MAX_MOVED_CELLS = 1 << 24  # by all the symmetries of a wrapped board together
@@ -103,11 +103,11 @@ class _Keeper:
         free, number = self._free
         return list(map(number.__getitem__, map(image.__getitem__, free)))
 
-    @cached_property
+    @lazy
     def _index(self) -> dict[tuple[int, ...], int]:
         return {cell: index for index, cell in enumerate(self._statement.board)}
 
-    @cached_property
+    @lazy
     def _free(self) -> tuple[list[int], list[int]]:
         """The place in reading order of each numbered cell, and the number of each place."""
         free = list(map(self._index.__getitem__, self._numbering.cells))
@@ -116,14 +116,14 @@ class _Keeper:
             number[place] = own
         return free, number
 
-    @cached_property
+    @lazy
     def _marks(self) -> list[object]:
         """By cell, its colour and whether it is optional; nothing if all cells are alike."""
         board = self._statement.board
         colors, optional = board.colors, () if self._statement.gaps else board.optional
         return [(colors.get(cell), cell in optional) for cell in board] if colors or optional else []
 
-    @cached_property
+    @lazy
     def _restrictions(self) -> list[set[tuple[int, frozenset[int]]]]:
         kind_of = self._statement.kind_numbers()
         return [

@@ -16,7 +16,6 @@ from fastpoly.search import ProgressCallback, Watch
 from fastpoly.shapes import Board, Color, Shape, Source
 from fastpoly.shapes.board import Wrap
 from fastpoly.shapes.forms import Cell
-from fastpoly.shapes.pictures import read_position
 from fastpoly.tiling import symmetry, tiny
 from fastpoly.tiling.counting import Terms
 from fastpoly.tiling.decoding import Decoder
@@ -85,9 +84,9 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
         `pieces` is the whole set, with those that are placed. Solutions hold them too. The last four keywords
         are those of a Board.
         """
-        from fastpoly.tiling.position import placed_pieces
+        from fastpoly.tiling.position import placed_pieces, position_marks
 
-        marks = read_position(text)
+        marks = position_marks(text, lattice)
         statement = statement_of(
             Board(list(marks), lattice, colors, wrap, optional), pieces, flip, rotate, gaps
         )

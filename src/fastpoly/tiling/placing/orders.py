@@ -7,15 +7,20 @@ from fastpoly.shapes import SQUARE, Layout, forms, geometry
 from fastpoly.shapes.forms import Form, Motion
 from fastpoly.tiling.placements import Placements
 
+_TRANSPOSITION: Motion = 8
 _SLACK = 1.5  # an order that is so much wider than the best is still worth a look
+_MOST_ORDERS = 6
 _MOST_RANKING_STEPS = 1 << 26
 _LONGEST_STRETCH = 256  # positions under one placement; a longer one makes the states of a scan heavy
 
 
 def best_motion(form: Form, dimensions: int, check: Callable[[], object]) -> tuple[Motion, Form]:
     """For a plain board: of the narrow motions, one that starts at the emptier end, with fewest ways to begin."""
+    _, rows, cols = geometry.extents(form)
+    if dimensions == 2 and rows * cols == forms.size_of(form):
+        return (forms.IDENTITY, form) if rows >= cols else (_TRANSPOSITION, geometry.box(1, cols, rows))
     motions = _narrow_motions(form, dimensions)
-    candidates = list(turned(form, motions, check))
+    candidates = list(_turned(form, motions, check))
     best = max(candidates, key=geometry.lateness) if len(set(candidates)) > 1 else candidates[0]
     return motions[candidates.index(best)], best
 
@@ -29,7 +34,7 @@ def other_orders(form: Form, dimensions: int) -> Iterator[bytes]:
             yield geometry.sources(form, motion)
 
 
-def turned(form: Form, motions: list[Motion], check: Callable[[], object]) -> Iterator[Form]:
+def _turned(form: Form, motions: list[Motion], check: Callable[[], object]) -> Iterator[Form]:
     for motion in motions:
         yield from geometry.turned(form, [motion])
         check()
@@ -47,19 +52,23 @@ def _narrow_motions(form: Form, dimensions: int, slack: float = 1) -> list[Motio
     ]
 
 
-def ranked_orders(free: Layout, wrap: tuple[int, ...], table: Placements) -> list[bytes]:
-    """For any board, by the fronts that its placements make. Orders that look alike are given once."""
-    by_fronts: dict[tuple[int, ...], bytes] = {}
+def ranked_orders(free: Layout, wrap: tuple[int, ...], table: Placements, repeats: bool) -> list[bytes]:
+    """For any board, by the placements that it has. Orders that look alike are given once.
+
+    Where pieces repeat, states merge, and narrow fronts matter most. Elsewhere few ways to begin do.
+    """
+    by_rank: dict[tuple[int, ...], bytes] = {}
     seen = set()
     for order in _candidates(free, wrap):
         if order not in seen:
             seen.add(order)
-            stretch, widest, total, early = table.fronts(order)
-            by_fronts.setdefault((stretch > _LONGEST_STRETCH, total, early, widest), order)
+            stretch, squares, earliness = table.fronts(order)
+            costs = (squares, earliness) if repeats else (earliness, squares)
+            by_rank.setdefault((stretch > _LONGEST_STRETCH, *costs), order)
             if len(seen) * (table.n_entries + 64 * table.n_cells) > _MOST_RANKING_STEPS:
                 break
-    ranked = sorted(by_fronts)
-    return [by_fronts[fronts] for fronts in ranked if fronts[1] <= _SLACK**2 * ranked[0][1]]
+    ranks = sorted(by_rank)[:_MOST_ORDERS]
+    return [by_rank[rank] for rank in ranks if rank[1] <= _SLACK**2 * ranks[0][1]]
 
 
 def _candidates(free: Layout, wrap: tuple[int, ...]) -> Iterator[bytes]:
