@@ -25,6 +25,18 @@ DLX = "a b | x\na x:red\nb x:red\nb x:blue\na b\n"
         ("4x7 tetris", 0),
         ("2x5 T4 Z4 --gaps", 4),
         (f"{KANOODLE} kanoodle --position", 45),
+        ("..../AAaa I2:any I4:0-1 --position", 2),
+        ("4x7 tetrahexes --lattice hex --up-to-symmetry", 9),
+        ("'# # #/ # #' '##:any' '#' --lattice hex", 7),
+        ("hexagon:3 '^v:any' --lattice triangle", 980),
+        ("triangle:7 tetrahexes --lattice hex", 0),
+        ("tetrahedron:4 I4:2 2x3:2", 3),
+        ("4x4 I2:any --wrap 0,1", 272),
+        ("4x4 I2:any --wrap rows --wrap cols --up-to-symmetry", 13),
+        ("3x20 pentominoes --wrap 1", 160),
+        ("2x2x2 I2:any --wrap all", 9),
+        ("A..A/.... I2:any --position --wrap cols", 3),
+        ("'A A ./ . . .' '##:any' --position --lattice hex", 1),
     ],
 )
 def test_counts(run, line, count):
@@ -135,3 +147,43 @@ def test_a_board_that_is_no_file_gets_a_hint(refused, board):
 def test_a_position_may_have_rows_of_different_lengths(run, refused):
     assert run("tile AA../.. I2:any --position --count").out == "1\n"
     refused("tile ../games/one.txt I2:any --position", "No such file")
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("4x4 I2:any --wrap 2", "--wrap takes rows, cols"),
+        ("4x4 I2:any --wrap 0 1", "--wrap 0,1"),
+        ("4x4 I2:any --lattice hexagonal", "the lattice must be one of"),
+        ("4x5 pentominoes --lattice hex", "lattices cannot be mixed"),
+        ("pyramid:3 I2:any --lattice hex", "lattices cannot be mixed"),
+        ("2x2 I2:2 --hint --up-to-symmetry", "does not go with --hint"),
+    ],
+)
+def test_bad_lattices_and_seams(refused, line, cause):
+    refused(f"tile {line}", cause)
+
+
+def test_the_further_questions(run):
+    assert run("tile 5x5 T4:any --gaps --most --json").json()["value"] == 5
+    assert run("tile 3x3 O1:any I2:any --fewest --json").json()["value"] == 5
+    hint = run("tile AA./... I2:any --position --hint --json").json()["forced"]
+    assert sorted(piece["cells"] for piece in hint) == [[[0, 0], [0, 1]], [[0, 2], [1, 2]], [[1, 0], [1, 1]]]
+    samples = run("tile 6x6 I2:any --sample 5 --seed 1 --json").json()
+    assert len({str(solution) for solution in samples["solutions"]}) == 5
+    assert samples == run("tile 6x6 I2:any --sample 5 --seed 1 --json").json()
+    seeded = fp.Tiling(fp.rect(8, 8), "I2:any").solve(seed=3).to_dict()["placements"]
+    assert run("tile 8x8 I2:any --seed 3 --json").json()["solutions"] == [seeded]
+    impossible = run("tile 3x3 I2:any --hint")
+    assert (impossible.status, "no tiling: " in impossible.err) == (1, True)
+
+
+def test_a_burrtools_file_brings_its_own_pieces(run, refused):
+    data = fp.Tiling(fp.box(3, 3, 3), "soma").to_burrtools()
+    Path("soma.xmpuzzle").write_bytes(data)
+    assert run("tile soma.xmpuzzle --count --up-to-symmetry") == (0, "240\n", "")
+    assert run("tile - --problem 0 --count", stdin=data) == (0, "11520\n", "")
+    refused("tile soma.xmpuzzle I2", "PIECE does not go with a BurrTools file")
+    refused("tile soma.xmpuzzle --no-flip", "--no-flip does not go with")
+    refused("tile 2x2 I2:2 --problem 1", "--problem is for")
+    refused("tile 2x2", "PIECE is required")

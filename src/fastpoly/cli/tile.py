@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
-from fastpoly import Board, Shape, Tiling, box, rect, rectangles, smallest_rectangle
+from fastpoly import Board, Tiling, box, rect, rectangles, smallest_rectangle
 from fastpoly.cli.console import Console, Status
 from fastpoly.cli.flags import Args, Parser, command, positive, sides_of
+from fastpoly.cli.pieces import pieces_of
 from fastpoly.cli.searching import (
     add_questions,
     asks_question,
@@ -19,16 +20,18 @@ from fastpoly.cli.searching import (
     save_picture,
     wanted,
 )
-from fastpoly.cli.shapes import picture_of
-from fastpoly.cli.source import parsed
+from fastpoly.cli.source import is_burrtools, parsed, parsed_bytes
 from fastpoly.errors import InputError
-from fastpoly.shapes.pictures import PICTURE_MARKS
+from fastpoly.shapes import SQUARE, lattice_named, layout_of, pictures, sketches
 from fastpoly.tiling.exporting import placement_data
+from fastpoly.tiling.position import position_marks
 from fastpoly.tiling.solution import Solution
 
 if TYPE_CHECKING:
     from fastpoly.cli.flags import Commands
+    from fastpoly.tiling.pieces import Pieces
 
+_FIGURE = re.compile(r"(?P<name>hexagon|triangle|pyramid|tetrahedron):(?P<side>[0-9]{1,18})")
 _BOARD_HINT = "BOARD is a file, a size such as 6x10, a picture such as '#.#/###', or letters with --position"
 
 
@@ -41,12 +44,18 @@ def register(commands: Commands) -> None:
         "fastpoly tile 6x10 pentominoes --output tiling.svg",
         "fastpoly tile 3x3x3 soma --count --up-to-symmetry",
         "fastpoly tile board.txt I4:2 T4:0-3 Y5:any '###/#..' --all",
-        "fastpoly tile position.txt kanoodle --position",
+        "fastpoly tile position.txt kanoodle --position --hint",
+        "fastpoly tile 4x7 tetrahexes --lattice hex --count",
+        "fastpoly tile 4x15 pentominoes --wrap cols",
+        "fastpoly tile puzzle.xmpuzzle --count --up-to-symmetry",
     )
     parser.add_argument(
-        "board", metavar="BOARD", help="a size (6x10, 3x4x5), a file, a picture, or - for standard input"
+        "board",
+        metavar="BOARD",
+        help="a size (6x10, 3x4x5), a figure (hexagon:4, triangle:7, pyramid:5, tetrahedron:4), a file, a picture, "
+        "a BurrTools .xmpuzzle file, or - for standard input",
     )
-    _add_pieces(parser)
+    _add_pieces(parser, "*")
     add_questions(parser, parser.add_verbs("tilings"), "pieces")
     parser.add_argument(
         "--up-to-symmetry", action="store_true", help="one tiling for each class of equal ones"
@@ -54,6 +63,20 @@ def register(commands: Commands) -> None:
     parser.add_argument("--gaps", action="store_true", help="cells may stay empty")
     parser.add_argument(
         "--position", action="store_true", help="in BOARD, letters are placed pieces and dots are to fill"
+    )
+    parser.add_argument(
+        "--lattice",
+        metavar="NAME",
+        help="square, hex, triangle or ball (default: square, or the figure's own)",
+    )
+    parser.add_argument(
+        "--wrap",
+        action="append",
+        metavar="AXES",
+        help="join the board's ends along these axes: rows, cols, layers, all, or numbers such as 0,1",
+    )
+    parser.add_argument(
+        "--problem", type=int, metavar="N", help="which problem of a BurrTools file, from 0 (default: 0)"
     )
     parser.add_shared(output="the first tiling", counts=True, memo=True)
 
@@ -73,12 +96,13 @@ def register(commands: Commands) -> None:
     parser.add_shared(output="a tiling of the first rectangle")
 
 
-def _add_pieces(parser: Parser) -> None:
+def _add_pieces(parser: Parser, how_many: str = "+") -> None:
     parser.add_argument(
         "pieces",
-        nargs="+",
+        nargs=how_many,
         metavar="PIECE",
-        help="a name (T4), a set (pentominoes) or a picture ('###/.#.'); a count may follow, as :2, :0-3 or :any",
+        help="a name (T4), a set (pentominoes), a block (2x3), a picture ('###/.#.') or a file of pictures; "
+        "a count may follow, as :2, :0-3 or :any",
     )
     flips = parser.add_mutually_exclusive_group().add_argument
     flips("--no-flip", dest="flip", action="store_false", default=None, help="pieces are never turned over")
@@ -102,36 +126,85 @@ def _tile(args: Args, console: Console) -> Status:
     return status
 
 
-def _pieces(args: Args) -> str:
-    return " ".join(map(_on_one_line, args.pieces))
+def _pieces(args: Args, lattice: str) -> Pieces:
+    return cast("Pieces", pieces_of(args.pieces, lattice))
 
 
-def _on_one_line(argument: str) -> str:
-    """A picture of several lines, as from "$(cat piece.txt)", is one piece and not one for each row."""
-    picture, colon, count = argument.partition(":")
-    if "\n" in picture.strip() and "/" not in picture and PICTURE_MARKS.issuperset(picture):
-        return picture_of(Shape(picture)) + colon + count
-    return argument
+def _from_burrtools(args: Args) -> Tiling:
+    rules = {
+        "PIECE": args.pieces,
+        "--position": args.position,
+        "--gaps": args.gaps,
+        "--flip" if args.flip else "--no-flip": args.flip is not None,
+        "--no-rotate": not args.rotate,
+        "--lattice": args.lattice,
+        "--wrap": args.wrap,
+    }
+    if given := next((name for name, value in rules.items() if value), None):
+        raise InputError(f"{given} does not go with a BurrTools file, which has its own pieces and rules")
+    return parsed_bytes(args.board, partial(Tiling.from_burrtools, problem=args.problem or 0))
 
 
 def _tiling(args: Args) -> Tiling:
-    pieces = _pieces(args)
+    if is_burrtools(args.board) or (args.board == "-" and not args.pieces):
+        return _from_burrtools(args)
+    if not args.pieces:
+        raise InputError("PIECE is required, unless BOARD is a BurrTools .xmpuzzle file")
+    if args.problem is not None:
+        raise InputError("--problem is for a BurrTools .xmpuzzle file")
     rules = {"flip": args.flip, "rotate": args.rotate, "gaps": args.gaps}
-    sides = sides_of(args.board)
-    if sides is None and args.position:
-        return Tiling.from_position(parsed(args.board, str, _is_position), pieces, **rules)
-    if sides is None:
-        return Tiling(parsed(args.board, Board, _is_picture, _BOARD_HINT), pieces, **rules)
+    if args.wrap and (number := next((word for word in args.pieces if word in ("0", "1", "2")), None)):
+        raise InputError(f"{number} is not a piece: --wrap takes its axes with commas, as in --wrap 0,1")
     if args.position:
-        raise InputError(f"--position needs a file or a picture, not the size {args.board}")
+        if sides_of(args.board) is not None:
+            raise InputError(f"--position needs a file or a picture, not the size {args.board}")
+        text, lattice = parsed(args.board, str, _is_position), args.lattice or "square"
+        wrap = _axes(args.wrap, len(min(position_marks(text, lattice)))) if args.wrap else ()
+        return Tiling.from_position(text, _pieces(args, lattice), lattice=lattice, wrap=wrap, **rules)
+    board = _board(args.board, args.lattice)
+    if args.wrap:
+        board = Board(board, wrap=_axes(args.wrap, layout_of(board).dimensions))
+    return Tiling(board, _pieces(args, board.lattice), **rules)
+
+
+def _board(argument: str, lattice: str | None) -> Board:
+    if figure := _FIGURE.fullmatch(argument):
+        from fastpoly.shapes import figures
+
+        make, side = getattr(figures, figure["name"]), int(figure["side"])
+        board = make(side, lattice) if lattice and figure["name"] in ("hexagon", "triangle") else make(side)
+        return Board(board, lattice)
+    lattice = lattice or "square"
+    if (sides := sides_of(argument)) is None:
+        return parsed(argument, partial(Board, lattice=lattice), partial(_is_picture, lattice), _BOARD_HINT)
     if len(sides) > 3:
-        raise InputError(f"a board's size is ROWSxCOLS or LAYERSxROWSxCOLS, not {args.board}")
-    return Tiling(rect(*sides) if len(sides) == 2 else box(*sides), pieces, **rules)
+        raise InputError(f"a board's size is ROWSxCOLS or LAYERSxROWSxCOLS, not {argument}")
+    return rect(*sides, lattice=lattice) if len(sides) == 2 else box(*sides, lattice=lattice)
 
 
-def _is_picture(argument: str) -> bool:
-    """Whether `argument` is drawn, rather than being the name of a missing file."""
-    return PICTURE_MARKS.issuperset(argument) and not argument.isalnum()
+def _axes(words: list[str], dimensions: int) -> list[int]:
+    names = ["layers", "rows", "cols"][-dimensions:]
+    known = {"all": list(range(dimensions)), "columns": [dimensions - 1]}
+    known |= {word: [axis] for axis, name in enumerate(names) for word in (name, str(axis))}
+    axes = []
+    for word in ",".join(words).lower().replace(",", " ").split():
+        if word not in known:
+            raise InputError(
+                f"--wrap takes {', '.join(names)}, their numbers from 0, or all, for this board; not {word!r}"
+            )
+        axes += known[word]
+    return axes
+
+
+def _is_picture(lattice: str, argument: str) -> bool:
+    """Whether `argument` is drawn, rather than being a position or the name of a missing file."""
+    own = lattice_named(lattice)
+    if own is SQUARE:
+        has_labels = not pictures.PICTURE_MARKS.issuperset(re.sub("[^A-Za-z]", "", argument))
+        is_drawn = pictures.is_picture(argument) and not has_labels
+    else:
+        is_drawn = sketches.is_sketch(argument, own)
+    return is_drawn and not argument.isalnum()
 
 
 def _is_position(argument: str) -> bool:
@@ -147,7 +220,7 @@ def _as_json(solution: Solution) -> object:
 
 
 def _rectangles(args: Args, console: Console) -> Status:
-    pieces = _pieces(args)
+    pieces = _pieces(args, "square")
     rules = {"flip": args.flip, "rotate": args.rotate}
     options = keywords(args, console)
     if args.smallest:

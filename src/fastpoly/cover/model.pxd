@@ -33,7 +33,7 @@ cdef class Model:
     cdef int* user
     cdef int* user_mark
 
-    cdef int index_items(self) except -1
+    cdef int index_items(self, object check) except -1
     cdef void tighten_bounds(self) noexcept
 
 

@@ -1,9 +1,13 @@
 """The one model behind every exact-cover engine. Arrays come and go as bytes of native ints."""
 
 cimport cython
+from cpython.exc cimport PyErr_CheckSignals
 from libc.string cimport memcpy
 
 from fastpoly._core.arena cimport Arena
+
+cdef enum:
+    ENTRIES_PER_CHECK = 1 << 20
 
 
 def pack(numbers):
@@ -17,11 +21,23 @@ def pack(numbers):
     return pack_ints(packed, count)
 
 
+cdef inline int passing(unsigned first, unsigned last, object check) except -1:
+    """Going from one entry to another: at each milestone, heed Ctrl-C and the caller's check."""
+    if first // ENTRIES_PER_CHECK != last // ENTRIES_PER_CHECK:
+        PyErr_CheckSignals()
+        if check is not None:
+            check()
+    return 0
+
+
 @cython.final
 cdef class Model:
-    """Model(low, high, start, item, mark): see model.pxd. An empty `mark` stands for zeros."""
+    """Model(low, high, start, item, mark, check): see model.pxd. An empty `mark` stands for zeros.
 
-    def __cinit__(self, bytes low, bytes high, bytes start, bytes item, bytes mark=b""):
+    `check` is called now and then while a large model is made, and may raise.
+    """
+
+    def __cinit__(self, bytes low, bytes high, bytes start, bytes item, bytes mark=b"", check=None):
         self.arena = Arena()
         self.data = (low, high, start, item, mark)
         self.n_items, self.n_entries = count_ints(low), count_ints(item)
@@ -41,13 +57,13 @@ cdef class Model:
         self.heaviest = self.supply + self.n_items
         memcpy(self.low, ints(low), len(low))
         memcpy(self.high, ints(high), len(high))
-        self.index_items()
+        self.index_items(check)
         self.tighten_bounds()
 
     def __reduce__(self):
         return Model, self.data
 
-    cdef int index_items(self) except -1:
+    cdef int index_items(self, object check) except -1:
         cdef int item, option, entry, place
         cdef int* ends = <int*>self.arena.take(self.n_items + 2, sizeof(int))
         self.user = <int*>self.arena.take(self.n_entries, sizeof(int))
@@ -56,9 +72,11 @@ cdef class Model:
             if not 0 <= self.item[entry] < self.n_items:
                 raise ValueError("an option holds an unknown item")
             ends[self.item[entry] + 2] += 1
+            passing(entry, entry + 1, check)
         for item in range(self.n_items):
             ends[item + 2] += ends[item + 1]
         for option in range(self.n_options):
+            passing(self.start[option], self.start[option + 1], check)
             for entry in range(self.start[option], self.start[option + 1]):
                 place = ends[self.item[entry] + 1]
                 ends[self.item[entry] + 1] += 1
@@ -117,7 +135,7 @@ cdef class Model:
             raise IndexError(option)
         return [(self.item[i], self.mark[i]) for i in range(self.start[option], self.start[option + 1])]
 
-    def select(self, options):
+    def select(self, options, check=None):
         """The model that has these options, in this order."""
         cdef Arena arena = Arena()
         cdef int* start = <int*>arena.take(len(options) + 1, sizeof(int))
@@ -130,8 +148,9 @@ cdef class Model:
                 raise IndexError(option)
             memcpy(item + end, self.item + self.start[option], size * sizeof(int))
             memcpy(mark + end, self.mark + self.start[option], size * sizeof(int))
+            passing(end, end + size, check)
             end += size
             count += 1
             start[count] = end
         marks = pack_ints(mark, end) if self.data[4] else b""
-        return Model(self.data[0], self.data[1], pack_ints(start, count + 1), pack_ints(item, end), marks)
+        return Model(self.data[0], self.data[1], pack_ints(start, count + 1), pack_ints(item, end), marks, check)

@@ -11,8 +11,8 @@ from fastpoly.shapes import Shape, layout_of
 from fastpoly.shapes.cells import checked_cells
 from fastpoly.shapes.forms import Cell, Form
 from fastpoly.tiling.pieces import orbit_of
-from fastpoly.tiling.placing.rules import Rules
 from fastpoly.tiling.placing.lazy import lazy
+from fastpoly.tiling.placing.rules import Rules
 from fastpoly.tiling.solution import Placement
 from fastpoly.tiling.statement import Statement
 

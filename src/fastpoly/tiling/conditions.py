@@ -75,7 +75,7 @@ def _worths(statement: Statement, given: Mapping[Shape | str, object]) -> dict[S
     fitter, worths = Fitter(statement), dict[Shape, int]()
     for key, value in given.items():
         worth = whole(value, f"the worth of {show(key)}")
-        for entry in read_pieces([key]):
+        for entry in read_pieces([key], statement.board.lattice):
             if entry.bounds is not None or (number := fitter.kind_of(entry.piece)) is None:
                 raise InputError(f"{show(key)} is given a worth, but it is not one of the pieces")
             kind = statement.kinds[number]

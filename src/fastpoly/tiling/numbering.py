@@ -1,27 +1,29 @@
 """A tiling problem, turned the best way round and reduced to integers. Checkpoints rest on these numbers."""
 
+from array import array
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from fastpoly._checks import within_limit
-from fastpoly.cover.encoding import ONCE, make_model
+from fastpoly.cover.bounds import UNLIMITED
 from fastpoly.cover.engines.scan import ordering
 from fastpoly.cover.model import Model, pack
 from fastpoly.search import Watch
 from fastpoly.shapes import SQUARE, Layout, layout_of, shape_of
-from fastpoly.shapes.forms import IDENTITY, Cell, Form, Motion, size_of
+from fastpoly.shapes.forms import IDENTITY, Cell, cells_of, size_of
 from fastpoly.tiling.pieces import Kind
 from fastpoly.tiling.placements import Placements
 from fastpoly.tiling.placing import orders
+from fastpoly.tiling.placing.lazy import lazy
 from fastpoly.tiling.placing.rules import Rules, usable_forms
 from fastpoly.tiling.placing.stamping import Stamper
-from fastpoly.tiling.placing.lazy import lazy
 from fastpoly.tiling.solution import Placement
 from fastpoly.tiling.statement import Statement
 
-__all__ = ["MAX_PLACED_CELLS", "Numbering", "Statement", "sources"]
+__all__ = ["CELLS_PER_CHECK", "MAX_PLACED_CELLS", "Numbering", "Statement"]
 
 MAX_PLACED_CELLS = 1 << 26
+CELLS_PER_CHECK = 1 << 16
 
 
 class Numbering:
@@ -76,8 +78,19 @@ class Numbering:
     @lazy
     def cells(self) -> list[Cell]:
         """The user's coordinates of each cell."""
-        order = sources(self._free.form, self.motion) if self._is_plain else _numbers(self._ranked[1][0])
-        return list(map(self._free.cells().__getitem__, order))
+        keys, cells = memoryview(self._free.form).cast("q"), []
+        for start in range(0, self.area, CELLS_PER_CHECK):
+            some = array("q", map(keys.__getitem__, self.places[start : start + CELLS_PER_CHECK]))
+            cells += cells_of(some.tobytes(), self._free.corner)
+            self.watch.poll()
+        return cells
+
+    @lazy
+    def places(self) -> Sequence[int]:
+        """The place of each cell among the free ones, in the user's reading order."""
+        return (
+            SQUARE.sources(self._free.form, self.motion) if self._is_plain else _numbers(self._ranked[1][0])
+        )
 
     @lazy
     def bounds(self) -> list[tuple[int, int]]:
@@ -108,8 +121,11 @@ class Numbering:
         item_of_kind = [-1] * len(self.kinds)
         for number, kind in enumerate(self.counted):
             item_of_kind[kind] = self.area + number
-        bounds = [ONCE] * self.area + [self.bounds[kind] for kind in self.counted]
-        return make_model(bounds, *self.placements.options(item_of_kind))
+        once = pack([1]) * self.area
+        low, high = (
+            once + pack([min(self.bounds[kind][end], UNLIMITED) for kind in self.counted]) for end in (0, 1)
+        )
+        return Model(low, high, *self.placements.options(item_of_kind), check=self.watch.poll)
 
     def orders(self) -> Iterator[bytes]:
         """Ways to scan the cells, the likeliest first."""
@@ -175,11 +191,6 @@ class Numbering:
         if index == len(self.statement.kinds):
             return kind.high < self.n_placements[index]
         return bool(kind.low) or kind.high < self.area // kind.size
-
-
-def sources(form: Form, motion: Motion) -> Sequence[int]:
-    """For each cell of a turned form of squares, the number of the cell that it came from."""
-    return SQUARE.sources(form, motion)
 
 
 def _numbers(order: bytes) -> Sequence[int]:

@@ -80,7 +80,7 @@ def read_kinds(
 
 def read_set(pieces: Pieces, lattice: Lattice, dimensions: int, flip: bool | None, rotate: bool) -> PieceSet:
     flip, rotate = None if flip is None else flag(flip, "flip"), flag(rotate, "rotate")
-    listed = list(islice(read_pieces(pieces), MAX_PIECES + 1))
+    listed = list(islice(read_pieces(pieces, lattice.name), MAX_PIECES + 1))
     within_limit(len(listed), MAX_PIECES, "pieces in a list (give a count instead of repeating one)")
     if not listed:
         raise InputError("no pieces were given")

@@ -21,7 +21,7 @@ cdef class Placements:
     cdef int spend(self, Py_ssize_t steps) except -1
     cdef const int* by_first_cell(self) except NULL
     cdef int lookup(self, int kind, int size) except -2
-    cdef int moved(self, int placement, const int* cells, const int* kinds) except -1
+    cdef int image_at(self, int kind, int size) except -1
     cdef Placements twin(self)
 
 

@@ -1,6 +1,7 @@
 """The table of a tiling's placements. placing/stamping.pyx fills it."""
 
 cimport cython
+from cpython.bytes cimport PyBytes_FromStringAndSize
 from libc.stdint cimport int64_t
 from libc.stdlib cimport qsort
 from libc.string cimport memcmp, memcpy
@@ -60,7 +61,7 @@ cdef int* read_map(Arena arena, list images, int count) except NULL:
     cdef int* result = <int*>arena.take(count, sizeof(int))
     cdef int i
     if len(images) != count:
-        raise ValueError("a symmetry must map every cell and kind")
+        raise ValueError("a map must give an image for every cell or kind")
     for i in range(count):
         result[i] = images[i]
     return result
@@ -119,11 +120,8 @@ cdef class Placements:
                         return other
         return -1
 
-    cdef int moved(self, int placement, const int* cells, const int* kinds) except -1:
-        cdef int i, found, size = size_at(self, placement)
-        for i in range(size):
-            self.wanted[i] = cells[self.cell[self.start[placement] + i]]
-        found = self.lookup(kinds[self.kind[placement]], size)
+    cdef int image_at(self, int kind, int size) except -1:
+        cdef int found = self.lookup(kind, size)
         if found < 0:
             raise ValueError("that is no symmetry of the placements")
         return found
@@ -149,17 +147,14 @@ cdef class Placements:
 
     def image(self, int placement, list cells, list kinds):
         """The placement that a symmetry, given as the image of each cell and kind, takes this one to."""
-        cdef int i, found
+        cdef int i
         if not 0 <= placement < self.count:
             raise IndexError(placement)
         if len(cells) != self.n_cells or len(kinds) != self.n_kinds:
             raise ValueError("a symmetry must map every cell and kind")
         for i in range(size_at(self, placement)):
             self.wanted[i] = cells[self.cell[self.start[placement] + i]]
-        found = self.lookup(kinds[self.kind[placement]], size_at(self, placement))
-        if found < 0:
-            raise ValueError("that is no symmetry of the placements")
-        return found
+        return self.image_at(kinds[self.kind[placement]], size_at(self, placement))
 
     def images(self, list cells, list kinds):
         """The `image` of every placement."""
@@ -167,9 +162,11 @@ cdef class Placements:
         cdef const int* cell_images = read_map(arena, cells, self.n_cells)
         cdef const int* kind_images = read_map(arena, kinds, self.n_kinds)
         cdef int* result = <int*>arena.take(self.count, sizeof(int))
-        cdef int i
+        cdef int i, j
         for i in range(self.count):
-            result[i] = self.moved(i, cell_images, kind_images)
+            for j in range(size_at(self, i)):
+                self.wanted[j] = cell_images[self.cell[self.start[i] + j]]
+            result[i] = self.image_at(kind_images[self.kind[i]], size_at(self, i))
             self.spend(4 * size_at(self, i))
         return memoryview(pack_ints(result, self.count)).cast("i")
 
@@ -288,17 +285,22 @@ cdef class Placements:
     def options(self, list item_of_kind):
         """A model's `start` and `item`: each placement's cells, then its kind's item unless that is -1."""
         cdef Arena arena = Arena()
-        cdef int* extra = <int*>arena.take(self.n_kinds, sizeof(int))
-        cdef int* start = <int*>arena.take(self.count + 1, sizeof(int))
-        cdef int* item = <int*>arena.take(self.start[self.count] + self.count, sizeof(int))
-        cdef int i, size, end = 0
-        for i in range(self.n_kinds):
-            extra[i] = item_of_kind[i]
+        cdef const int* extra = read_map(arena, item_of_kind, self.n_kinds)
+        cdef int i, size, end = 0, entries = self.start[self.count]
+        for i in range(self.count):
+            entries += extra[self.kind[i]] >= 0
+        cdef bytes starts = PyBytes_FromStringAndSize(NULL, (self.count + 1) * sizeof(int))
+        cdef bytes items = PyBytes_FromStringAndSize(NULL, entries * sizeof(int))
+        cdef int* start = <int*>ints(starts)
+        cdef int* item = <int*>ints(items)
+        start[0] = 0
         for i in range(self.count):
             size = size_at(self, i)
             memcpy(item + end, self.cell + self.start[i], size * sizeof(int))
-            item[end + size] = extra[self.kind[i]]
-            end += size + (extra[self.kind[i]] >= 0)
+            end += size
+            if extra[self.kind[i]] >= 0:
+                item[end] = extra[self.kind[i]]
+                end += 1
             start[i + 1] = end
             self.spend(size)
-        return pack_ints(start, self.count + 1), pack_ints(item, end)
+        return starts, items

@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
 from fastpoly._checks import within_limit
+from fastpoly.cover.model import pack
 from fastpoly.shapes import layout_of
 from fastpoly.shapes.forms import IDENTITY, Motion
-from fastpoly.tiling.numbering import Numbering
+from fastpoly.tiling.numbering import CELLS_PER_CHECK, Numbering
 from fastpoly.tiling.placing.lazy import lazy
 from fastpoly.tiling.solution import Placement
 
-MAX_MOVED_CELLS = 1 << 24  # by all the symmetries of a wrapped board together
+MAX_MOVED_CELLS = 1 << 24  # by all the symmetries together
 _MOST_IMAGES = 47
 
 Image: TypeAlias = Sequence[int]
@@ -32,20 +33,17 @@ def symmetries(numbering: Numbering, complete: bool = True) -> list[Symmetry]:
     """
     board = numbering.statement.board
     keeper = _Keeper(numbering)
-    if not board.wrap:
-        found = _of_bounded_board(numbering, keeper)
-    elif complete or len(board) ** 2 * len(keeper.motions) <= MAX_MOVED_CELLS:
-        found = _of_wrapped_board(numbering, keeper)
-    else:
+    if not complete and len(board) ** (1 + bool(board.wrap)) * len(keeper.motions) > MAX_MOVED_CELLS:
         return []
-    seen = {(tuple(range(len(board))), tuple(range(len(numbering.kinds))))}
+    found = _of_wrapped_board(numbering, keeper) if board.wrap else _of_bounded_board(numbering, keeper)
+    seen = {(pack(range(len(board))), pack(range(len(numbering.kinds))))}
     group = []
     for image, kinds in found:
+        numbering.watch.poll()
         kinds = [kinds[kind] if count else kind for kind, count in enumerate(numbering.n_placements)]
-        if (key := (tuple(image), tuple(kinds))) not in seen:
+        if (key := (pack(image), pack(kinds))) not in seen:
             seen.add(key)
             group.append(Symmetry(keeper.on_free_cells(image), kinds))
-        numbering.watch.poll()
     return group
 
 
@@ -101,16 +99,23 @@ class _Keeper:
 
     def on_free_cells(self, image: Image) -> list[int]:
         free, number = self._free
-        return list(map(number.__getitem__, map(image.__getitem__, free)))
+        moved: list[int] = []
+        for start in range(0, len(free), CELLS_PER_CHECK):
+            self._numbering.watch.poll()
+            moved += map(number.__getitem__, map(image.__getitem__, free[start : start + CELLS_PER_CHECK]))
+        return moved
 
     @lazy
     def _index(self) -> dict[tuple[int, ...], int]:
         return {cell: index for index, cell in enumerate(self._statement.board)}
 
     @lazy
-    def _free(self) -> tuple[list[int], list[int]]:
+    def _free(self) -> tuple[Sequence[int], list[int]]:
         """The place in reading order of each numbered cell, and the number of each place."""
-        free = list(map(self._index.__getitem__, self._numbering.cells))
+        free = self._numbering.places
+        if self._statement.placed:
+            free = list(map(self._index.__getitem__, self._numbering.cells))
+        self._numbering.watch.poll()
         number = [0] * len(self._statement.board)
         for own, place in enumerate(free):
             number[place] = own
@@ -138,6 +143,7 @@ def _of_bounded_board(numbering: Numbering, keeper: _Keeper) -> Iterator[tuple[I
     lattice, form = numbering.lattice, layout_of(numbering.statement.board).form
     for motion in keeper.motions:
         if motion != IDENTITY and lattice.turned(form, [motion]) == [form]:
+            numbering.watch.poll()
             kinds = keeper.kinds(motion)
             if kinds is not None and keeper.keeps(image := lattice.sources(form, motion), kinds):
                 yield image, kinds

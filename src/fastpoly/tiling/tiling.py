@@ -92,6 +92,19 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
         )
         return cls._of(statement._replace(placed=placed_pieces(marks, statement)))
 
+    @classmethod
+    def from_burrtools(cls, data: bytes | str, problem: int = 0) -> Tiling:
+        """A problem of a BurrTools .xmpuzzle file, numbered from 0. Its assemblies are the classes up to symmetry."""
+        from fastpoly.tiling import burrtools
+
+        return cls._of(burrtools.read(data, problem))
+
+    def to_burrtools(self) -> bytes:
+        """The content of an .xmpuzzle file. A rule that the format cannot hold is refused."""
+        from fastpoly.tiling import burrtools
+
+        return burrtools.write(self._statement)
+
     @property
     def board(self) -> Board:
         return self._statement.board
