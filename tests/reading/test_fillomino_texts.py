@@ -69,6 +69,13 @@ def test_a_first_row_that_could_be_a_size_stays():
         "╔═╤═╤═╗\n║1│ │3║\n╟─┼─┼─╢\n║ │ │2║\n╚═╧═╧═╝",
         "grid = [\n    [1, None, 3],\n    [None, None, 2],\n]",
         "[1, 0, 3]\n[0, 0, 2]",
+        '["1 . 3", ". . 2"]',
+        "[[np.int64(1), np.int64(0), np.int64(3)], [np.int64(0), np.int64(0), np.int64(2)]]",
+        "-------------\n| 1 |   | 3 |\n-------------\n|   |   | 2 |\n-------------",
+        "_______\n|1|_|3|\n|_|_|2|",
+        "| **1** | &nbsp; | 3 |\n|--|--|--|\n| | | 2 |",
+        "(2, 3)\n1 . 3\n. . 2",
+        "w:3 h:2\n1.3\n..2",
         "[['1', '.', '3'], ['.', '.', '2']]",
         '["1.3", "..2"]',
         "np.array([[1, 0, 3], [0, 0, 2]])",
@@ -105,6 +112,17 @@ def test_lists_as_programs_print_them():
 )
 def test_refusals(text, cause):
     with pytest.raises(InputError, match=cause):
+        read(text)
+
+
+def test_an_empty_row_of_a_table_is_no_edge():
+    text = "+---+---+\n| 1 |   |\n|   |   |\n|   | 2 |\n+---+---+"
+    assert read(text) == Spec(((1, 0), (0, 0), (0, 2)))
+
+
+@pytest.mark.parametrize("text", ["2,\n1,\n,2", "| 1 | 2 | 3 |\n|--|--|--|\n| 1 | | 3 |"])
+def test_a_first_row_that_could_be_a_heading_is_remarked(text):
+    with pytest.warns(UserWarning, match="line 1 is read as"):
         read(text)
 
 

@@ -56,7 +56,7 @@ _LOOKALIKES = {
 # What word processors make of dots and dashes: an ellipsis, a middle dot, an en dash and an em dash.
 _RETYPED = str.maketrans({"\u2026": "...", "\xb7": ".", "\u2013": "-", "\u2014": "-", "\u3000": " "})
 _RETYPED |= {code + 0xFEE0: chr(code) for code in range(0x21, 0x7F)}  # the full-width forms of ASCII
-_FRAME_END = re.compile(r"[\])][,;]?$|[|\u2500-\u257f]|[-=]\+|\+[-=]")
+_FRAME_END = re.compile(r"[\])][,;]?$|[|\u2500-\u257f]|[-=]\+|\+[-=]|^ *[-=]{3,}$")
 _FILE_NAME = re.compile(r"([A-Z]:)?[\w ./\\~-]{0,255}\w\.(txt|csv|tsv|dlx|xmpuzzle)")
 
 

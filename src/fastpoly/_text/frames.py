@@ -23,9 +23,10 @@ _RULE = re.compile(r"[-+=:| \u2500-\u257f]*")
 _BAR = re.compile(
     r"[+|\u2502\u2503\u250c-\u254b\u2551-\u2570\u2574-\u257f]"
 )  # an upright, a corner or an end
-_LIST_START = re.compile(r"\s*(\w+ ?= ?)?([\w.]*(array|matrix)\()?(?=[\[(])")
+_LIST_START = re.compile(r"\s*(\w+ ?= ?)?([\w.]*(array|matrix|tensor)\()?(?=[\[(])")
 _LIST_END = re.compile(r"(,\s*dtype=[\w.<'\"]+)?\)?;?$")
 _TOKEN = re.compile(r"""[\[\]()]|"[^"]*"|'[^']*'|[^\s,\[\]()]+""")
+_SCALAR = re.compile(r"np\.\w+\(([^()]*)\)|np\.(True|False)_", re.IGNORECASE)  # as NumPy 2 prints one
 _CONSTANTS = {"true": "1", "false": "0", "none": "", "null": "", "...": None}
 _NARROWEST_DRAWN = 4  # columns from one cell of fastpoly's drawings to the next
 
@@ -81,12 +82,15 @@ def _listed(lines: Sequence[Line]) -> Frame | None:
     rows = rows if rows[-1][1] else rows[:-1]
     if len(rows) == 1 and depths == {1} and "".join(lines[0][1].split())[1:2] in ("", "'", '"'):
         number, words = rows[0]  # a list of strings, each of them a row
-        return Frame([(number, [mark.strip() for mark in word]) for word in words])
+        spaced = len({len(word.split()) for word in words}) == 1 and len(words[0].split()) > 1
+        return Frame([(number, word.split() if spaced else [mark.strip() for mark in word]) for word in words])
     return Frame(rows)
 
 
 def _tokens(lines: Sequence[Line]) -> Iterator[tuple[int, str]]:
-    return ((number, token[0]) for number, line in lines for token in _TOKEN.finditer(line.rstrip(";")))
+    for number, line in lines:
+        for token in _TOKEN.finditer(_SCALAR.sub(r"\1\2", line.rstrip(";"))):
+            yield number, token[0]
 
 
 def _value(number: int, token: str) -> str:
@@ -126,6 +130,9 @@ def _drawn(lines: Sequence[Line]) -> Frame | None:
             rows.append((number, [line[col * pitch + 1 : (col + 1) * pitch].strip() for col in range(width)]))
         rows += [(0, [])] if layer else [(0, [""] * width), (0, [])]
     rows.pop()
+    only_uprights = not "".join(edges[1:-1]).translate(_UPRIGHTS).strip("| ") and " " not in edges[0]
+    if only_uprights and edges[2:] and not all(all(fields) for _, fields in rows):
+        return None  # what looked like edges are empty rows of a table
     # With every line drawn it is a ruled table, unless a dot there would leave nothing but gaps.
     is_table = len(layers) == 1 and len(outlines) == 2 * len(rows) * width - len(rows) - width
     if is_table and any(field not in (".", "") for _, fields in rows for field in fields):
@@ -170,8 +177,12 @@ def _ruled(lines: Sequence[Line]) -> Frame | None:
 
 
 def _between_bars(line: str) -> list[str]:
-    return [field.strip() for field in line.split("|")]
+    """The fields, less Markdown's emphasis and its way to write a space."""
+    fields = (field.strip() for field in line.replace("&nbsp;", " ").split("|"))
+    return [field.strip("*`") or field for field in fields]
 
 
 def _is_rule(line: str) -> bool:
+    if "___" in line and not line.strip("_ "):
+        return True
     return bool(_RULE.fullmatch(line) and re.search(r"--|:-|-:|[^-|:│┃║ ]", line))

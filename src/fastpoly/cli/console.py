@@ -115,7 +115,10 @@ class Console:
                 self._bar.start()  # it hides the cursor, so Ctrl-C must already find it to stop it
             task = self._bar.tasks[0]
             self._bar.update(task.id, completed=progress.fraction)
-            self._bar.update(task.id, left=time_left(1 - progress.fraction, task.speed), refresh=True)
+            note = time_left(1 - progress.fraction, task.speed)
+            if progress.value is not None:
+                note = f"best so far {progress.value}, bound {progress.bound}"
+            self._bar.update(task.id, note=note, refresh=True)
             self._bar_due = now + _BAR_PERIOD
 
     def _make_room(self) -> None:
@@ -161,7 +164,7 @@ def _new_bar(fraction: float) -> rich.progress.Progress:
         "searching",
         rich.progress.BarColumn(),
         "{task.percentage:5.1f}%",
-        "{task.fields[left]}",
+        "{task.fields[note]}",
         console=rich.console.Console(stderr=True),
         auto_refresh=False,
         speed_estimate_period=600,
@@ -169,5 +172,5 @@ def _new_bar(fraction: float) -> rich.progress.Progress:
         redirect_stdout=False,
         redirect_stderr=False,
     )
-    bar.add_task("", total=1, completed=fraction, left="")  # type: ignore[arg-type]  # a float works
+    bar.add_task("", total=1, completed=fraction, note="")  # type: ignore[arg-type]  # a float works
     return bar

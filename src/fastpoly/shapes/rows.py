@@ -68,8 +68,8 @@ def is_picture(text: str) -> bool:
 
 def is_cell_mark(mark: str) -> bool:
     """Whether `mark` may stand for #: a letter, or a symbol such as a square or an emoji."""
-    if len(mark) > 1 or mark.isascii():
-        return len(mark) == 1 and (mark in CELL_MARKS or mark == "@" or mark.isalpha())
+    if len(mark) > 1 or mark.isascii() or mark == "•":
+        return len(mark) == 1 and (mark in CELL_MARKS or mark in "@•" or mark.isalpha())
     import unicodedata
 
     return unicodedata.category(mark) in ("So", "Sm", "Lu", "Ll", "Lo") and not "\u2500" <= mark <= "\u257f"

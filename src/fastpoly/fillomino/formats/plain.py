@@ -12,7 +12,8 @@ from fastpoly.fillomino.formats.layout import BLANKS, Layout, Style, lay_out
 from fastpoly.fillomino.formats.spec import Grid, Spec, Wall, check_area, edges, read_clue
 
 _LETTERS = {letter: int(letter, 16) for letter in "abcdef"}
-_SIZE = re.compile(r"[#\s]*(?:[a-z]+[ :=]+){0,3}(\d{1,9})(?:(?: ?[x×*,;] ?| by |\s+)(\d{1,9}))?[,;\t]*")
+_LABEL = r"(?:[a-z]+[ :=]+){0,3}"
+_SIZE = re.compile(rf"[#(\s]*{_LABEL}\d{{1,9}}(?:(?: ?[x×*,;] ?|\s+){_LABEL}\d{{1,9}})?\)?[,;\t]*")
 _DECIMAL = re.compile(r"\d{1,6}(\.\d{1,20})?(e\+0[0-5])?")  # how NumPy and pandas save whole numbers
 _FEWEST_HEADINGS = 5  # a shorter row that counts up is more likely to be clues
 
@@ -81,7 +82,8 @@ def refuse_headings(layout: Layout) -> None:
         below = set(chain(*grid[1:]))
         lone_zero = len(top) > 1 and top[0] == "0" and "0" not in below and "" in below
         suspect = framed or (_counts_up(top) and (len(top) >= _FEWEST_HEADINGS or lone_zero))
-        if not suspect and len(top) > 2 and top[0] == "0" and _counts_up(top):  # as pandas saves a frame
+        is_usual = top[0] == "0" or layout.style is Style.RULED  # pandas counts from 0, and people from 1
+        if not suspect and len(top) > 2 and is_usual and _counts_up(top):
             message = f"line {layout.rows[0][0]} is read as clues: if it is column headings, remove it"
             warnings.warn(message, stacklevel=2)
     if suspect:
@@ -104,7 +106,10 @@ def _without_size(rows: Sequence[Line]) -> Layout:
         takewhile(lambda row: _SIZE.fullmatch(row[1]), [row for row in filled[:-1] if row[0] >= first][:2])
     )
     widths = {len(cells) for _, cells in whole.rows if cells}
-    if not header or (len(widths) == 1 and (not set(header[0][1]) & set("x×*y=:#") or len(filled) == 2)):
+    if not header or (len(widths) == 1 and (not set(header[0][1]) & set("x×*y=:#(") or len(filled) == 2)):
+        top = whole.rows[0][1]
+        if header and top == [str(len(top)), *[""] * (len(top) - 1)] and len(whole.rows) == len(top) + 1 > 2:
+            warnings.warn(f"line {header[0][0]} is read as a row: if it is the size, remove it", stacklevel=2)
         return whole
     numbers: list[int] = []
     for number, line in header:
