@@ -11,6 +11,7 @@ pytestmark = pytest.mark.filterwarnings("error")
     "text",
     [
         "1.0 0.0\n1.0 1.0",
+        "1E+00,0E+00\n1E+00,1E+00",
         "1.00e+00,0.00e+00\n1.00e+00,1.00e+00",
         "# Puzzle #3\n#.\n##",
         "Easy, by Ann\n#\t\n#\t#",

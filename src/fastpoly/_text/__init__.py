@@ -57,6 +57,7 @@ _LOOKALIKES = {
 _RETYPED = str.maketrans({"\u2026": "...", "\xb7": ".", "\u2013": "-", "\u2014": "-", "\u3000": " "})
 _RETYPED |= {code + 0xFEE0: chr(code) for code in range(0x21, 0x7F)}  # the full-width forms of ASCII
 _FRAME_END = re.compile(r"[\])][,;]?$|[|\u2500-\u257f]|[-=]\+|\+[-=]|^ *[-=]{3,}$")
+_DECIMAL_BIT = re.compile(r"[01](\.0+)?([eE]\+00)?")
 _FILE_NAME = re.compile(r"([A-Z]:)?[\w ./\\~-]{0,255}\w\.(txt|csv|tsv|dlx|xmpuzzle)")
 
 
@@ -170,6 +171,11 @@ def layers_of(rows: Sequence[Line]) -> list[list[Line]]:
         while layer and not layer[-1][1]:
             layer.pop()
     return layers
+
+
+def as_bit(field: str) -> str:
+    """`field`, but 0 or 1 where NumPy, pandas or a spreadsheet wrote that as 1.0, 1.000e+00 or 1E+00."""
+    return field[0] if len(field) > 2 and _DECIMAL_BIT.fullmatch(field) else field
 
 
 def check_empty_edges(grid: Sequence[Row], titled: bool) -> None:

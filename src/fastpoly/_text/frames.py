@@ -83,7 +83,9 @@ def _listed(lines: Sequence[Line]) -> Frame | None:
     if len(rows) == 1 and depths == {1} and "".join(lines[0][1].split())[1:2] in ("", "'", '"'):
         number, words = rows[0]  # a list of strings, each of them a row
         spaced = len({len(word.split()) for word in words}) == 1 and len(words[0].split()) > 1
-        return Frame([(number, word.split() if spaced else [mark.strip() for mark in word]) for word in words])
+        return Frame(
+            [(number, word.split() if spaced else [mark.strip() for mark in word]) for word in words]
+        )
     return Frame(rows)
 
 

@@ -171,7 +171,7 @@ def _frame_rows(frame: "Frame", is_position: bool, special: Set[str], is_tuples:
                 "these tuples could be cells or the rows of a mask: draw the picture, like ##/#."
             )
         gap = " " if is_position and any("." in fields for _, fields in rows) else "."
-        return [Row(number, [_mark_of(field) or gap for field in fields]) for number, fields in rows]
+        return [Row(number, [_text.as_bit(field) or gap for field in fields]) for number, fields in rows]
     if not is_position:
         kept = {"": " "} | {mark: mark for mark in special}
         return [Row(number, [kept.get(field, "#") for field in fields]) for number, fields in rows]
@@ -214,14 +214,15 @@ def _table_rows(table: list[_text.Row], is_position: bool, titled: bool) -> list
                 "or make it a blank line if it ends a layer"
             )
         for column, field in enumerate(fields, 1):
-            if len(_mark_of(field)) > 1 and not (is_position and field.isdigit()):
+            if len(_text.as_bit(field)) > 1 and not (is_position and field.isdigit()):
                 raise InputError(f"line {number}, column {column}: a cell holds one mark, not {show(field)}")
-    return [Row(number, [_mark_of(field) or gap for field in fields]) for number, fields in table]
+    return [Row(number, [_text.as_bit(field) or gap for field in fields]) for number, fields in table]
 
 
 def _typed_rows(lines: list[_text.Line], text: str, is_position: bool) -> list[Row]:
     if all(
-        len(words) > 1 and all(map(_is_decimal_bit, words)) for words in (s.split() for _, s in lines if s)
+        len(words) > 1 and all(_text.as_bit(word) != word for word in words)
+        for words in (s.split() for _, s in lines if s)
     ):
         return [Row(number, "".join(word[0] for word in line.split())) for number, line in lines]
     if len(lines) == 1 and "/" in text and "." not in text:
@@ -261,16 +262,6 @@ def _without_spacing(rows: list[_text.Line]) -> list[_text.Line]:
     if any("." in marks or "0" in marks for _, marks in rows):
         return [(line, marks[::3]) for line, marks in rows]
     return rows
-
-
-def _mark_of(field: str) -> str:
-    return field[0] if _is_decimal_bit(field) else field
-
-
-def _is_decimal_bit(word: str) -> bool:
-    """Whether `word` is 0 or 1 as NumPy and pandas save it: 1.0, or 1.000e+00."""
-    digits = word.lower().removesuffix("e+00")
-    return digits[:3] in ("0.0", "1.0") and not digits[3:].strip("0")
 
 
 def _is_wide(mark: str) -> bool:

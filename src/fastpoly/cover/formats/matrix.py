@@ -11,8 +11,7 @@ from fastpoly.cover.encoding import ONCE, SECONDARY, Encoding, check_size, liste
 from fastpoly.cover.model import pack
 from fastpoly.errors import InputError
 
-_BITS = re.compile(r'[01.e+ ,;\t"]+')
-_BIT = {bit + zeros: bit for bit in "01" for zeros in (".0", "." + "0" * 18 + "e+00")}  # as NumPy saves them
+_BITS = re.compile(r'[01.eE+ ,;\t"]+')
 
 
 def encode_matrix(matrix: Any, secondary: Any) -> Encoding:
@@ -50,7 +49,7 @@ def read(text: str | bytes) -> tuple[list[str], list[list[int]]] | None:
         above = _split(lines[max(0, start - 1) : start])
         if rows and above and len(above[0][1]) == len(rows[0][1]) > 1 and " " not in "".join(above[0][1]):
             rows = above + rows
-    rows = [(number, [_BIT.get(field, field) for field in fields]) for number, fields in rows if any(fields)]
+    rows = [(number, list(map(_text.as_bit, fields))) for number, fields in rows if any(fields)]
     names = rows.pop(0)[1] if rows and {"0", "1"}.isdisjoint(rows[0][1]) else []
     if not rows or not all({"0", "1", ""}.issuperset(fields) for _, fields in rows):
         return None
