@@ -102,7 +102,7 @@ def _count(quest: Quest, known: int) -> Attempt[Cover]:
                 break
             spent += effort
             expected = spent / max(1 - counter.left(), 1e-9) * (len(plans) - done) - spent
-            steps = effort / (tuning.COUNT_RUSH if expected < tuning.COUNT_REACH * clock else 1)
+            steps = effort / (tuning.RUSH if expected < tuning.COUNT_REACH * clock else 1)
             clock += steps / tuning.COUNT_SHARE
             yield steps
         if counter.tally() > known:

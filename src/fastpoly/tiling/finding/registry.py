@@ -35,7 +35,14 @@ def without_model(
         attempt = blocks.Blocks(numbering, partial(_tile_part, seed), seed).search()
         # A seed asks for variety, of which copies of one block have little.
         delay = 0 if seed is None else tuning.VARIETY_STEPS * numbering.area
-        entrants.append(Entrant("blocks", attempt, tuning.BLOCKS_SHARE, delay))
+        entrants.append(
+            Entrant(
+                "blocks",
+                attempt,
+                tuning.BLOCKS_SHARE * min(numbering.area / tuning.BLOCKS_AREA, 1) ** 1.5,
+                delay,
+            )
+        )
     return entrants
 
 

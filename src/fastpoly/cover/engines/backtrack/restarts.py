@@ -12,6 +12,12 @@ from fastpoly.cover.engines.turns import Cover, dive_steps
 from fastpoly.cover.model import Model
 
 
+def spread_options(model: Model) -> tuple[Model, list[int]]:
+    """The model with its items in an order that spreads from a corner, and its options by their first items."""
+    model, spans = ordering.renumbered(model, spread(model, range(model.n_items)))
+    return model, sorted(range(model.n_options), key=spans.__getitem__)
+
+
 def restarts(model: Model, seed: int | None) -> Attempt[Cover]:
     """The first search spreads from a corner, which fills large, loose problems whatever their input order.
 
@@ -19,10 +25,11 @@ def restarts(model: Model, seed: int | None) -> Attempt[Cover]:
     those are the awkward pieces, which then go in while there is still room for them.
     """
     engine = general_engine(model)
-    model, spans = ordering.renumbered(model, spread(model, range(model.n_items)))
+    model, options = spread_options(model)
     priorities = Priorities(model, 0 if seed is None else Random(seed).getrandbits(64))
     yield 4 * model.n_entries
-    options = sorted(range(model.n_options), key=spans.__getitem__) if seed is None else priorities.order()
+    if seed is not None:
+        options = priorities.order()
     for number in count(1):
         search = walker(model.select(options), engine, in_order=True)
         yield 4 * model.n_entries + 30 * model.n_options

@@ -39,6 +39,7 @@ class Weighing:
 
     def __init__(self, model: Model) -> None:
         self._model, self._scaling = model, Scaling(model)
+        self._error = math.inf  # of the rounds before the latest
         self.weights = [0.0] * model.n_items
         self.coloring: list[float] | None = None  # by item; the largest is 1 or -1
 
@@ -47,11 +48,16 @@ class Weighing:
         scaling, model = self._scaling, self._model
         while self.coloring is None and scaling.rounds < rounds and scaling.error > settled:
             goal = min(scaling.rounds * 3 // 2 + 6, rounds)
-            yield from to_the_end(_Rounds(scaling, scaling.work, goal), tuning.SCALING_RATE)
+            # Weights that change much, or keep changing at one pace, may be running away.
+            is_wild = scaling.error > tuning.WILD_ERROR and scaling.work < tuning.WILD_STEPS
+            rate = 1 / tuning.RUSH if is_wild or scaling.error > tuning.STALLED * self._error else 1
+            self._error = scaling.error
+            for steps in to_the_end(_Rounds(scaling, scaling.work, goal), tuning.SCALING_RATE):
+                yield steps * rate
             before, self.weights = self.weights, scaling.logarithms()
             drift = list(map(operator.sub, self.weights, before))
             largest = max(map(abs, drift), default=0) or math.inf
             if refutes(model, rounded(drift, _PRECISION / largest)):
                 self.coloring = [weight / largest for weight in drift]
-            yield model.n_entries / 3 + 30 * model.n_items
+            yield rate * (model.n_entries / 3 + 30 * model.n_items)
         return self.coloring is not None

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from itertools import islice
 
-from fastpoly.cover.engines.backtrack.restarts import restarts
+from fastpoly.cover.engines.backtrack.restarts import restarts, spread_options
 from fastpoly.cover.engines.finding import proofs, tuning
 from fastpoly.cover.engines.finding.attempts import Attempt, Entrant, Found, efforts, to_the_end, translated
 from fastpoly.cover.engines.finding.beams import Beams, narrowest
 from fastpoly.cover.engines.finding.matching import Matching
 from fastpoly.cover.engines.finding.quest import Quest
-from fastpoly.cover.engines.jobs import discover_orders
+from fastpoly.cover.engines.finding.walking import walk
+from fastpoly.cover.engines.jobs import discover_orders, general_engine, walker
 from fastpoly.cover.engines.learning.learner import CoverLearner
 from fastpoly.cover.engines.turns import Cover, dive_steps
 
@@ -44,6 +45,7 @@ def _prepare(quest: Quest) -> Attempt[Cover]:
         yield 2 * quest.model.n_entries
     following = [
         Entrant("clause learning", _learn(quest), tuning.LEARNING_SHARE, 2 * quest.model.n_entries),
+        Entrant("a walk", _walk(quest.model), tuning.WALK_SHARE, 2 * quest.model.n_entries),
         Entrant("a weighted colouring", _weigh(quest), tuning.PREPARING_SHARE),
     ]
     return (
@@ -79,12 +81,29 @@ def _beam(quest: Quest, weights: list[float]) -> Attempt[Cover]:
     return (yield from Beams(quest, stations, weights).search())
 
 
+def _walk(model: Model) -> Attempt[Cover]:
+    return Found((yield from walk(walker(model, general_engine(model)))))
+
+
 def _learn(quest: Quest) -> Attempt[Cover]:
+    """Probing goes on, and hurries, for as long as it settles many options. Otherwise it gets ever rarer turns."""
     learner, charged = CoverLearner(quest.model, quest.stream()), 0
+    learner.probe_in_order(spread_options(quest.model)[1])
+    yield 10 * quest.model.n_entries
+    wait, pause, credit = 0, 0, 0.0
     for effort in efforts():
-        cover = learner.find(int(effort / tuning.LEARNING_RATE))
-        yield (learner.work - charged) * tuning.LEARNING_RATE
-        charged = learner.work
+        before = learner.settled
+        cover = learner.find(int(effort / tuning.LEARNING_RATE), probing=not wait)
+        steps, charged = (learner.work - charged) * tuning.LEARNING_RATE, learner.work
         if cover is not None or learner.finished:
             break
+        earned = (learner.settled - before) * tuning.STEPS_PER_FACT
+        credit = max(min(credit + earned, tuning.MOST_CREDIT) - steps, 0)
+        if wait:
+            wait -= 1
+        elif credit:
+            pause, steps = 0, steps / tuning.RUSH
+        else:
+            wait, pause = pause, min(2 * pause + 1, tuning.LONGEST_PAUSE)
+        yield steps
     return Found(cover)

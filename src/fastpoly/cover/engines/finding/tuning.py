@@ -13,14 +13,21 @@ SCALING_RATE = 1.5
 COUNTING_RATE = 2
 
 # Looking for one solution: shares of the steps
+WALK_SHARE = 0.5  # a plain walk, of what striking out has left
 RESTARTS_SHARE = 0.25
 PREPARING_SHARE = 4  # striking out and weighing, which the best attempts wait for
-WEIGHING_SHARE = 0.25  # the search for a weighted colouring, after that
+WEIGHING_SHARE = 0.5  # the search for a weighted colouring, after that
 LEARNING_SHARE = 0.7
 BEAM_SHARE = 2
 COUNT_SHARE = 0.3
-COUNT_RUSH = 16  # a count that is within reach gets so many times its share
-COUNT_REACH = 10  # which it is if what it has left is at most so many times its clock
+RUSH = 16  # an attempt whose end is in sight gets so many times its share
+MOST_CREDIT = 5_000_000  # steps for which probing may hurry on its past results
+STEPS_PER_FACT = 15_000  # probing hurries while it settles an option for every so many steps
+LONGEST_PAUSE = 15  # turns between two of probing
+STALLED = 0.85  # weighing hurries while half as many rounds again leave this much of its error
+WILD_ERROR = 0.02  # or while its error is above this,
+WILD_STEPS = 3_000_000  # for at most so many steps
+COUNT_REACH = 10  # a count hurries if what it has left is at most so many times its clock
 
 # Looking for one solution: proofs
 SEALING_STEPS = 40  # the most, for each entry of the model
@@ -57,7 +64,8 @@ SYMMETRIC_SHARE = 1.5
 MOST_SYMMETRIES = 3
 QUOTIENT_STEPS = 1_500  # for each placement: what building a quotient costs
 LONGEST_QUOTIENT = 60_000_000  # a quotient that would take longer is not built
-BLOCKS_SHARE = 2
+BLOCKS_SHARE = 6  # on a large board
+BLOCKS_AREA = 2_500  # a board with fewer cells gives blocks that much less of a share
 LEAST_BLOCKED = 150  # cells of a board that is worth cutting into blocks
 PLENTY = 4  # pieces of one kind that can be shared among blocks
 FIRST_BLOCK = 72  # the cells of the largest block of the first round; two rounds double it

@@ -16,6 +16,10 @@ from fastpoly.cover.model cimport SECONDARY, Model, degree, is_plain
 
 cdef enum:
     RESTART_UNIT = 64  # conflicts
+    PROBE_CONFLICTS = 5
+    FIRST_PATIENCE = 10  # misses
+    HIT_WORTH = 3  # the misses that one hit makes up for
+    REWIND = 20  # options, for each miss
 
 
 cdef inline literal chosen(int option) noexcept nogil:
@@ -24,7 +28,11 @@ cdef inline literal chosen(int option) noexcept nogil:
 
 @cython.final
 cdef class CoverLearner(Learner):
-    """CoverLearner(model, seed=0). With a seed, the first decisions come in a random order."""
+    """CoverLearner(model, seed=0). With a seed, the first decisions come in a random order.
+
+    It can also probe: choose each option in turn, and go on for just a few conflicts. Where what is forced
+    spreads from a corner, probing in that order follows it step by step.
+    """
 
     cdef Solver own
     cdef Model model
@@ -36,6 +44,11 @@ cdef class CoverLearner(Learner):
     cdef literal* followed  # the trail as far as it has been propagated, which outlives a jump back
     cdef int n_followed
     cdef int64_t restarts
+    cdef int* probes  # the options, in the order in which to probe them
+    cdef int next_probe
+    cdef int front, known  # the furthest place where most probes settled an option; and the options settled so far
+    cdef int misses, patience  # beyond it: after `patience` of them, the options before the front are probed again
+    cdef bint is_probing
 
     def __cinit__(self, Model model not None, word seed=0):
         cdef int item, i, longest = 0
@@ -65,9 +78,24 @@ cdef class CoverLearner(Learner):
     def __dealloc__(self):
         close_solver(&self.own)
 
-    def find(self, int64_t effort):
+    @property
+    def settled(self):
+        """The options that are known to be in every solution, or in none."""
+        return self.own.levels[0].trail_size if self.own.level else self.own.trail_size
+
+    def probe_in_order(self, list options):
+        cdef int i
+        if sorted(options) != list(range(self.model.n_options)):
+            raise ValueError("an order must list every option")
+        self.probes = <int*>self.arena.take(self.model.n_options, sizeof(int))
+        for i in range(self.model.n_options):
+            self.probes[i] = options[i]
+
+    def find(self, int64_t effort, bint probing=False):
         """Run one slice: the options of a solution, or None. `finished` then says that there is none."""
         cdef bint found
+        if self.is_probing != (probing and self.probes != NULL):
+            self.is_probing, self.next_restart = not self.is_probing, self.own.conflicts + 1
         with nogil:
             found = self.reach_solution(self.own.steps + effort)
         self.check_memory()
@@ -105,10 +133,28 @@ cdef class CoverLearner(Learner):
 
     cdef literal next_decision(self) noexcept nogil:
         """Choosing an option decides far more than rejecting it."""
-        return most_active(&self.own) & ~1
+        return self.probe() if self.is_probing and self.own.level == 0 else most_active(&self.own) & ~1
+
+    cdef literal probe(self) noexcept nogil:
+        """A fact that is missed holds up all beyond it, so probing goes back when it stops hitting."""
+        cdef literal lit = NEVER
+        self.misses += 1
+        if self.own.trail_size > self.known:
+            self.misses, self.known = max(self.misses - HIT_WORTH, 0), self.own.trail_size
+            if not self.misses and self.next_probe > self.front:
+                self.front, self.patience = self.next_probe, FIRST_PATIENCE
+        elif self.misses > self.patience:
+            self.next_probe = max(self.front - REWIND * self.patience, 0)
+            self.misses, self.patience = 0, min(2 * self.patience + 1, self.model.n_options)
+        while not is_open(&self.own, lit):
+            lit = chosen(self.probes[self.next_probe])
+            self.next_probe = (self.next_probe + 1) % self.model.n_options
+        return lit
 
     cdef int64_t restart_interval(self) noexcept nogil:
         """Every second run is twice as long, every fourth four times, and so on."""
+        if self.is_probing:
+            return PROBE_CONFLICTS
         self.restarts += 1
         return RESTART_UNIT * (self.restarts & -self.restarts)
 
