@@ -61,6 +61,10 @@ class _Layer:
     def __init__(self, figure: Figure, places: list[Place], origin: Point) -> None:
         self._figure, self._tiles, self._places, self._origin = figure, figure.tiles, places, origin
         self._across, self._down = (CELL * unit for unit in figure.tiles.unit)
+        self._middles = [
+            [sum(axis) / len(polygon) for axis in zip(*polygon, strict=True)]
+            for polygon in figure.tiles.polygons
+        ]
 
     def items(self) -> list[Item]:
         cells = self._balls() if self._tiles.round else [*self._fills(), *self._outlines()]
@@ -71,8 +75,7 @@ class _Layer:
 
     def _centre(self, place: Place) -> Point:
         x, y = self._tiles.dot(*place)
-        polygon = self._tiles.polygons[self._tiles.phase(*place[1:])]
-        right, down = (sum(axis) / len(polygon) for axis in zip(*polygon, strict=True))
+        right, down = self._middles[self._tiles.phase(*place[1:])]
         return self._point(x + right, y + down)
 
     def _fill(self, place: Place) -> Color:
@@ -81,16 +84,27 @@ class _Layer:
     def _fills(self) -> Iterator[Polygon]:
         """One polygon for each run of cells of one colour in a row."""
         halves = [self._halves(phase) for phase in range(len(self._tiles.polygons))]
+        outlines: dict[tuple[int, int], list[Dot]] = {}  # by a run's first phase and its length
         runs = groupby(enumerate(self._places), lambda at: (at[1][1], at[1][2] - at[0], self._fill(at[1])))
         for (_, _, color), run in runs:
-            above: list[Dot] = []
-            below: list[Dot] = []
-            for _, place in run:
-                x, y = self._tiles.dot(*place)
-                upper, lower = halves[self._tiles.phase(*place[1:])]
-                above += [(x + right, y + down) for right, down in upper]
-                below += [(x + right, y + down) for right, down in lower]
-            yield Polygon([self._point(*dot) for dot in _bends([*above, *reversed(below)])], color)
+            (_, first), *rest = run
+            kind = self._tiles.phase(*first[1:]), 1 + len(rest)
+            if kind not in outlines:
+                outlines[kind] = self._outline_of_run(halves, *kind)
+            x, y = self._tiles.dot(*first)
+            yield Polygon([self._point(x + right, y + down) for right, down in outlines[kind]], color)
+
+    def _outline_of_run(
+        self, halves: list[tuple[list[Dot], list[Dot]]], phase: int, length: int
+    ) -> list[Dot]:
+        above: list[Dot] = []
+        below: list[Dot] = []
+        for col in range(length):
+            x, y = self._tiles.dot(0, 0, col)
+            upper, lower = halves[self._tiles.phase(phase, col)]
+            above += [(x + right, y + down) for right, down in upper]
+            below += [(x + right, y + down) for right, down in lower]
+        return _bends([*above, *reversed(below)])
 
     def _halves(self, phase: int) -> tuple[list[Dot], list[Dot]]:
         """The corners above, and those below, the sides that a polygon shares in its row: left to right."""

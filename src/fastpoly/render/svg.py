@@ -1,5 +1,6 @@
 """A scene as an SVG document."""
 
+from functools import lru_cache
 from html import escape
 from itertools import groupby
 
@@ -49,5 +50,6 @@ def _hex(color: Color) -> str:
     return "#" + bytes(color).hex()
 
 
+@lru_cache(maxsize=1 << 12)  # a grid has few distinct coordinates
 def _number(value: float) -> str:
     return f"{value:.2f}".rstrip("0").rstrip(".")

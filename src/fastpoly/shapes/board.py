@@ -179,6 +179,8 @@ def _extents(layout: Layout) -> tuple[int, ...]:
 
 
 def _checked_wrap(wrap: Wrap, layout: Layout) -> tuple[int, ...]:
+    if isinstance(wrap, tuple) and not wrap:
+        return ()
     every = range(layout.dimensions)
     if wrap is True or wrap is False:
         wrap = every if wrap else ()

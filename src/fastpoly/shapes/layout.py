@@ -38,7 +38,9 @@ class Layout(NamedTuple):
 
     def painted(self, colors: Mapping[Cell, Color | None]) -> Layout:
         """With these colours alone. Those of cells that it lacks are passed over."""
-        paint = tuple(map(colors.get, self.cells())) if colors else ()
+        if not colors and not self.paint:
+            return self
+        paint = tuple(map(colors.get, self.cells()))
         return self._replace(paint=paint if any(color is not None for color in paint) else ())
 
 

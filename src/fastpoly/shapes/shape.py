@@ -100,8 +100,12 @@ class Shape(Cells):
     @property
     def is_chiral(self) -> bool:
         """Whether no rotation, in the plane or for a 3-D shape in space, gives the mirror image."""
-        unturned = self.orientations(flip=False if self._layout.dimensions == 2 else None)
-        return len(unturned) < len(self.orientations(flip=True))
+        lattice, form, corner, paint = self._layout
+        rotations = self._motions(False if len(corner) == 2 else None, True)
+        if not paint:
+            return lattice.turned(form, [lattice.mirror])[0] not in lattice.turned(form, rotations)
+        [mirrored] = painted_orbit(lattice, form, paint, [lattice.mirror])
+        return mirrored not in painted_orbit(lattice, form, paint, rotations)
 
     def orientations(self, *, flip: bool | None = None, rotate: bool = True) -> tuple[Shape, ...]:
         """The distinct shapes that this one can be turned into, with `flip` and `rotate` as for a Tiling."""
