@@ -20,6 +20,8 @@ PILE = [(0, 0, 0), (0, 0, 1), (0, 1, 0), (0, 1, 1), (1, 1, 1)]
         ("hex", " # #\n#   #\n # #", FLOWER),
         ("hex", " # #/# . #/ # #", FLOWER),
         ("hex", ".##/#.#/##.", FLOWER),
+        ("hex", ".## / #.# / ##.", FLOWER),
+        ("hex", "# # # / # #", [(0, 0), (0, 1), (0, 2), (1, 0), (1, 1)]),
         ("hex", "A flower\r\n\r\n     o o\r\n    o . o\r\n     o o \r\n".encode("utf-16"), FLOWER),
         ("hex", ",x,x\nx,,x\nx,x,\n", FLOWER),
         ("hex", "\tx\t\tx\t\nx\t\t\t\tx\n\tx\t\tx\t\n", FLOWER),

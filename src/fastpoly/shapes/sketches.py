@@ -158,7 +158,8 @@ def _inks(text: str, gap: str, could_be_row: Callable[[str], bool]) -> list[_Ink
     within_limit(marks, 2 * MAX_CELLS + _LONGEST_TITLE, "marks in a picture")
     text = _text.as_typed(text)
     if "/" in text:
-        text = re.sub(r"/(?=\r?\n)", "", text).replace(" / ", "/").replace("/", "\n")
+        is_padded = not any(" " in row.strip() for row in text.split("/"))  # else the spaces stagger the rows
+        text = re.sub(r"/(?=\r?\n)", "", text.replace(" / ", "/") if is_padded else text).replace("/", "\n")
     lines = [(number, _CAPTION.sub("", line)) for number, line in _text.lines(text)]
     lines = _text.without_title(lines, could_be_row)
     if (table := _text.table(lines)) is not None:
