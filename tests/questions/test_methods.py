@@ -15,6 +15,7 @@ from fastpoly.cover.planning.listing import list_covers
 from fastpoly.cover.questions import constants, tallies
 from fastpoly.cover.questions.diagram import ScanDiagram, TreeDiagram
 from fastpoly.cover.questions.optima import optimizing
+from fastpoly.cover.questions.optima.loads import loading
 from fastpoly.cover.questions.optima.relaxation import Relaxation
 from fastpoly.cover.questions.optima.scanning import Scans
 from fastpoly.cover.questions.optima.standing import Standing
@@ -109,7 +110,7 @@ def test_branching_alone(steps):
         relaxation.run(steps, 0)
         counted = [item for item, low in enumerate(memoryview(model.data[0]).cast("i")) if low >= 0]
         method = optimizing.branching(standing, relaxation, counted, 1, rng.choice([0, MEMORY]))
-        optimizing.take_turns([method], standing, Watch())
+        optimizing.take_turns([(method, 1)], standing, Watch())
         assert (standing.best in expected and standing.cost == least) if expected else standing.best is None
 
 
@@ -119,7 +120,7 @@ def sieved(model, stations, costs, least, steps):
     relaxation = Relaxation(model, standing.scaled)
     relaxation.run(steps, 0)
     relaxation.certified()
-    optimizing.take_turns([Scans(standing, relaxation, stations, MEMORY).sieves()], standing, Watch())
+    optimizing.take_turns([(Scans(standing, relaxation, stations, MEMORY).sieves(), 1)], standing, Watch())
     return standing.cost, standing.bound
 
 
@@ -131,6 +132,18 @@ def test_sieves_alone(steps, monkeypatch, cpu_path):
             costs = [rng.randint(-5, 9) for _ in range(model.n_options)]
             least = min(sum(costs[option] for option in found) for found in expected)
             assert sieved(model, stations, costs, least, steps) == (least, least)
+
+
+def test_loads_alone():
+    for rng, model, stations, expected in random_models(4, 200, True):
+        if expected:
+            prices = [rng.randint(-5, 9) * rng.choice([1, 1, 1, 10**20]) for _ in range(3)]
+            costs = rng.choices(prices, k=model.n_options)
+            least = min(sum(costs[option] for option in found) for found in expected)
+            standing = watched(model, costs, least)
+            optimizing.take_turns([(loading(standing, stations.order, MEMORY), 1)], standing, Watch())
+            assert standing.best in expected
+            assert standing.cost == standing.bound == least
 
 
 def cheapest_by_rows(model, costs):

@@ -20,3 +20,7 @@ EDGE_RANKS = (1 / 16, 1 / 64, 1 / 8, 0)  # of a typical cost: what an edge of pe
 RELAXATION_TOLL, SIEVE_TOLL, BEAM_TOLL = 1, 1, 2
 BRANCHING_TOLLS = (2, 10)  # where a scan is possible, and where the caller has offered one
 NEARLY_BRANCHED = 0.02  # branching that has got this far pays no toll
+LOADING_TOLLS = (8, 1)  # without counted items, and with them
+LARGEST_KNAPSACK, MOST_KINDS = 1024, 64  # positions, and kinds of option, beyond which no loads are listed
+LOAD_STEPS = 60  # what one pass of a loop in Python is worth
+LOAD_BYTES = 640  # what an unfinished load takes, at most

@@ -8,7 +8,7 @@ from fastpoly.search import Pace, Watch
 Orders: TypeAlias = Callable[[], Iterable[bytes]] | None
 """Gives the caller's ways to scan a model, the likeliest first. Without it, some are sought."""
 Turns: TypeAlias = Iterator[float]
-"""A method at work. It yields what it pays for each turn, and ends if it can do no more."""
+"""A method at work. It yields the steps of each turn, and ends if it can do no more."""
 
 
 class Kernel(Protocol):

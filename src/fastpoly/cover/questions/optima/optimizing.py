@@ -2,8 +2,8 @@
 
 Any cover opens. Then methods take turns until the best cover meets the floor. The relaxation prices the items;
 by those prices a beam looks for better covers and a sieve raises the floor, where the model can be scanned; and
-branching, which suits every model, does both. Turns are measured in steps, so the result depends on the model
-and the costs alone.
+branching, which suits every model, does both, as does a knapsack for options of a few kinds.
+Turns are measured in steps, so the result depends on the model and the costs alone.
 """
 
 import heapq
@@ -15,6 +15,7 @@ from fastpoly.cover.model import Model
 from fastpoly.cover.planning.listing import list_covers
 from fastpoly.cover.questions import constants
 from fastpoly.cover.questions.optima.brancher import Brancher
+from fastpoly.cover.questions.optima.loads import loading
 from fastpoly.cover.questions.optima.relaxation import Relaxation
 from fastpoly.cover.questions.optima.scanning import Scans, narrowest
 from fastpoly.cover.questions.optima.standing import Standing
@@ -52,32 +53,35 @@ def cheapest(
     return Optimum(standing.best, standing.cost, standing.bound, standing.is_proved)
 
 
-def take_turns(methods: list[Turns], standing: Standing, watch: Watch) -> None:
+def take_turns(methods: list[tuple[Turns, float]], standing: Standing, watch: Watch) -> None:
+    """Each method comes with its toll."""
     queue = [(0.0, number) for number in range(len(methods))]
     while queue and not standing.is_proved:
         watch.poll()
         paid, number = heapq.heappop(queue)
-        if (steps := next(methods[number], None)) is not None:
-            heapq.heappush(queue, (paid + steps, number))
+        method, toll = methods[number]
+        if (steps := next(method, None)) is not None:
+            heapq.heappush(queue, (paid + toll * steps, number))
 
 
 def _methods(
     standing: Standing, relaxation: Relaxation, orders: Orders, watch: Watch, memory: int
-) -> list[Turns]:
+) -> list[tuple[Turns, float]]:
     stations = narrowest(standing.model, orders, watch)
     counted = _counted(standing.model, stations.order if stations else b"")
     if stations is None:
         return [
-            pricing(standing, relaxation, lambda: None),
-            branching(standing, relaxation, counted, 1, memory),
+            (pricing(standing, relaxation, lambda: None), 1),
+            (branching(standing, relaxation, counted, 1, memory), 1),
         ]
-    scans = Scans(standing, relaxation, stations, memory // 8 * 7)
+    scans = Scans(standing, relaxation, stations, memory // 4 * 3)
     toll = constants.BRANCHING_TOLLS[orders is not None]
     return [
-        pricing(standing, relaxation, scans.reprice),
-        scans.beams(),
-        scans.sieves(),
-        branching(standing, relaxation, counted, toll, memory // 8),
+        (pricing(standing, relaxation, scans.reprice), constants.RELAXATION_TOLL),
+        (scans.beams(), constants.BEAM_TOLL),
+        (scans.sieves(), constants.SIEVE_TOLL),
+        (branching(standing, relaxation, counted, toll, memory // 8), 1),
+        (loading(standing, stations.order, memory // 8), constants.LOADING_TOLLS[bool(counted)]),
     ]
 
 
@@ -90,7 +94,7 @@ def pricing(standing: Standing, relaxation: Relaxation, priced: Callable[[], Non
             due = constants.PRICING_GROWTH * relaxation.steps
             standing.raise_floor(relaxation.certified(), "relaxation")
             priced()
-        yield constants.RELAXATION_TOLL * (relaxation.work - before)
+        yield relaxation.work - before
 
 
 def branching(

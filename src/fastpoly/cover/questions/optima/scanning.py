@@ -3,6 +3,7 @@
 from itertools import count, islice
 from operator import add
 
+from fastpoly.cover.engines.finding.attempts import to_the_end
 from fastpoly.cover.engines.finding.beam import Beam
 from fastpoly.cover.engines.finding.contacts import Contacts
 from fastpoly.cover.engines.jobs import discover_orders
@@ -69,7 +70,7 @@ class Scans:
                 costs=tariff.rounded(shift),
                 limit=limit,
             )
-            yield from _turns(beam, constants.BEAM_TOLL)
+            yield from to_the_end(beam)
             standing.offer(beam.options() if beam.solved else None, f"beam of {width}")
             if beam.out_of_memory or width == _WIDEST or not (beam.has_cut or beam.solved):
                 return
@@ -87,7 +88,7 @@ class Scans:
             if standing.is_proved:
                 return
             sieve = Sieve(tariffs[end], standing.limit, ahead[end], width, self._memory // 4 * 3)
-            yield from _turns(sieve, constants.SIEVE_TOLL)
+            yield from to_the_end(sieve)
             if sieve.overflowed:
                 return
             behind = sieve.behind()
@@ -107,11 +108,3 @@ class Scans:
 def _from_other_end(behind: list[int], window: int) -> list[int]:
     """What is paid before each position of one scan is ahead of the other, once that is a window away."""
     return ([0] * (window - 1) + behind)[: len(behind)][::-1]
-
-
-def _turns(scan: Beam | Sieve, toll: float) -> Turns:
-    charged, ended = 0, False
-    while not ended:
-        ended = scan.run(constants.TURN)
-        yield toll * (scan.work - charged)
-        charged = scan.work

@@ -22,14 +22,14 @@ class Standing:
         self, model: Model, costs: list[int], watch: Watch, report: Callable[[int | None, int], None]
     ) -> None:
         self.model, self._watch, self._report = model, watch, report
-        self._offset, self._grain, self._values = _coarsest(model, costs, watch)
-        bits = max(map(abs, self._values), default=0).bit_length()
+        self._offset, self._grain, self.values = _coarsest(model, costs, watch)
+        bits = max(map(abs, self.values), default=0).bit_length()
         wanted = max(constants.COST_BITS - bits, constants.LEAST_FRACTION_BITS)
         self._shift = min(wanted, cost_limit(model).bit_length() - 2 - bits)
-        self.scaled = [_shifted(value, self._shift) for value in self._values]
+        self.scaled = [_shifted(value, self._shift) for value in self.values]
         self.best: Cover | None = None
-        self._value = sum(value for value in self._values if value > 0) + 1
-        self._floor = sum(value for value in self._values if value < 0)
+        self._value = sum(value for value in self.values if value > 0) + 1
+        self._floor = sum(value for value in self.values if value < 0)
         self._first_gap = 0
 
     @property
@@ -49,8 +49,12 @@ class Standing:
         """The most that a better cover can cost to a kernel."""
         return _shifted(self._value - 1, self._shift)
 
+    def may_cost(self, cost: int) -> bool:
+        """Whether a better cover can cost a kernel this much."""
+        return (self._shift < 0 or self._floor << self._shift <= cost) and cost <= self.limit
+
     def offer(self, cover: Cover | None, method: str) -> None:
-        if cover is not None and (value := sum(map(self._values.__getitem__, cover))) < self._value:
+        if cover is not None and (value := sum(map(self.values.__getitem__, cover))) < self._value:
             self.best, self._value = cover, value
             self._first_gap = self._first_gap or value - self._floor
             self._announce(method)
