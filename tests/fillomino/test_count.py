@@ -1,4 +1,5 @@
 import contextlib
+import random
 from functools import cache
 
 import pytest
@@ -6,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fastpoly import InputError, LimitError, SearchTimeout, fillomino, search
-from fastpoly.fillomino.counting.count import CountJob, plan_moves
+from fastpoly.fillomino.counting.count import CountJob, plan_job
+from fastpoly.fillomino.counting.orders import plan_moves, usual_order
 from fastpoly.fillomino.counting.transfer import FrontierExpander
 from tests.reference import grids as reference
 
@@ -14,8 +16,13 @@ PLENTY = 1 << 28
 by_regions = cache(reference.count_fillominoes_by_regions)
 
 
-def FillominoCounter(width, moves, candidates, eager, memory):
-    return search.Merger(lambda: FrontierExpander(width, moves, candidates, eager), memory)
+def by_sets(rows, cols, candidates, eager, whole_rows=None):
+    moves = plan_moves(rows, cols, usual_order(rows, cols) if whole_rows is None else whole_rows)
+    return search.Merger(lambda: FrontierExpander(cols, moves, candidates, eager), PLENTY)
+
+
+def first_method(rows, cols, candidates):
+    return plan_job(rows, cols, candidates, "frontier-1").counter(PLENTY)
 
 
 def total(counter, effort=1 << 16):
@@ -57,16 +64,53 @@ def jobs(draw):
     rows = draw(st.integers(cols, [12, 6, 4, 4][cols - 1]))
     largest = 4 if cols == 4 else 6 if rows * cols > 10 else rows * cols
     candidates = draw(st.sets(st.integers(1, largest))) | {draw(st.integers(1, min(3, largest)))}
-    return CountJob(rows, cols, tuple(sorted(candidates)))
+    return rows, cols, tuple(sorted(candidates))
 
 
 @settings(max_examples=60)
-@given(
-    job=jobs(), eager=st.booleans(), memory=st.sampled_from([0, 20_000, PLENTY]), effort=st.integers(1, 500)
+@given(job=jobs(), eager=st.booleans(), order=st.integers(0, 12), effort=st.integers(1, 500))
+def test_it_matches_the_reference(cpu_path, job, eager, order, effort):
+    rows, cols, candidates = job
+    order %= rows + 1
+    assert total(by_sets(*job, eager, order), effort) == by_regions(*job)
+    assert total(CountJob(*job, True, order).counter(PLENTY), effort) == by_regions(*job)
+    assert fillomino.count(cols, rows, candidates) == by_regions(*job)
+
+
+@pytest.mark.parametrize(
+    "job",
+    [
+        (6, 6, (1, 2, 3)),
+        (7, 6, (1, 3)),
+        (5, 5, (1, 2, 20)),
+        (5, 5, (5, 7, 8)),
+        (40, 2, (1, 2, 3, 6, 9)),
+        (85, 3, (1, 2, 3)),
+        (66, 2, (1, 2, 65, 129)),
+        (255, 1, (1, 2, 126, 127, 128, 254)),
+    ],
+    ids=str,
 )
-def test_it_matches_the_reference(cpu_path, job, eager, memory, effort):
-    counter = FillominoCounter(job.cols, plan_moves(job.rows, job.cols), job.candidates, eager, memory)
-    assert total(counter, effort) == fillomino.count(job.cols, job.rows, job.candidates) == by_regions(*job)
+def test_signs_agree_with_sets(job):
+    """On boards too large for the reference: every lane, several limbs, and sizes that fill a byte."""
+    rows, cols, _ = job
+    assert (
+        total(CountJob(*job, True, usual_order(rows, cols)).counter(PLENTY))
+        == total(by_sets(*job, False))
+        > 0
+    )
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("by_signs", "whole_rows"), [(True, 6), (True, 3), (False, 4)])
+def test_five_by_six_in_other_orders(by_signs, whole_rows):
+    assert total(CountJob(6, 5, tuple(range(1, 31)), by_signs, whole_rows).counter(1 << 30)) == 159176670827
+
+
+def test_each_order_is_a_method_of_its_own():
+    jobs = [CountJob(4, 3, (1, 2), by_signs, order) for by_signs in (False, True) for order in range(5)]
+    assert [plan_job(4, 3, (1, 2), job.method) for job in jobs] == jobs
+    assert plan_job(9, 7, (1, 2), "signed-1") is plan_job(4, 3, (1, 2), "signed-1 5") is None
 
 
 def test_the_two_references_agree():
@@ -78,10 +122,7 @@ def test_the_two_references_agree():
     "job", [(70, 2, (1, 2, 3, 4)), (43, 3, (1, 2, 3)), (7, 7, (1, 2)), (9, 7, (1, 2)), (5, 5, (1, 2, 3))]
 )
 def test_long_and_wide_boards(job, eager):
-    rows, cols, candidates = job
-    assert total(FillominoCounter(cols, plan_moves(rows, cols), candidates, eager, PLENTY)) == by_regions(
-        *job
-    )
+    assert total(by_sets(*job, eager)) == by_regions(*job)
 
 
 @pytest.mark.parametrize("length", [62, 63, 64, 65, 127, 128, 129])
@@ -126,7 +167,7 @@ def test_repeated_timeouts_end_on_the_total(tmp_path):
 
 def test_a_saved_unit_keeps_its_meaning():
     """Checkpoints of the method "frontier-1" hold units like this one, two cells into a 3x3 board."""
-    counter = CountJob(3, 3, tuple(range(1, 10))).counter(PLENTY)
+    counter = first_method(3, 3, tuple(range(1, 10)))
     counter.load((2, 2, 2, 0x1000000007FCA7FD1000000000000000100000000FF83FF83))
     assert counter.run(1 << 20)
     assert counter.tally() == 445
@@ -137,16 +178,47 @@ def test_a_saved_unit_keeps_its_meaning():
 )
 def test_foreign_units_are_refused(unit):
     with pytest.raises(ValueError, match="layer"):
-        CountJob(3, 3, (1, 2, 3)).counter(PLENTY).load(unit)
+        first_method(3, 3, (1, 2, 3)).load(unit)
 
 
 @given(job=jobs(), data=st.data())
 def test_scrambled_frontiers_are_harmless(job, data):
-    counter = job.counter(PLENTY)
-    level = data.draw(st.integers(0, job.rows * job.cols - 1))
-    key_bits = -(-job.cols * (2 * job.cols + job.candidates[-1] + 1) // 64) * 64
+    rows, cols, _ = job
+    counter = first_method(*job)
+    level = data.draw(st.integers(0, rows * cols - 1))
+    key_bits = 64 * counter.key_words
     counter.load((level, level, 1, 1 << key_bits | data.draw(st.randoms()).getrandbits(key_bits)))
     assert counter.run(1 << 24)
+
+
+def test_scrambled_patterns_are_refused_or_harmless():
+    draw, refused = random.Random(2), 0
+    for _ in range(300):
+        counter = CountJob(6, 6, tuple(range(1, 37)), True, 0).counter(PLENTY)
+        sizes, targets = draw.getrandbits(48) & draw.choice([-1, 0x030303030303]), draw.getrandbits(64)
+        labels = sum(draw.choice([0, slot, slot]) << 3 * slot - 3 for slot in range(1, 6)) ^ draw.getrandbits(
+            2
+        )
+        key = sizes | labels << 48 | (targets & draw.choice([0xFFFF << 48, ~0x808080808080])) << 64
+        try:
+            counter.load((1, draw.randrange(30, 36), 1, 1 << 128 | key))
+        except ValueError:
+            refused += 1
+        else:
+            assert counter.run(1 << 26)
+    assert 0 < refused < 250
+
+
+@pytest.mark.parametrize(
+    "job", [(4, 4, 16), (5, 4, 20), (8, 3, 24), (24, 2, 48), (5, 5, 4), (12, 4, 3)], ids=str
+)
+def test_progress_follows_the_work(job):
+    rows, cols, largest = job
+    counter, marks = plan_job(rows, cols, tuple(range(1, largest + 1))).counter(PLENTY), []
+    counter.load(())
+    while not counter.run(2000):
+        marks.append((counter.work, 1 - counter.left()))
+    assert max(abs(work / counter.work - done) for work, done in marks) < 0.25
 
 
 def test_a_hopeless_count_times_out():

@@ -34,3 +34,23 @@ COUNTS = {
     "fillomino-frontier": Count(lambda **how: fillomino.count(2, 16, **how), 28999718642),
     "fillomino-path": Count(lambda **how: fillomino.Puzzle([[0] * 5] * 3).count(**how), 91880),
 }
+
+# Merging counts with enough states for many shards.
+MERGING = {
+    "scan": Count(lambda **how: fp.Tiling(fp.rect(8, 12), "tetrominoes:any").count(**how), 11632857444709188),
+    "fillomino": Count(lambda **how: fillomino.count(4, 5, **how), 10833138),
+}
+
+
+class Interrupt(Exception):
+    pass
+
+
+def at_fraction(fraction):
+    """A progress function that raises Interrupt once the count has got so far."""
+
+    def watch(progress):
+        if fraction <= progress.fraction < 1:
+            raise Interrupt
+
+    return watch

@@ -7,10 +7,11 @@ from fastpoly._core.limbs cimport add_limbs
 from fastpoly._core.piles cimport Outlet, Pile, Row, extend, hash_of, open_row
 
 
-# Each thread has an expander of its own. A subclass sets the three fields as it is made.
+# Each thread has an expander of its own. A subclass sets these fields as it is made.
 cdef class Expander:
     cdef readonly int key_words
     cdef readonly int limbs  # the fewest in a weight, by default 1; weights widen by themselves as they grow
+    cdef readonly bint wraps  # instead, weights and the tally are taken modulo 2^(64 * limbs), and may be negated
     cdef readonly Py_ssize_t levels  # records are at levels 0 to levels - 1
 
     # `emit` the children of `count` records, whose weights have `out.limbs` limbs, and `add_to_tally` those

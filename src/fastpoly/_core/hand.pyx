@@ -87,7 +87,8 @@ cdef class Hand:
                 need = self.work_until(stop)
             self.check_memory()
             if need == ROOM:
-                self.spill_a_pile()
+                while self.crowded():
+                    self.spill_a_pile()
             elif need == SPILLED:
                 self.fetch()
             else:
@@ -99,6 +100,8 @@ cdef class Hand:
         cdef Py_ssize_t start, size = self.out.key_words + limbs
         if not (self.layers.level < level < self.layers.levels and 0 < limbs < 1 << 24) or len(data) % (8 * size):
             raise ValueError("a layer of states is broken")
+        if self.expander.wraps and limbs != self.expander.limbs:
+            raise ValueError("a layer has weights of the wrong length")
         if not data:
             return
         cdef Block* block = self.block_of(limbs, data, NULL)
@@ -227,7 +230,9 @@ cdef class Hand:
             self.work += count * (1 + size // 3)
             self.awaited -= count
             self.expanding = table.count == table.capacity
-            if table.n_carried:
+            if self.expander.wraps:
+                table.n_carried = 0
+            elif table.n_carried:
                 self.widen(self.out.limbs + 1)
 
     cdef bint prepare_table(self) noexcept nogil:

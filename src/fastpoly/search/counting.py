@@ -153,10 +153,12 @@ class _Count:
         from fastpoly.search.merging.driver import MergingCount
 
         while (account := self._accounts[index]).tasks:
-            others = Account(account.tally, account.tasks[:-1])
+            others = Account(0, account.tasks[:-1])
             count = MergingCount(job, merger, self._memory, self._watch, self._executor)
-            tally = count.run(account.tasks[-1], self._file, partial(self._save_states, index, others))
-            self._accounts[index], merger = merge(others, Account(tally, ())), None
+            tally = count.run(
+                account.tally, account.tasks[-1], self._file, partial(self._save_states, index, others)
+            )
+            self._accounts[index], merger = Account(tally, others.tasks), None
         return str(count.figures)
 
     def _save_states(self, index: int, others: Account, merging: Account, states: States) -> None:

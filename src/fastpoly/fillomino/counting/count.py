@@ -4,17 +4,22 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from fastpoly import search
 from fastpoly._checks import within_limit
 from fastpoly.fillomino._blank import fingerprint, read_candidates, read_size
+from fastpoly.fillomino.counting import signed
+from fastpoly.fillomino.counting.orders import done_before, plan_moves, usual_order
 from fastpoly.fillomino.counting.transfer import MAX_CELLS, MAX_WIDTH, FrontierExpander
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 LEAST_MEMORY = 4 << 20
+# With fewer candidates, or a smaller share of those up to the largest, sets of sizes prune more than signs save.
+_LEAST_SIGNED_SIZES, _LEAST_SIGNED_DENSITY = 8, 0.75
 
 
 class _FrontierMerger(search.Merger):
@@ -36,22 +41,55 @@ class CountJob(NamedTuple):
     rows: int
     cols: int
     candidates: tuple[int, ...]
+    by_signs: bool
+    whole_rows: int  # see `plan_moves`
 
     @property
     def method(self) -> str:
-        return "frontier-1"
+        name = "signed-1" if self.by_signs else "frontier-1"
+        return name if self.whole_rows == usual_order(self.rows, self.cols) else f"{name} {self.whole_rows}"
 
     @property
     def divisible(self) -> bool:
         return False
 
+    def digest(self) -> bytes:
+        return repr(plan_moves(self.rows, self.cols, self.whole_rows)).encode()
+
     def counter(self, memory: int) -> search.Merger:
-        # Choosing a region's size as it starts makes fewer frontiers when sizes are small for the board.
-        eager = 5 * self.candidates[-1] < self.rows * self.cols
-        moves = plan_moves(self.rows, self.cols)
+        moves, memory = plan_moves(self.rows, self.cols, self.whole_rows), max(memory, LEAST_MEMORY)
+        shares = partial(done_before, moves, self.candidates[-1])
+        if self.by_signs:
+            return search.Merger(
+                partial(signed.SignedExpander, self.cols, moves, self.candidates),
+                memory,
+                signed.ORIGIN,
+                shares,
+            )
+        eager = _sizes_are_small(self.rows, self.cols, self.candidates)
         return _FrontierMerger(
-            lambda: FrontierExpander(self.cols, moves, self.candidates, eager), max(memory, LEAST_MEMORY)
+            partial(FrontierExpander, self.cols, moves, self.candidates, eager), memory, 0, shares
         )
+
+
+def plan_job(rows: int, cols: int, candidates: tuple[int, ...], method: str = "") -> CountJob | None:
+    """The best job; or the one with this `method`, if there is one."""
+    narrow = cols <= signed.MAX_WIDTH and rows * cols <= signed.MAX_CELLS
+    if not method:
+        by_signs = narrow and len(candidates) >= max(
+            _LEAST_SIGNED_SIZES, _LEAST_SIGNED_DENSITY * candidates[-1]
+        )
+        return CountJob(rows, cols, candidates, by_signs, usual_order(rows, cols))
+    kinds = (False, True) if narrow else (False,)
+    jobs = (
+        CountJob(rows, cols, candidates, by_signs, order) for by_signs in kinds for order in range(rows + 1)
+    )
+    return next((job for job in jobs if job.method == method), None)
+
+
+def _sizes_are_small(rows: int, cols: int, candidates: tuple[int, ...]) -> bool:
+    """Then choosing a region's size as it starts makes the fewest frontiers. "frontier-1" depends on this rule."""
+    return 5 * candidates[-1] < rows * cols
 
 
 def count(
@@ -68,41 +106,20 @@ def count(
 ) -> int:
     """The number of valid grids whose numbers are among `candidates` (by default 1 to rows * cols).
 
-    The method's tables take at most `memory` bytes; less memory costs time and never changes the answer.
-    It runs on one local thread, whatever `workers` and `executor` are.
+    The method's states take about `memory` bytes at most. The rest go to disk, which never changes the answer.
     """
     watch = search.Watch(timeout, workers, progress)
     length, width = read_size(rows, cols)
     cells = length * width
     within_limit(cells, MAX_CELLS, "cells in a Fillomino count")
     within_limit(width, MAX_WIDTH, "cells on the short side of a Fillomino count")
-    job = CountJob(length, width, tuple(size for size in read_candidates(candidates, cells) if size <= cells))
+    sizes = tuple(size for size in read_candidates(candidates, cells) if size <= cells)
     totals = search.count(
-        [job] if job.candidates else [],
+        [partial(plan_job, length, width, sizes)] if sizes else [],
         watch,
-        problem=lambda: fingerprint("count", *job),
+        problem=lambda: fingerprint("count", length, width, sizes),
         executor=executor,
         checkpoint=checkpoint,
         memory=memory,
     )
     return sum(totals)
-
-
-def plan_moves(rows: int, cols: int) -> list[tuple[int, int, int, int]]:
-    """For each cell in turn: its column, and the touched, retired and symmetric slots of the kernel's `Move`.
-
-    An oblong is filled row by row, and what is left is symmetric after each row. A square is filled diagonal
-    by diagonal, each from its top end, which keeps the frontier short; it is symmetric after each diagonal.
-    """
-    if rows == cols:
-        lines = [[(row, k - row) for row in range(rows) if 0 <= k - row < cols] for k in range(2 * rows - 1)]
-    else:
-        lines = [[(row, col) for col in range(cols)] for row in range(rows)]
-    moves = []
-    for line in lines:
-        slots = sum(1 << col for _, col in line) if len(line) > 1 else 0
-        for row, col in line:
-            above, left = 1 << col if row else 0, 1 << col >> 1
-            retired = above | left if row == rows - 1 else above
-            moves.append((col, above | left, retired, slots if (row, col) == line[-1] else 0))
-    return moves

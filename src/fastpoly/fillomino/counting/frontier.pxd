@@ -10,6 +10,7 @@
 
 from libc.string cimport memcpy, memset
 
+from fastpoly._core.arena cimport Arena
 from fastpoly._core.bits cimport bit, clear_bit, has_bit, highest_bit, low_bits, lowest_bit, word
 
 # Followed in memory by the set of sizes that the part may end with. An empty slot is all zeros.
@@ -18,6 +19,13 @@ ctypedef struct Part:
     word apart  # slots of the parts that it touches: they never merge with it, and end with another size
     word size
 
+# The filling of one cell.
+ctypedef struct Move:
+    int col
+    word touched  # the slots of the cells above it and to its left
+    word retired  # those of them that have no other empty neighbour
+    word symmetric  # a range of slots that the empty cells, after this move, see the same way in reverse; or 0
+
 ctypedef struct Board:
     int width
     Py_ssize_t cells
@@ -25,6 +33,18 @@ ctypedef struct Board:
     const word* candidates  # as a set of sizes
     int span
     int key_words
+
+
+cdef inline Move* read_moves(Arena arena, list moves, int width) except NULL:
+    cdef Move* first = <Move*>arena.take(len(moves), sizeof(Move))
+    cdef Move* move = first
+    for move.col, move.touched, move.retired, move.symmetric in moves:
+        if not 0 <= move.col < width or (move.retired | move.symmetric) >> width:
+            raise ValueError("a move is off the board")
+        if move.touched & ~(bit(move.col) | bit(move.col) >> 1):
+            raise ValueError("a cell touches only the slots above it and to its left")
+        move += 1
+    return first
 
 
 cdef inline Py_ssize_t slot_words(int span) noexcept nogil:

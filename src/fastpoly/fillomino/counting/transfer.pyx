@@ -12,19 +12,12 @@ from fastpoly._core.bits cimport bit, lowest_bit, on_avx2, on_baseline, set_bit,
 from fastpoly._core.cpu cimport AVX2, cpu_path
 from fastpoly._core.expander cimport Expander, Outlet, add_to_tally, emit
 from fastpoly.fillomino.counting.frontier cimport (
-    Board, announce, copy_slots, decode, encode, form_part, key_bits, mirror, part_at, retire, seat,
-    simplify, sizes_of, slot_words,
+    Board, Move, announce, copy_slots, decode, encode, form_part, key_bits, mirror, part_at, read_moves, retire,
+    seat, simplify, sizes_of, slot_words,
 )
 
 MAX_WIDTH = 32  # two sets of slots share a word of the key
 MAX_CELLS = 10_000
-
-# The filling of one cell.
-ctypedef struct Move:
-    int col
-    word touched  # the slots of the cells above it and to its left
-    word retired  # those of them that have no other empty neighbour
-    word symmetric  # a range of slots that the empty cells, after this move, see the same way in reverse; or 0
 
 ctypedef struct Count:
     Board board
@@ -151,7 +144,7 @@ cdef class FrontierExpander(Expander):
             raise ValueError("the board is empty or too large")
         self.arena = Arena()
         self.set_board(width, len(moves), sorted(candidates))
-        self.set_moves(moves)
+        count.moves = read_moves(self.arena, moves, width)
         self.key_words, self.levels, count.eager = count.board.key_words, len(moves), eager
         count.parent, count.child = self.new_frontier(), self.new_frontier()
         count.choice, count.mirrored = self.new_frontier(), self.new_frontier()
@@ -169,18 +162,6 @@ cdef class FrontierExpander(Expander):
         for size in candidates:
             set_bit(sizes, size)
         board.candidates = sizes
-        return 0
-
-    cdef int set_moves(self, list moves) except -1:
-        cdef Move* move = <Move*>self.arena.take(len(moves), sizeof(Move))
-        cdef int width = self.count.board.width
-        self.count.moves = move
-        for move.col, move.touched, move.retired, move.symmetric in moves:
-            if not 0 <= move.col < width or (move.retired | move.symmetric) >> width:
-                raise ValueError("a move is off the board")
-            if move.touched & ~(bit(move.col) | bit(move.col) >> 1):
-                raise ValueError("a cell touches only the slots above it and to its left")
-            move += 1
         return 0
 
     cdef word* new_frontier(self) except NULL:

@@ -26,7 +26,7 @@ from fastpoly.search.protocols import Job
 T = TypeVar("T")
 
 _ROLL_CALL_SECONDS = 0.5
-_GLANCE_SECONDS = 0.002
+_GLANCE_SECONDS = 0.005
 _PIECE_BYTES = 16 << 20  # states go to and from the caller in pieces of about this size
 _PIECE_BATCHES = 16
 _MOST_FRUITLESS_LOSSES = 5  # in a row, as when every worker runs out of memory on the same level
@@ -132,7 +132,7 @@ class Cluster:
     def _round(self, spread: _Spread, level: int, wait: Callable[[], None]) -> _Spread:
         """Workers that have come or gone since the last round are taken into account from this one on."""
         owners, parcels = tuple(sorted(self._workers)), []
-        sources = [self._alive(copies)[0] for copies in spread.copies]
+        sources = [self._a_living(copies) for copies in spread.copies]
         for worker, part in sources:
             threads, key_words = self._workers[worker], self.merger.key_words
             call = sealed(advanced_and_divided, self._job, level, threads, key_words, len(owners))
@@ -162,9 +162,7 @@ class Cluster:
     def _fetch(self, spread: _Spread, wait: Callable[[], None]) -> Iterator[Batch]:
         for copies, summary in zip(spread.copies, spread.summaries, strict=True):
             for start in range(0, summary.n_batches, _PIECE_BATCHES):
-                if not self._alive(copies):
-                    raise StatesLost
-                worker, part = self._alive(copies)[0]
+                worker, part = self._a_living(copies)
                 piece = self._on(worker, Part.some_batches, part, start, start + _PIECE_BATCHES)
                 yield from self._results([piece], [worker], wait)[0].batches
 
@@ -183,6 +181,11 @@ class Cluster:
 
     def _alive(self, copies: list[_Copy]) -> list[_Copy]:
         return [copy for copy in copies if copy.worker in self._workers and copy.part.status == "finished"]
+
+    def _a_living(self, copies: list[_Copy]) -> _Copy:
+        for copy in self._alive(copies):
+            return copy
+        raise StatesLost
 
     def _on(self, worker: str, function: Callable[..., object], *arguments: object) -> Any:
         with explained():

@@ -69,9 +69,12 @@ class MergingCount:
         self._saved_for_deadline = False
         self.figures = Figures()
 
-    def run(self, task: Task, file: Checkpoint | None, write: Callable[[Account, States], None]) -> int:
-        """The count of a task. `write` saves how far that has got, to `file`."""
+    def run(
+        self, tally: int, task: Task, file: Checkpoint | None, write: Callable[[Account, States], None]
+    ) -> int:
+        """`tally` plus the count of a task. `write` saves how far that has got, to `file`."""
         self._load(task, file)
+        self._merger.credit(tally)
         self._write, self._saved_at = write if file else None, perf_counter()
         try:
             try:

@@ -58,7 +58,7 @@ class _LazySpill:
 class Merger:
     """Counts the paths from the key `origin`, at level 0, by kernels that `expanders` makes.
 
-    States past `memory` bytes go to disk. `done_before` is the estimated fraction of the work that comes before
+    States past `memory` bytes go to disk. `done_before` gives the estimated fraction of the work that comes before
     each level, and then 1; by default the levels are taken to be alike.
 
     As a `Counter` it works on one thread. A job whose counter is a Merger gets threads, executors and binary
@@ -70,10 +70,11 @@ class Merger:
         expanders: Callable[[], Expander],
         memory: int,
         origin: int = 0,
-        done_before: Sequence[float] | None = None,
+        done_before: Callable[[], Sequence[float]] | None = None,
     ) -> None:
         self._expanders, self._expander = expanders, expanders()
         self._memory, self._origin, self._done_before = max(memory, _LEAST_MEMORY), origin, done_before
+        self._shares: Sequence[float] = ()
         self.key_words = self._expander.key_words
         self.hands: list[Hand] = []
         self._earlier_work = 0
@@ -132,7 +133,11 @@ class Merger:
         if not self._fresh:
             self.clear()
         self._fresh = False
-        layers = self.layers_of(unit) if unit else [(0, 1, 1, self._origin | 1 << 64 * self.key_words)]
+        layers = (
+            self.layers_of(unit)
+            if unit
+            else [(0, self._expander.limbs, 1, self._origin | 1 << 64 * self.key_words)]
+        )
         self.layers.expect(sum([records.bit_length() for *_, records in layers]) // 8)
         for level, limbs, count, records in layers:
             size = 8 * (self.key_words + limbs)
@@ -161,7 +166,11 @@ class Merger:
         return self.hands[0].run(effort)
 
     def tally(self) -> int:
-        return self._credit + sum([hand.tally() for hand in self.hands])
+        return self.reduced(self._credit + sum([hand.tally() for hand in self.hands]))
+
+    def reduced(self, tally: int) -> int:
+        """A sum of tallies, as the kernel means it."""
+        return tally % (1 << 64 * self._expander.limbs) if self._expander.wraps else tally
 
     def split(self) -> None:
         return None
@@ -176,4 +185,5 @@ class Merger:
             return 0.0
         if self._done_before is None:
             return 1 - (level + part) / self.layers.levels
-        return 1 - self._done_before[level] * (1 - part) - self._done_before[level + 1] * part
+        self._shares = self._shares or self._done_before()
+        return 1 - self._shares[level] * (1 - part) - self._shares[level + 1] * part

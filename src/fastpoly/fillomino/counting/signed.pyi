@@ -1,0 +1,14 @@
+from collections.abc import Sequence
+from typing import Self, final
+
+from fastpoly._core.expander import Expander
+
+MAX_CELLS: int
+MAX_WIDTH: int
+ORIGIN: int
+
+@final
+class SignedExpander(Expander):
+    def __new__(
+        cls, width: int, moves: list[tuple[int, int, int, int]], candidates: Sequence[int]
+    ) -> Self: ...
