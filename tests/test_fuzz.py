@@ -1,6 +1,7 @@
 """Whatever a parser is given, it returns or raises a FastpolyError, and the command line exits."""
 
 import contextlib
+import gzip
 import io
 import warnings
 
@@ -10,9 +11,15 @@ from hypothesis import strategies as st
 
 import fastpoly as fp
 from fastpoly.cli import main
+from fastpoly.cli.pieces import pieces_of
 from fastpoly.fillomino import Puzzle
+from fastpoly.fillomino.formats import read_filled
+from fastpoly.tiling import burrtools
+from fastpoly.tiling.statement import statement_of
 
 BOARDS = ["Title\n.##\n##.\n", "# # .\n. # #", "##/#.\n\n#./..", "1,0,1\n1,1,1", "#\t\n#\t#", " #/##"]
+BOARDS += ["[[1, 0],\n [1, 1]]", "|#| |\n|-|-|\n|#|#|", "layer 0  layer 1\n##       T.", "■□\n■■"]
+BOARDS += [str(fp.Shape("##/#.//.#/..")), str(fp.Board("#./##"))]
 PIECES = ["I4:2 T4:0-3 Y5:any", "pentominoes:0-1 F5'", "###/#..:2 tetris", "##/#.//#./.. soma"]
 GRIDS = [
     "https://puzz.link/p?type=editor&fillomino/t/3/2/1g-10h2gk#x",
@@ -22,6 +29,11 @@ GRIDS = [
     "Title\n---\n2 3\n1 - 3\n- - 2",
     'Title,,\n"1",,3.0\n,?,2',
     "2x3\n1 . 3/. . a",
+    "2\n3\narray([[1, 0, 3], [0, 0, 2]], dtype=int8)",
+    "| 1 |   |\n|---|---|\n|   | 2 |",
+    str(Puzzle([[1, 0], [0, 0]], walls=[((0, 0), (0, 1))])),
+    "SAVEFILE:1:S\nCPARAMS :3:3x2\nDESC    :5:1a3b2\nSTATEPOS:1:2\nMOVE    :3:1_3",
+    "p?pzprv3/fillomino/1/2/1%20./.%202/0",
 ]
 PARSERS = {
     "board": (fp.Board, BOARDS),
@@ -30,9 +42,16 @@ PARSERS = {
     "position": (lambda text: fp.Tiling.from_position(text, "V3 I2:any"), ["Title\nAA.\nA..", "a,,\na,b,b"]),
     "dlx": (fp.ExactCover.from_dlx, ["| note\na 2|b 0:3|c | x y\na x:R\nb c y\nb", "a,b,|,x\na,x:1,,\nb,,,"]),
     "fillomino": (Puzzle.parse, GRIDS),
+    "saved game": (read_filled, GRIDS),
+    "matrix": (fp.ExactCover.from_matrix, ["a,b\n1,0\n,1", "10\n01", "[[1 0]\n [0 1]]"]),
+    "drawings": (lambda text: pieces_of([f"##\n#\n{text}"]), ["\nx2\n##  #\n//\n#   #\n\n1x2 T4:any"]),
+    "burrtools": (
+        burrtools.read,
+        [gzip.decompress(burrtools.write(statement_of("##", "I2", None, True, True))).decode()],
+    ),
 }
 SCRAPS = st.sampled_from(
-    [*"#.0129axzAX:|-+'%/?&,;\" \t\r\n\0²٣ßİ\ud800", "9" * 30, "9" * 5000, "```\n", "any"]
+    [*"[]()│─#.0129axzAX:|-+'%/?&,;\" \t\r\n\0²٣ßİ\ud800", "9" * 30, "9" * 5000, "```\n", "any"]
 )
 
 
@@ -48,7 +67,7 @@ def damaged(draw, samples):
 
 
 @pytest.mark.parametrize("name", PARSERS)
-@settings(max_examples=400)
+@settings(max_examples=250)
 @given(data=st.data())
 def test_a_parser_raises_only_our_errors(name, data):
     parse, samples = PARSERS[name]

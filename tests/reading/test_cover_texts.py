@@ -40,6 +40,7 @@ def test_bounds_are_written_as_dlx3_reads_them(bounds):
         "100\r\n011\r\n111",
         "My problem\n\n1,0,0\n0,1,1\n1,1,1",
         "A;B;C\n1;;\n;1;1\n1;1;1",
+        "1,0,0,\n0,1,1,\n1,1,1,",
         "A B C\n1 0 0\n0 1 1\n1 1 1",
         "1.0\t0.0\t0.0\n0.0\t1.0\t1.0\n1.0\t1.0\t1.0",
         "[[1 0 0]\n [0 1 1]\n [1 1 1]]",
@@ -56,6 +57,11 @@ def test_a_matrix(text, tmp_path, capsys):
 def test_a_ragged_matrix_is_refused():
     with pytest.raises(InputError, match=r"line 2.*ragged"):
         ExactCover.from_matrix("1 0 0\n0 1")
+
+
+def test_a_damaged_first_row_is_no_title():
+    with pytest.raises(InputError, match="only 0 and 1"):
+        ExactCover.from_matrix("about 1,0,0\n0,1,1")
 
 
 def test_a_colour_written_as_text_is_remarked():

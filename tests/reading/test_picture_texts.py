@@ -187,6 +187,7 @@ ONCE, ANY = None, (0, UNLIMITED)
         (f"{fp.Shape('T4')}\n\n{fp.Shape('V3')}", [("T4", ONCE), ("V3", ONCE)]),
         ("layer 0\n##\nlayer 1\n#.\n\n##", [("##//#.", ONCE), ("I2", ONCE)]),
         ("##\n//\n#.", [("##//#.", ONCE)]),
+        ("A    B\n###  ##\n.#.  #.", [("T4", ONCE), ("V3", ONCE)]),
         ("#.#", [("#.#", ONCE)]),
     ],
 )
@@ -194,6 +195,13 @@ def test_a_file_of_pieces(text, expected, tmp_path):
     (path := tmp_path / "pieces.txt").write_bytes(text.encode())
     found = [(entry.piece, entry.bounds) for entry in pieces_of([str(path)])]
     assert found == [(fp.Shape(piece), bounds) for piece, bounds in expected]
+
+
+@pytest.mark.parametrize("text", ["I2:any\n###", "##/#.\n###", "Trominoes\n\n###\n\n##\n#."])
+def test_a_caption_that_could_be_more_pieces_is_refused(text, tmp_path):
+    (path := tmp_path / "pieces.txt").write_bytes(text.encode())
+    with pytest.raises(fp.InputError, match="ambiguous"):
+        pieces_of([str(path)])
 
 
 def test_files_among_other_pieces(tmp_path, monkeypatch):

@@ -112,7 +112,7 @@ def _drawn(lines: Sequence[Line]) -> Frame | None:
     edges = [line for layer in layers for _, line in layer[::2]]
     if not all(map(_RULE.fullmatch, edges)) or not any(map(_BAR.search, edges)):
         return None
-    if any(len(layer) % 2 == 0 for layer in layers if layer):
+    if any(len(layer) % 2 == 0 or len(layer) == 1 for layer in layers if layer):
         return None
     pitch = _pitch(edges, [line for layer in layers for _, line in layer[1::2]])
     if pitch is None:

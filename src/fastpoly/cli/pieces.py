@@ -7,11 +7,11 @@ from functools import partial
 from itertools import groupby, islice
 
 from fastpoly import _text
-from fastpoly._checks import within_limit
+from fastpoly._checks import show, within_limit
 from fastpoly.cli.source import parsed
 from fastpoly.cover.bounds import Bounds
 from fastpoly.errors import InputError
-from fastpoly.shapes import Shape
+from fastpoly.shapes import Shape, names
 from fastpoly.shapes.pictures import side_by_side
 from fastpoly.tiling.pieces import MAX_PIECES
 from fastpoly.tiling.reading import Listed, check_length, counted, is_drawn, read_pieces, split_count
@@ -51,7 +51,17 @@ def _bounded(entries: Iterator[Listed]) -> list[Listed]:
 def _read_file(text: str, lattice: str) -> list[Listed]:
     """Drawings, between blank lines or captions or side by side, and lines of pieces as in a string."""
     check_length(text)
-    entries = _bounded(read_pieces(_entries(_text.lines(text), lattice)))
+    lines = _text.lines(text)
+    if (
+        lines
+        and lines[0][1].lower() in names.PIECE_SETS
+        and any(_is_row(row, lattice) for _, row in lines if row)
+    ):
+        raise InputError(
+            f"line {lines[0][0]} is ambiguous, being either a title or a set of pieces: "
+            f"remove it, or write {lines[0][1]}:1"
+        )
+    entries = _bounded(read_pieces(_entries(lines, lattice)))
     if not entries:
         raise InputError("it holds no piece")
     return entries
@@ -71,15 +81,17 @@ def _read_block(lines: list[str], lattice: str) -> Iterator[Listed]:
     if _text.is_framed(whole := "\n".join(lines)):
         yield from read_pieces([whole], lattice)
         return
-    if len(lines) > 1 and lines[0].isalpha() and len(lines[0]) == 1 and lines[0] not in "".join(lines[1:]):
-        lines = lines[1:]  # a letter that names the drawing below
+    labels, below = lines[0].split(), "".join(lines[1:])
+    if below and all(len(label) == 1 and label.isalnum() and label not in below + "0" for label in labels):
+        lines = lines[1:]  # letters or digits that name the drawings below
     runs = [(drawn, list(run)) for drawn, run in groupby(lines, partial(_is_row, lattice=lattice))]
     caption = ""
     for index, (drawn, run) in enumerate(runs):
         if drawn:
             drawings = side_by_side(run) if lattice == "square" else ["\n".join(run)]
-            entries = (Listed(Shape(_layered(drawing), lattice), None) for drawing in drawings)
-            yield from counted(entries, _count_in(caption), caption)
+            shapes = [Shape(_layered(drawing), lattice) for drawing in drawings]
+            _check_caption(caption, shapes, lattice)
+            yield from counted((Listed(shape, None) for shape in shapes), _count_in(caption), caption)
             continue
         caption = run.pop() if index + 1 < len(runs) else ""
         for line in run:
@@ -111,6 +123,19 @@ def _is_prose(line: str, lattice: str) -> bool:
     except InputError as error:
         return first.rstrip(":").isalpha() and (bool(others) or "did you mean" not in str(error))
     return False
+
+
+def _check_caption(caption: str, shapes: list[Shape], lattice: str) -> None:
+    """A caption may name the pieces below it. If it names others, they may be meant as well."""
+    try:
+        named = {entry.piece.canonical() for entry in _bounded(read_pieces(caption, lattice))}
+    except InputError:
+        return
+    if not named <= {shape.canonical() for shape in shapes}:
+        raise InputError(
+            f"{show(caption)} is ambiguous, being either a caption or more pieces: "
+            "reword it, or put a blank line below it"
+        )
 
 
 def _count_in(caption: str) -> Bounds | None:

@@ -38,18 +38,20 @@ def encode_matrix(matrix: Any, secondary: Any) -> Encoding:
 
 def read(text: str | bytes) -> tuple[list[str], list[list[int]]] | None:
     """The names of the columns, if they have any, and the rows. It is None for another kind of text."""
-    lines = [line for line in _text.lines(text) if line[1]]
+    lines = [line for line in _text.lines(_text.as_typed(_text.decode(text))) if line[1]]
     if not lines or not (_BITS.fullmatch(lines[-1][1]) or _text.is_framed(lines[-1][1])):
         return None
     if (frame := _text.frame(lines)) is not None:
         rows = frame.rows
     else:
-        start = next((index for index, (_, line) in enumerate(lines) if _BITS.fullmatch(line)), len(lines))
+        start = next((index for index, (_, line) in enumerate(lines) if _could_be_row(line)), len(lines))
         rows = _split(lines[start:])
         above = _split(lines[max(0, start - 1) : start])
         if rows and above and len(above[0][1]) == len(rows[0][1]) > 1 and " " not in "".join(above[0][1]):
             rows = above + rows
     rows = [(number, list(map(_text.as_bit, fields))) for number, fields in rows if any(fields)]
+    if any("0" in fields for _, fields in rows) and not any(fields[-1] for _, fields in rows):
+        rows = [(number, fields[:-1]) for number, fields in rows]  # each line ends in a separator
     names = rows.pop(0)[1] if rows and {"0", "1"}.isdisjoint(rows[0][1]) else []
     if not rows or not all({"0", "1", ""}.issuperset(fields) for _, fields in rows):
         return None
@@ -60,6 +62,12 @@ def read(text: str | bytes) -> tuple[list[str], list[list[int]]] | None:
             )
     names = names if len(set(names)) == len(rows[0][1]) else []
     return names, [[int(field == "1") for field in fields] for _, fields in rows]
+
+
+def _could_be_row(line: str) -> bool:
+    """A row with a slip of the pen must not pass for a title."""
+    words = re.split(r'[ ,;\t"]+', line)
+    return bool(_BITS.fullmatch(line)) or sum(_text.as_bit(word) in ("0", "1") for word in words) > 1
 
 
 def _split(lines: list[_text.Line]) -> list[_text.Row]:
