@@ -1,20 +1,27 @@
-"""Solving Fillomino and proving the solution unique, beside a CP-SAT model; and generating puzzles."""
+"""Solving Fillomino and proving it unique, beside a CP-SAT model; generating and explaining puzzles."""
 
 import json
 import math
 import time
-from itertools import product
+from itertools import chain, product
 from pathlib import Path
 
 import pytest
 
 from fastpoly.fillomino import Puzzle, generate
+from tests.reference.grids import is_fillomino, regions
 
-GENERATED = [(10, 10, 30), (10, 18, 8), (17, 17, 8), (20, 36, 4)]  # rows, cols, how many
+GENERATED = [(10, 10, 12), (10, 18, 4), (17, 17, 3), (20, 36, 2)]  # rows, cols, how many
 
 
 def solve_and_prove(clues):
     return [solution.grid for solution in Puzzle(clues).solutions(2)]
+
+
+def solves(grid, clues):
+    """A check that owes nothing to the solver."""
+    pairs = zip(chain(*clues), chain(*grid), strict=True)
+    return is_fillomino(grid) and all(clue in (0, number) for clue, number in pairs)
 
 
 @pytest.fixture(scope="module")
@@ -44,6 +51,7 @@ def test_corpus(measure, corpus, name, share, max_y):
         return sorted(seconds)[math.ceil(share * len(seconds)) - 1]
 
     measure(f"solve {len(corpus)} Fillomino puzzles, {name}", percentile, timed=True, max_y=max_y)
+    assert all(solves(solution or solve_and_prove(clues)[0], clues) for clues, solution in corpus)
 
 
 def solve_and_prove_with_cp_sat(cp_model, clues):
@@ -102,18 +110,64 @@ def test_small_puzzles(measure, side, by):
             case, lambda: [solve_and_prove_with_cp_sat(cp_model, p.clues) for p in puzzles], by=by, rounds=1
         )
     assert found == [[puzzle.solve().grid] for puzzle in puzzles]
+    assert all(solves(grid, puzzle.clues) for (grid,), puzzle in zip(found, puzzles, strict=True))
 
 
 @pytest.mark.parametrize(
-    ("rows", "cols", "difficulty", "max_y"),
-    [(13, 17, "medium", 0.2), (25, 25, "medium", 5), (13, 17, "hard", None)],
+    ("rows", "cols", "difficulty", "seeds", "max_y"),
+    [(13, 17, "medium", 3, 0.2), (25, 25, "medium", 2, 5), (30, 30, "hard", 2, 2), (50, 50, "hard", 1, 15)],
 )
-def test_generate(measure, rows, cols, difficulty, max_y):
-    seeds = range(5)
+def test_generate(measure, rows, cols, difficulty, seeds, max_y):
     puzzles = measure(
         f"generate Fillomino {rows}x{cols}, {difficulty}",
-        lambda: [generate(rows, cols, seed=seed, difficulty=difficulty) for seed in seeds],
-        scale=1 / len(seeds),
+        lambda: [generate(rows, cols, seed=seed, difficulty=difficulty) for seed in range(seeds)],
+        scale=1 / seeds,
         max_y=max_y,
+        rounds=1,
     )
-    assert all(puzzle.is_unique() for puzzle in puzzles)
+    assert all(
+        puzzle.grade() == difficulty and solves(puzzle.solve().grid, puzzle.clues) for puzzle in puzzles
+    )
+
+
+@pytest.mark.parametrize(("difficulty", "most_clues"), [("easy", 55), ("medium", 40), ("hard", 36)])
+def test_generate_like_published(measure, difficulty, most_clues):
+    seeds = range(20)
+    puzzles = measure(
+        f"generate Fillomino 10x10, {difficulty}",
+        lambda: [generate(10, 10, seed=seed, difficulty=difficulty) for seed in seeds],
+        scale=1 / len(seeds),
+        max_y=0.5,
+        rounds=1,
+    )
+    assert all(solves(puzzle.solve().grid, puzzle.clues) for puzzle in puzzles)
+    assert sum(clue > 0 for puzzle in puzzles for clue in chain(*puzzle.clues)) <= most_clues * len(seeds)
+    found = [
+        (size, [p.clues[r][c] for r, c in cells]) for p in puzzles for size, cells in regions(p.solve().grid)
+    ]
+    assert 0.10 < sum(not any(clues) for _, clues in found) / len(found) < 0.18
+    assert 0.04 < sum(size >= 7 for size, _ in found) / len(found) < 0.10
+
+
+def test_hint(measure):
+    """Each hint of a hard puzzle, from the grid as it is just before."""
+    puzzle = generate(10, 10, seed=0, difficulty="hard")
+    grids = [[list(row) for row in puzzle.clues]]
+    for (r, c), value, _, _ in puzzle.steps():
+        grids.append([list(row) for row in grids[-1]])
+        grids[-1][r][c] = value
+    solution = grids.pop()
+    hints = measure(
+        "a hint on a hard 10x10 Fillomino",
+        lambda: list(map(puzzle.hint, grids)),
+        scale=1 / len(grids),
+        max_y=0.01,
+    )
+    assert solves(solution, puzzle.clues)
+    assert all(solution[r][c] == value for (r, c), value, _, _ in hints)
+
+
+def test_count_by_parts(measure):
+    """Blank 3x3 rooms between pillars of 12 and 15 cells. Each room has the 445 grids of its size."""
+    row = [size for room in range(40) for size in [0, 0, 0, *[12 + 3 * (room % 2)] * (4 + room % 2)]]
+    assert measure("count a Fillomino of 40 independent rooms", Puzzle([row] * 3).count) == 445**40

@@ -3,24 +3,32 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Set
-from itertools import islice
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from fastpoly import search
-from fastpoly._checks import flag, is_array, show, whole
+from fastpoly._checks import flag, show, whole
 from fastpoly._public import public
-from fastpoly.errors import InputError
 from fastpoly.fillomino import formats
 from fastpoly.fillomino._blank import fingerprint
-from fastpoly.fillomino.formats.spec import MAX_CELLS, Grid, Spec, Wall, check_area
+from fastpoly.fillomino.arguments import checked_entries, checked_grid, checked_walls
+from fastpoly.fillomino.checking import Verdict, check
+from fastpoly.fillomino.deduction.steps import Step, grade, steps
+from fastpoly.fillomino.formats.spec import Grid, Spec, Wall
+from fastpoly.fillomino.setting.reduce import reduced
 from fastpoly.fillomino.solution import Solution
+from fastpoly.fillomino.solver.clash import clash
 from fastpoly.fillomino.solver.model import model_of
+from fastpoly.fillomino.solver.parts import cut_of
+from fastpoly.fillomino.solver.probing import forced, only_solution
 from fastpoly.render import BLANK, Drawable, Drawing
 from fastpoly.search import Problem, ProgressCallback, Watch
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
+
+Rows: TypeAlias = Iterable[Iterable[int | None]]
 
 
 @public("fastpoly.fillomino")
@@ -40,17 +48,17 @@ class Puzzle(Problem[Solution], Drawable):
 
     def __init__(
         self,
-        clues: Iterable[Iterable[int | None]],
+        clues: Rows,
         max_region: int | None = None,
         hidden_regions: bool = True,
         walls: Iterable[Iterable[Iterable[int]]] = (),
     ) -> None:
-        grid = _checked_clues(clues)
+        grid = checked_grid(clues, "clues", "clue")
         self._spec = Spec(
             grid,
             None if max_region is None else whole(max_region, "max_region", 1),
             flag(hidden_regions, "hidden_regions"),
-            _checked_walls(walls, len(grid), len(grid[0])),
+            checked_walls(walls, len(grid), len(grid[0])),
         )
 
     @classmethod
@@ -88,20 +96,103 @@ class Puzzle(Problem[Solution], Drawable):
         checkpoint: str | os.PathLike[str] | None = None,
         memory: int | None = None,
     ) -> int:
-        """The number of solutions, found one by one. There is no memo, so `memory` changes nothing."""
+        """The number of solutions. Independent parts of the board are counted apart, each solution by solution.
+
+        There is no memo, so `memory` changes nothing.
+        """
         watch = Watch(timeout, workers, progress)
-        model = model_of(self._spec)
-        jobs = [] if model is None else [model]
-        return sum(
-            search.count(
-                jobs,
-                watch,
-                problem=self._fingerprint,
-                executor=executor,
-                checkpoint=checkpoint,
-                memory=memory,
-            )
+        cut = cut_of(self._spec, search.saved_cut(checkpoint), checkpoint is not None, watch)
+        counts = search.count(
+            list(cut.parts),
+            watch,
+            problem=self._fingerprint,
+            executor=executor,
+            checkpoint=checkpoint,
+            memory=memory,
+            cut=cut.name,
         )
+        return cut.total(counts)
+
+    def check(
+        self,
+        filled: Rows | None = None,
+        *,
+        timeout: float | None = None,
+        workers: int = 1,
+        progress: ProgressCallback | None = None,
+    ) -> Verdict:
+        """Whether a full or partly filled grid obeys the rules and can be finished. None checks the clues.
+
+        >>> Puzzle([[1, 0], [0, 0]]).check([[1, 3], [0, 0]]).state
+        'unfinished'
+        """
+        with _watching(timeout, workers, progress) as watch:
+            return check(self._spec, checked_entries(filled, self._spec), watch)
+
+    def grade(
+        self, *, timeout: float | None = None, workers: int = 1, progress: ProgressCallback | None = None
+    ) -> str:
+        """The weakest deductions that finish it: "easy", "medium" or "hard"; or "expert" if it needs search.
+
+        This, `steps`, `hint` and `reduced` raise InputError unless the puzzle has exactly one solution.
+        """
+        with _watching(timeout, workers, progress) as watch:
+            return grade(self._spec, only_solution(self._spec, watch), watch)
+
+    def steps(
+        self, *, timeout: float | None = None, workers: int = 1, progress: ProgressCallback | None = None
+    ) -> list[Step]:
+        """A Step for each blank, in an order that a person can follow. Each uses the easiest deductions that work."""
+        with _watching(timeout, workers, progress) as watch:
+            return list(steps(self._spec, only_solution(self._spec, watch), self.clues, watch))
+
+    def hint(
+        self,
+        filled: Rows | None = None,
+        *,
+        timeout: float | None = None,
+        workers: int = 1,
+        progress: ProgressCallback | None = None,
+    ) -> Step | None:
+        """The next Step from a partly filled grid, or None if it is solved. A wrong entry comes first.
+
+        >>> Puzzle([[1, 0], [0, 0]]).hint([[1, 2], [0, 0]]).rule
+        'mistake'
+        """
+        with _watching(timeout, workers, progress) as watch:
+            entries = checked_entries(filled, self._spec)
+            return next(steps(self._spec, only_solution(self._spec, watch), entries, watch), None)
+
+    def forced(
+        self, *, timeout: float | None = None, workers: int = 1, progress: ProgressCallback | None = None
+    ) -> Grid | None:
+        """The rows of numbers, with 0 where solutions differ; None if there is no solution.
+
+        >>> Puzzle([[3, 0, 3], [0, 0, 0]]).forced()
+        ((3, 3, 3), (0, 2, 0))
+        """
+        with _watching(timeout, workers, progress) as watch:
+            return forced(self._spec, watch)
+
+    def why_not(
+        self, *, timeout: float | None = None, workers: int = 1, progress: ProgressCallback | None = None
+    ) -> str | None:
+        """A sentence that names clues which clash, with none to spare; None if there is a solution."""
+        with _watching(timeout, workers, progress) as watch:
+            found = clash(self._spec, watch)
+            return None if found is None else found.sentence("clue")
+
+    def reduced(
+        self,
+        seed: int | None = None,
+        *,
+        timeout: float | None = None,
+        workers: int = 1,
+        progress: ProgressCallback | None = None,
+    ) -> Puzzle:
+        """The same solution and rules, with no clue to spare. `seed` varies the order in which clues are dropped."""
+        with _watching(timeout, workers, progress) as watch:
+            return Puzzle(*reduced(self._spec, None if seed is None else whole(seed, "seed"), watch))
 
     def to_text(self, format: str = "plain") -> str:
         """The puzzle in a format that `parse` reads. A format that cannot hold its rules is refused."""
@@ -153,64 +244,8 @@ class Puzzle(Problem[Solution], Drawable):
         return f"Puzzle({', '.join(parts)})"
 
 
-def _checked_clues(clues: Any) -> Grid:
-    if isinstance(clues, str | bytes):
-        raise InputError("clues must be rows of numbers: use Puzzle.parse to read text")
-    if is_array(clues):
-        if clues.ndim != 2:
-            raise InputError(f"clues must be a 2-D array, not {clues.ndim}-D")
-        check_area(clues.size)
-        clues = clues.tolist() if clues.size else []
-    grid: list[tuple[int, ...]] = []
-    for r, row in enumerate(_in_order(clues, "clues must be rows of numbers")):
-        cells = _in_order(row, f"row {r} of the clues must be a sequence of numbers")
-        if grid and len(cells) != len(grid[0]):
-            raise InputError(
-                f"the clues are ragged: row {r} has {len(cells)} cells, row 0 has {len(grid[0])}"
-            )
-        check_area((r + 1) * len(cells))
-        if set(map(type, cells)) != {int} or min(cells) < 0:
-            cells = tuple(
-                0 if clue is None else whole(clue, f"the clue at ({r}, {c})", 0)
-                for c, clue in enumerate(cells)
-            )
-        grid.append(cells)
-    if not grid or not grid[0]:
-        raise InputError("the clues must have at least one row and one column")
-    return tuple(grid)
-
-
-def _in_order(items: Any, complaint: str) -> tuple[Any, ...]:
-    """The rows of a grid or the cells of a row. Reading stops at the limit, so an endless one is refused."""
-    if type(items) not in (list, tuple):
-        if isinstance(items, str | bytes | Mapping | Set):
-            raise InputError(f"{complaint}, not {show(items)}")
-        try:
-            iterator = iter(items)
-        except TypeError:
-            raise InputError(f"{complaint}, not {show(items)}") from None
-        items = list(islice(iterator, MAX_CELLS + 1))
-    check_area(len(items))
-    return tuple(items)
-
-
-def _checked_walls(walls: Any, rows: int, cols: int) -> tuple[Wall, ...]:
-    try:
-        given = iter(walls)
-    except TypeError:
-        raise InputError(f"walls must be pairs of cells, not {show(walls)}") from None
-    return tuple(sorted({_checked_wall(wall, rows, cols) for wall in given}))
-
-
-def _checked_wall(wall: Any, rows: int, cols: int) -> Wall:
-    try:
-        (r1, c1), (r2, c2) = wall
-    except (TypeError, ValueError):
-        raise InputError(f"a wall must be two cells, such as ((0, 0), (0, 1)), not {show(wall)}") from None
-    r1, c1, r2, c2 = (whole(number, "a row or column of a wall") for number in (r1, c1, r2, c2))
-    first, second = sorted([(r1, c1), (r2, c2)])
-    if not all(0 <= r < rows and 0 <= c < cols for r, c in (first, second)):
-        raise InputError(f"the wall {show((first, second))} is not inside the {rows}x{cols} board")
-    if abs(r1 - r2) + abs(c1 - c2) != 1:
-        raise InputError(f"the wall {(first, second)} is not between neighbouring cells")
-    return first, second
+@contextmanager
+def _watching(timeout: float | None, workers: int, progress: ProgressCallback | None) -> Iterator[Watch]:
+    watch = Watch(timeout, workers, progress)
+    yield watch
+    watch.finish()

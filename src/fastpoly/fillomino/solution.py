@@ -8,7 +8,7 @@ from typing import Any
 from fastpoly._public import public
 from fastpoly.fillomino.formats.spec import Grid, in_rows
 from fastpoly.grid.labelling import label
-from fastpoly.render import Drawable, Drawing
+from fastpoly.render import BLANK, Drawable, Drawing
 
 
 @public("fastpoly.fillomino")
@@ -38,12 +38,17 @@ class Solution(Drawable):
         return f"Solution(grid={self._grid})"
 
     def _drawing(self) -> Drawing:
-        rows, cols = len(self._grid), len(self._grid[0])
-        sizes = array("q", [size for row in self._grid for size in row])
-        regions = array("i", [0]) * len(sizes)
-        label(memoryview(sizes).cast("B").cast("q", (rows, cols)), False, None, False, regions)
-        return Drawing(
-            [in_rows([region - 1 for region in regions], cols)],
-            labels={(0, r, c): str(size) for r, row in enumerate(self._grid) for c, size in enumerate(row)},
-            given={(0, r, c) for r, row in enumerate(self._clues) for c, clue in enumerate(row) if clue},
-        )
+        return drawing_of(self._grid, self._clues)
+
+
+def drawing_of(grid: Grid, clues: Grid) -> Drawing:
+    """A grid's regions, with its clues standing out and a question mark for each 0."""
+    rows, cols = len(grid), len(grid[0])
+    sizes = array("q", [size for row in grid for size in row])
+    regions = array("i", [0]) * len(sizes)
+    label(memoryview(sizes).cast("B").cast("q", (rows, cols)), False, None, False, regions)
+    return Drawing(
+        [in_rows([region - 1 if size else BLANK for region, size in zip(regions, sizes, strict=True)], cols)],
+        labels={(0, r, c): str(size or "?") for r, row in enumerate(grid) for c, size in enumerate(row)},
+        given={(0, r, c) for r, row in enumerate(clues) for c, clue in enumerate(row) if clue},
+    )

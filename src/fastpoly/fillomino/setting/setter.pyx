@@ -1,239 +1,370 @@
-"""What the Fillomino generator needs: random solved boards, and solving by chosen deductions alone."""
+"""Local search over a Fillomino solution and its clues, for a puzzle that chosen deductions finish.
+
+A group is a set of cells that are clues or blanks together, for the sake of symmetry. A pass cuts the groups in
+halves, again and again, and works on each half with the clues of the other written in. So it ends at a window
+of neighbouring groups with all that the other clues imply already marked, and a change there is quick to judge.
+"""
 
 cimport cython
-from libc.limits cimport INT_MAX
-from libc.stdint cimport int64_t
+from libc.stdlib cimport qsort
 
 from fastpoly._core.arena cimport Arena
-from fastpoly._core.bits cimport next_random, scramble, word
-from fastpoly._core.cdcl cimport NEVER, Solver, assume, close_solver, decide, is_open, learn, literal
-from fastpoly.fillomino.solver.board cimport (
-    NO_KIND,
-    Board,
-    cell_at,
-    check_memory,
-    fragment_sizes,
-    go_back,
-    holds,
-    is_full,
-    joined,
-    kind_at,
-    open_board,
-    rewind,
-    schedule,
+from fastpoly._core.bits cimport popcount, word
+from fastpoly.fillomino.deduction.marks cimport GIVEN, Marks, is_single, keep, pop_level, push_level
+from fastpoly.fillomino.deduction.pencil cimport EASY, MEDIUM, Pencil
+from fastpoly.fillomino.setting.draft cimport (
+    Draft,
+    below,
+    open_draft,
+    repaint,
+    size_misfit,
+    toggle_clue,
+    undo_repaint,
 )
-from fastpoly.fillomino.solver.deduce cimport deduce
 
 cdef enum:
-    LARGEST_REGION = 9
+    MOST_WINDOW_GROUPS = 32
+    BLANK_DOUBT = 6  # a blank counts for as much as so many candidates
 
-# How often each size is tried. Small ones need little help, since they also fill the gaps.
-cdef int[LARGEST_REGION] ODDS = [2, 5, 8, 9, 9, 8, 6, 5, 4]
+cdef struct Group:
+    int[4] cells
+    int size
+    int rank  # orders the groups while they are being halved
+
+cdef struct Tuning:  # as in tuning.py
+    int window
+    int changes
+    double slack
+    double size_weight
+    double hidden_weight
+    double hidden_share
+    double doubt_weight
+    double challenge_bonus
+    int most_stalled
+
+cdef enum Task:
+    DROP
+    IMPROVE
+    FIT
 
 
-cdef int open_small_board(Board* b, Arena arena, int rows, int cols, bint uncapped) except -1:
-    """A board on which the sizes up to LARGEST_REGION are named."""
-    sizes = range(1, min(<int64_t>rows * cols, LARGEST_REGION) + 1)
-    return open_board(b, arena, rows, cols, sizes, <int64_t>rows * cols, uncapped)
-
-
-@cython.final
-cdef class Painter:
-    """Fills a board with random regions, one after another in reading order."""
-
-    cdef Arena arena
-    cdef Board board
-    cdef word random
-    cdef int cursor  # the cells before this index are in finished regions
-
-    def __cinit__(self, int rows, int cols, bytes seed):
-        self.arena = Arena()
-        open_small_board(&self.board, self.arena, rows, cols, False)
-        for byte in seed:
-            self.random = scramble(self.random + <word>byte)
-
-    def __dealloc__(self):
-        close_solver(&self.board.solver)
-
-    cdef inline int below(self, int bound) noexcept nogil:
-        return next_random(&self.random) % <word>bound
-
-    cdef literal random_size(self, int cell) noexcept nogil:
-        cdef literal chosen = NEVER
-        cdef int kind, total = 0
-        for kind in range(self.board.kinds):
-            if is_open(&self.board.solver, holds(&self.board, cell, kind)):
-                total += ODDS[kind]
-                if self.below(total) < ODDS[kind]:
-                    chosen = holds(&self.board, cell, kind)
-        return chosen
-
-    cdef literal random_exit(self, int cell) noexcept nogil:
-        """An open edge of the cell's fragment, or NEVER."""
-        cdef Board* b = &self.board
-        cdef literal chosen = NEVER
-        cdef int _, direction, exits = 0
-        for _ in range(b.members[b.leader[cell]]):
-            for direction in range(4):
-                if is_open(&b.solver, joined(b, cell, direction)):
-                    exits += 1
-                    if self.below(exits) == 0:
-                        chosen = joined(b, cell, direction)
-            cell = b.next_member[cell]
-        return chosen
-
-    cdef bint paint(self, int64_t until) noexcept nogil:
-        cdef Board* b = &self.board
-        cdef Solver* s = &b.solver
-        cdef literal lit
-        cdef int cell
-        while deduce(b, until):
-            s.steps += 1
-            if s.in_conflict:
-                learn(s)  # never the end: every board has a solution
-                rewind(b)
-                self.cursor = 0
-            elif is_full(b):
-                return True
-            else:
-                cell = cell_at(b, self.cursor)
-                lit = self.random_size(cell) if kind_at(b, cell) == NO_KIND else self.random_exit(cell)
-                if lit == NEVER:
-                    self.cursor += 1
-                else:
-                    decide(s, lit)
-        return False
-
-    def run(self, int64_t effort):
-        """Run one slice. True when the board is full."""
-        cdef bint full
-        with nogil:
-            full = self.paint(self.board.solver.steps + effort)
-        check_memory(&self.board)
-        return full
-
-    def grid(self):
-        return fragment_sizes(&self.board)
-
-    def shuffle(self, list items):
-        """Put `items` in an order drawn from the same random stream."""
-        cdef int index, other
-        for index in range(1, len(items)):
-            other = self.below(index + 1)
-            items[index], items[other] = items[other], items[index]
+cdef int by_rank(const void* one, const void* another) noexcept nogil:
+    cdef const Group* a = <const Group*>one
+    cdef const Group* b = <const Group*>another
+    return a.rank - b.rank if a.rank != b.rank else a.cells[0] - b.cells[0]
 
 
 @cython.final
-cdef class Deducer:
-    """Solves as far as a set of deductions goes, under a stack of sets of clues from one solution.
+cdef class Setter:
+    """One draft. `numbers` is its first solution in reading order, and `groups` cut up the indices there.
 
-    `grade` is 0 for the easy deductions, 1 for the medium ones and 2 for the hard ones.
+    The groups with a cell in `given` start as clues. `pencil` is blank, and has a level for each halving.
     """
 
     cdef Arena arena
-    cdef Board board
-    cdef int grade
-    cdef int depth  # of the stack; the solver is one level deeper during a trial
-    cdef int swept_at  # the size of the trail when every fragment was last put on the agenda
-    cdef int trial  # the variable that was tried last
-    cdef int untried  # how many variables are still to be tried before giving up
+    cdef Pencil pencil
+    cdef Marks* marks
+    cdef Draft draft
+    cdef Group* groups
+    cdef int group_count
+    cdef Tuning tuning
+    cdef Task task
+    cdef Group* window
+    cdef int window_size
+    cdef bint is_challenge  # whether the window's clues, as last written, needed the strongest deductions
+    cdef double bonus  # what the window has earned by that, before this change
+    cdef word toggled  # the groups of the window that this change has made clues or blanks
 
-    def __cinit__(self, int rows, int cols, int grade):
-        self.arena = Arena()
-        open_small_board(&self.board, self.arena, rows, cols, True)
-        self.grade = grade
-        self.look_far(grade > 0)
-        self.trial = self.board.solver.variables - 1
-        self.start_over()
+    def __cinit__(self, Pencil pencil not None, numbers, groups, given, sizes, odds, word seed):
+        cdef Group* group
+        self.arena, self.pencil, self.marks = Arena(), pencil, &pencil.marks
+        indices = sorted([index for members in groups for index in members])
+        if indices != list(range(self.marks.rows * self.marks.cols)) or len(numbers) != len(indices):
+            raise ValueError("the groups or the numbers do not cover the board")
+        if not all([0 < len(members) <= 4 for members in groups]) or pencil.depth <= len(groups).bit_length():
+            raise ValueError("a group is too large, or the pencil has too few levels")
+        open_draft(&self.draft, self.arena, self.marks, numbers, sizes, odds, seed)
+        self.groups = <Group*>self.arena.take(len(groups), sizeof(Group))
+        for members in groups:
+            group = &self.groups[self.group_count]
+            self.group_count += 1
+            for index in members:
+                group.cells[group.size] = pencil.checked_cell(index)
+                group.size += 1
+            if members[0] in given:
+                self.toggle(group)
+        pencil.settle(EASY)
 
-    def __dealloc__(self):
-        close_solver(&self.board.solver)
+    # Clues
 
-    cdef inline void look_far(self, bint far) noexcept nogil:
-        """Switch the medium deductions on or off."""
-        self.board.seeks_bottlenecks = far
-        self.board.last_pruned_level = INT_MAX if far else -1
+    cdef inline bint is_given(self, Group* group) noexcept nogil:
+        return self.draft.is_clue[group.cells[0]]
 
-    cdef inline void start_over(self) noexcept nogil:
-        self.swept_at = -1
-        self.untried = self.board.kinds * self.board.cells if self.grade == 2 else 0
+    cdef inline void toggle(self, Group* group) noexcept nogil:
+        cdef int cell
+        for cell in group.cells[:group.size]:
+            toggle_clue(&self.draft, cell)
 
-    cdef void sweep(self) noexcept nogil:
-        """Have every unfinished fragment checked. The agenda alone may miss a bottleneck."""
-        cdef Board* b = &self.board
-        cdef int cell, kind
-        self.swept_at = b.solver.trail_size
-        for cell in range(b.cells):
-            kind = kind_at(b, cell)
-            if kind != NO_KIND and b.leader[cell] == cell and b.members[cell] < b.size_of[kind]:
-                schedule(&b.fragments, cell)
-        b.solver.steps += b.cells >> 3
+    cdef int write(self, Group* groups, int count) except -1 nogil:
+        """Write in the clues among these groups, and deduce what follows."""
+        cdef int index, cell
+        for index in range(count):
+            if self.is_given(&groups[index]):
+                for cell in groups[index].cells[:groups[index].size]:
+                    keep(self.marks, cell, self.marks.exactly[self.draft.size[cell]], GIVEN, cell)
+        return self.pencil.deduce()
 
-    cdef void begin_trial(self) noexcept nogil:
-        """Write the next candidate into its cell, to be followed up by the easy deductions."""
-        cdef Board* b = &self.board
-        while self.untried:
-            self.untried -= 1
-            self.trial = self.trial + 1 if self.trial + 1 < b.solver.variables else 2 * b.cells
-            b.solver.steps += self.untried & 15 == 0
-            if is_open(&b.solver, 2 * self.trial):
-                self.look_far(False)
-                decide(&b.solver, 2 * self.trial)
-                return
+    # Passes
 
-    cdef void end_trial(self) noexcept nogil:
-        """Strike the candidate if it led to a contradiction."""
-        cdef bint refuted = self.board.solver.in_conflict
-        go_back(&self.board, self.depth)
-        self.look_far(True)
-        if refuted:
-            assume(&self.board.solver, 2 * self.trial + 1)
-            self.start_over()
+    cdef void order_across(self, Group* groups, int count) noexcept nogil:
+        """Sort the groups along the best of a few random directions: that in which they spread furthest."""
+        cdef int _, index, down, across, rank, least, most, stride = self.marks.cols + 1
+        cdef int best_down = 0, best_across = 0, best_spread = -1
+        for _ in range(3):
+            down = below(&self.draft, 33) - 16
+            across = 16 - max(down, -down) if below(&self.draft, 2) else max(down, -down) - 16
+            least, most = 1 << 30, -(1 << 30)
+            for index in range(count):
+                rank = groups[index].cells[0] // stride * down + groups[index].cells[0] % stride * across
+                least, most = min(least, rank), max(most, rank)
+            if most - least > best_spread:
+                best_down, best_across, best_spread = down, across, most - least
+        for index in range(count):
+            rank = groups[index].cells[0]
+            groups[index].rank = rank // stride * best_down + rank % stride * best_across
+        qsort(groups, count, sizeof(Group), by_rank)
 
-    cdef bint settle(self, int64_t until) noexcept nogil:
-        cdef Board* b = &self.board
-        while deduce(b, until):
-            if b.solver.level > self.depth:
-                self.end_trial()
-            elif b.solver.in_conflict or is_full(b):
-                return True
-            elif self.grade > 0 and self.swept_at != b.solver.trail_size:
-                self.sweep()
-            elif self.untried:
-                self.begin_trial()
-            else:
+    cdef int visit(self, Group* groups, int count) except -1 nogil:
+        """Do the task on these groups. The marks hold the clues of all the others."""
+        cdef int half = count // 2
+        if self.task == DROP and not self.any_given(groups, count):
+            return 0
+        if self.task == DROP and count == 1:
+            self.drop_if_spare(groups)
+        elif self.task != DROP and count <= self.tuning.window:
+            self.search_window(groups, count)
+        else:
+            self.order_across(groups, count)
+            self.visit_beside(groups + half, count - half, groups, half)
+            self.visit_beside(groups, half, groups + half, count - half)
+        return 0
+
+    cdef int visit_beside(self, Group* given, int given_count, Group* groups, int count) except -1 nogil:
+        push_level(self.marks)
+        self.write(given, given_count)
+        self.visit(groups, count)
+        pop_level(self.marks)
+        return 0
+
+    cdef bint any_given(self, Group* groups, int count) noexcept nogil:
+        cdef int index
+        for index in range(count):
+            if self.is_given(&groups[index]):
                 return True
         return False
 
-    def run(self, int64_t effort):
-        """Run one slice. True when nothing more follows; only then may the stack change."""
-        cdef bint settled
+    cdef void drop_if_spare(self, Group* group) noexcept nogil:
+        if self.marks.blanks == 0:
+            self.toggle(group)
+            if self.draft.hidden and not self.tuning.hidden_share:
+                self.toggle(group)
+
+    # The search in a window
+
+    cdef double cost(self) noexcept nogil:
+        cdef Draft* d = &self.draft
+        cdef double wanted = self.tuning.hidden_share * d.regions
+        cdef double hidden_misfit = (d.hidden - wanted) * (d.hidden - wanted) / (wanted + 1) if wanted else d.hidden
+        return d.clues + self.tuning.size_weight * size_misfit(d) + self.tuning.hidden_weight * hidden_misfit
+
+    cdef double allowance(self) noexcept nogil:
+        """A random rise in cost to put up with: each further `slack` is half as likely."""
+        cdef double rise = below(&self.draft, 1024) / 1024.0
+        while below(&self.draft, 2):
+            rise += 1
+        return rise * self.tuning.slack
+
+    cdef int search_window(self, Group* groups, int count) except -1 nogil:
+        cdef int _, cell, index, doubt = 0
+        self.window, self.window_size = groups, count
+        for index in range(count):
+            for cell in groups[index].cells[:groups[index].size]:
+                self.draft.is_free[cell] = True
+        if self.task == FIT:
+            doubt = self.doubt_left()
+        else:
+            push_level(self.marks)
+            self.write_in_window(groups, count)
+            pop_level(self.marks)
+            self.bonus = self.tuning.challenge_bonus * self.is_challenge
+        for _ in range(self.tuning.changes * count):
+            if self.task == FIT:
+                doubt = self.try_to_fit(doubt)
+            else:
+                self.try_to_improve()
+            self.marks.steps += 8 + self.draft.steps
+            self.draft.steps = 0
+        for index in range(count):
+            for cell in groups[index].cells[:groups[index].size]:
+                self.draft.is_free[cell] = False
+        return self.pencil.stay_responsive()
+
+    cdef inline bint repaint_window(self) noexcept nogil:
+        cdef Group* group = &self.window[below(&self.draft, self.window_size)]
+        return repaint(&self.draft, group.cells[below(&self.draft, group.size)])
+
+    cdef inline void toggle_in_window(self, int place) noexcept nogil:
+        self.toggle(&self.window[place])
+        self.toggled ^= (<word>1) << place
+
+    cdef bint drop_any(self) noexcept nogil:
+        cdef int place, chosen = -1, seen = 0
+        for place in range(self.window_size):
+            if self.is_given(&self.window[place]):
+                seen += 1
+                chosen = place if below(&self.draft, seen) == 0 else chosen
+        if seen:
+            self.toggle_in_window(chosen)
+        return seen > 0
+
+    cdef int useful_group(self) noexcept nogil:
+        """A random group of the window with a cell that needs a clue, the more the likelier; or -1."""
+        cdef Draft* d = &self.draft
+        cdef int place, cell, use, chosen = -1, total = 0
+        for place in range(self.window_size):
+            use = 0
+            for cell in self.window[place].cells[:self.window[place].size]:
+                if d.hidden and not self.tuning.hidden_share:
+                    use += d.clues_in[d.head[cell]] == 0
+                elif not self.toggled >> place & 1:
+                    use += not is_single(self.marks.mark[cell].candidates)
+            total += use * use
+            if use and below(d, total) < use * use:
+                chosen = place
+        return chosen
+
+    cdef int write_in_window(self, Group* groups, int count) except -1 nogil:
+        """As `write`, but the strongest deductions, which are the slowest, run only if few cells are left."""
+        cdef int grade = self.pencil.grade
+        self.pencil.grade = MEDIUM if grade > MEDIUM else EASY
+        self.write(groups, count)
+        self.pencil.grade, self.is_challenge = grade, False
+        if grade > EASY and 0 < self.marks.blanks <= self.tuning.most_stalled:
+            self.pencil.deduce()
+            self.is_challenge = self.marks.blanks == 0
+        return 0
+
+    cdef int complete(self, double limit) except -1 nogil:
+        """Add clues until the puzzle is finished. Whether that can be done within a cost of `limit`."""
+        cdef int place
+        self.write_in_window(self.window, self.window_size)
+        while self.marks.blanks or (self.draft.hidden and not self.tuning.hidden_share):
+            place = self.useful_group()
+            if place < 0:
+                return False
+            self.toggle_in_window(place)
+            if self.cost() > limit:
+                return False
+            self.write_in_window(&self.window[place], 1)
+        return True
+
+    cdef int try_to_improve(self) except -1 nogil:
+        """Repaint a few regions, or drop a few clues, or both. Keep that if the puzzle mends cheaply."""
+        cdef double most_bonus = self.tuning.challenge_bonus if self.pencil.grade > EASY else 0
+        cdef double limit = self.cost() - self.bonus + self.allowance()
+        cdef bint repainted = below(&self.draft, 4) != 0 and self.repaint_window(), accepted = False
+        cdef int _, place
+        self.toggled = 0
+        for _ in range(below(&self.draft, 2) + (not repainted)):
+            self.drop_any()
+        if (repainted or self.toggled) and self.cost() - most_bonus <= limit:
+            push_level(self.marks)
+            accepted = self.complete(limit + most_bonus) and self.cost() - most_bonus * self.is_challenge <= limit
+            pop_level(self.marks)
+        if accepted:
+            self.bonus = most_bonus * self.is_challenge
+        else:
+            for place in range(self.window_size):
+                if self.toggled >> place & 1:
+                    self.toggle(&self.window[place])
+            if repainted:
+                undo_repaint(&self.draft)
+        return 0
+
+    cdef int doubt_left(self) except -1 nogil:
+        """How far the deductions are from finishing the puzzle: in blanks, and in the candidates that these have."""
+        cdef Marks* m = self.marks
+        cdef int cell
+        push_level(m)
+        self.write(self.window, self.window_size)
+        cdef int doubt = BLANK_DOUBT * m.blanks
+        for cell in m.open_cells[:m.open_count]:
+            doubt += popcount(m.mark[cell].candidates) - 1
+        m.steps += m.open_count >> 4
+        pop_level(m)
+        return doubt
+
+    cdef int try_to_fit(self, int doubt) except -1 nogil:
+        """Repaint a few regions, and keep that unless the same clues leave more doubt. Returns the doubt."""
+        cdef double limit = self.cost() + self.tuning.doubt_weight * doubt + self.allowance()
+        cdef int left
+        if not self.repaint_window():
+            return doubt
+        if self.cost() <= limit:
+            left = self.doubt_left() if self.clues_changed() else doubt
+            if self.cost() + self.tuning.doubt_weight * left <= limit:
+                return left
+        undo_repaint(&self.draft)
+        return doubt
+
+    cdef bint clues_changed(self) noexcept nogil:
+        cdef int cell
+        for cell in self.draft.patch[:self.draft.patch_size]:
+            if self.draft.is_clue[cell] and self.draft.size[cell] != self.draft.former[cell]:
+                return True
+        return False
+
+    # For Python
+
+    cdef int run_pass(self, Task task, int grade, tuning) except -1:
+        self.task, self.tuning = task, tuning._asdict()
+        if not 0 < self.tuning.window <= MOST_WINDOW_GROUPS or self.marks.level:
+            raise ValueError("the window is out of range, or a pass was broken off")
         with nogil:
-            settled = self.settle(self.board.solver.steps + effort)
-        check_memory(&self.board)
-        return settled
+            push_level(self.marks)
+            self.pencil.use(grade)
+            self.pencil.deduce()
+            self.visit(self.groups, self.group_count)
+            pop_level(self.marks)
+        return 0
+
+    def drop(self, int grade, tuning):
+        """Drop each group of clues in turn, if the deductions of `grade` can do without it."""
+        self.run_pass(DROP, grade, tuning)
+
+    def improve(self, int grade, tuning):
+        """Search once in every window, among the puzzles that the deductions of `grade` finish."""
+        self.run_pass(IMPROVE, grade, tuning)
+
+    def fit(self, int grade, tuning):
+        """Search once in every window, for numbers that let the present places of the clues say more."""
+        self.run_pass(FIT, grade, tuning)
+
+    def numbers(self):
+        """The solution in reading order."""
+        return [size for size in self.draft.size[:self.marks.cells] if size > 0]
+
+    def clues(self):
+        """The puzzle in reading order, with 0 for a blank."""
+        cdef Draft* d = &self.draft
+        return [d.size[cell] * d.is_clue[cell] for cell in range(self.marks.cells) if d.size[cell] > 0]
 
     @property
-    def solved(self):
-        return is_full(&self.board) and not self.board.solver.in_conflict
+    def hidden(self):
+        """How many regions have no clue."""
+        return self.draft.hidden
 
-    def push(self, clues):
-        """Add clues, each as an index in reading order and a size."""
-        cdef Board* b = &self.board
-        cdef int index, size
-        if b.solver.level != self.depth or self.depth + 2 >= b.solver.variables:
-            raise ValueError("the stack cannot grow now")
-        decide(&b.solver, NEVER ^ 1)
-        self.depth += 1
-        self.start_over()
-        for index, size in clues:
-            if not (0 <= index < b.rows * b.cols and 0 < size <= min(b.largest, LARGEST_REGION)):
-                raise ValueError("a clue is out of range")
-            assume(&b.solver, holds(b, cell_at(b, index), b.kind_of_size[size]))
-
-    def pop(self):
-        """Take back the clues that were pushed last, and all that followed from them."""
-        if self.board.solver.level != self.depth or self.depth == 0:
-            raise ValueError("the stack cannot shrink now")
-        self.depth -= 1
-        go_back(&self.board, self.depth)
+    @property
+    def work(self):
+        """The steps spent so far."""
+        return self.marks.steps

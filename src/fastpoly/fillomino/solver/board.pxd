@@ -8,7 +8,7 @@
 from libc.stdint cimport int64_t, uint8_t
 
 from fastpoly._core.arena cimport Arena
-from fastpoly._core.cdcl cimport Solver, backtrack, is_true, literal
+from fastpoly._core.cdcl cimport Solver, is_true, literal
 
 cdef enum:
     NO_KIND = -1
@@ -37,6 +37,7 @@ cdef struct Board:
     int rows
     int cols
     int cells  # padding included
+    uint8_t* is_present  # by cell: false in the padding, and in the holes of a board that is cut out of another
     int[4] step  # by direction: from a cell to its neighbour
     int[4] edge  # by direction: from twice a cell to the literal of that edge
 
@@ -55,9 +56,7 @@ cdef struct Board:
     Merge* merges
     int merge_count
 
-    # Which deductions run. Both kinds only save search: a board that is full without a conflict is solved.
-    bint seeks_bottlenecks
-    int last_pruned_level  # up to this level of the solver, candidates without room are struck
+    int last_pruned_level  # up to this level of the solver, candidates without room are struck, to save search
 
     Agenda fragments  # cells whose fragment has changed, or has lost room
     Agenda candidates  # variables of kinds that may have lost room
@@ -74,9 +73,10 @@ cdef struct Board:
     int* weight  # by place in the queue: the cells that were reached through it, itself included
     int* suspects
 
-cdef int open_board(Board* b, Arena arena, int rows, int cols, sizes, int largest, bint unnamed) except -1
+cdef int open_board(Board* b, Arena arena, int rows, int cols, sizes, int largest, bint unnamed, absent) except -1
 cdef void propagate_literals(Board* b, int64_t until) noexcept nogil
 cdef void rewind(Board* b) noexcept nogil
+cdef int checked_cell(const Board* b, int index) except -1
 cdef int check_memory(const Board* b) except -1
 cdef tuple fragment_sizes(const Board* b)
 
@@ -102,11 +102,6 @@ cdef inline int kind_at(const Board* b, int cell) noexcept nogil:
 cdef inline bint is_full(const Board* b) noexcept nogil:
     """Whether every variable is assigned."""
     return b.solver.trail_size == b.solver.variables - 1
-
-
-cdef inline void go_back(Board* b, int level) noexcept nogil:
-    backtrack(&b.solver, level)
-    rewind(b)
 
 
 cdef inline void schedule(Agenda* agenda, int item) noexcept nogil:

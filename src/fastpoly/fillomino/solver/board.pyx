@@ -19,12 +19,13 @@ from fastpoly._core.cdcl cimport (
 )
 
 
-cdef int open_board(Board* b, Arena arena, int rows, int cols, sizes, int largest, bint unnamed) except -1:
+cdef int open_board(Board* b, Arena arena, int rows, int cols, sizes, int largest, bint unnamed, absent) except -1:
     """Set up a zeroed board without clues. `close_solver` must follow, as for `open_solver`.
 
     `sizes` are the named ones, ascending. The rest up to `largest` are allowed if `unnamed` is set.
+    `absent` are the indices in reading order of cells that are not part of the board.
     """
-    cdef int stride = cols + 1
+    cdef int index, stride = cols + 1
     if rows < 1 or cols < 1 or not 1 <= largest <= <int64_t>rows * cols <= 1 << 20:
         raise ValueError("the board's size is out of range")
     b.rows, b.cols, b.cells = rows, cols, (rows + 2) * stride + 1
@@ -35,9 +36,18 @@ cdef int open_board(Board* b, Arena arena, int rows, int cols, sizes, int larges
     name_sizes(b, arena, sizes, largest, unnamed)
     open_solver(&b.solver, arena, (2 + b.kinds) * b.cells, 8 * b.cells)
     allocate(b, arena)
+    for index in range(rows * cols):
+        b.is_present[cell_at(b, index)] = True
+    for index in absent:
+        b.is_present[checked_cell(b, index)] = False
     lay_out(b, <literal*>arena.take(b.kinds, sizeof(literal)))
-    b.seeks_bottlenecks = True
     return check_memory(b)
+
+
+cdef int checked_cell(const Board* b, int index) except -1:
+    if not 0 <= index < b.rows * b.cols:
+        raise ValueError("a cell is not on the board")
+    return cell_at(b, index)
 
 
 cdef int check_memory(const Board* b) except -1:
@@ -83,6 +93,7 @@ cdef int open_agenda(Agenda* agenda, Arena arena, int capacity) except -1:
 
 
 cdef int allocate(Board* b, Arena arena) except -1:
+    b.is_present = <uint8_t*>arena.take(b.cells + b.step[DOWN], sizeof(uint8_t))
     b.last_kind = <int*>arena.take(b.cells, sizeof(int))
     b.leader = <int*>arena.take(b.cells, sizeof(int))
     b.next_member = <int*>arena.take(b.cells, sizeof(int))
@@ -103,7 +114,7 @@ cdef int allocate(Board* b, Arena arena) except -1:
 
 
 cdef inline bint is_padding(const Board* b, int cell) noexcept nogil:
-    return cell % (b.cols + 1) == 0 or not 1 <= cell // (b.cols + 1) <= b.rows
+    return not b.is_present[cell]
 
 
 cdef void forbid_loose_end(Board* b, int cell) noexcept nogil:

@@ -246,7 +246,7 @@ cdef void check_named(Board* b, int leader, int kind) noexcept nogil:
                 if is_open(s, holds(b, cell + b.step[direction], kind)):
                     bar_overflow(b, cell + b.step[direction], kind)
             cell = b.next_member[cell]
-        if s.trail_size == before and b.seeks_bottlenecks:
+        if s.trail_size == before:
             force_bottleneck(b, leader, kind)
     if b.has_clue and s.trail_size == before and not s.in_conflict:
         require_clue(b, leader, kind)
@@ -332,7 +332,7 @@ cdef void check_unnamed(Board* b, int leader, int kind) noexcept nogil:
         schedule(&b.fragments, leader)
     elif exits.count == 0:
         part_twins(b, leader)
-    elif kind != NO_KIND and size < b.size_of[kind] and b.seeks_bottlenecks:
+    elif kind != NO_KIND and size < b.size_of[kind]:
         force_bottleneck(b, leader, kind)
 
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from collections.abc import Iterable
+from typing import NamedTuple, TypeAlias
 
 from fastpoly._checks import within_limit
 from fastpoly.fillomino.formats.spec import Spec
@@ -13,19 +14,27 @@ MAX_CANDIDATES = 1 << 21
 
 # These sizes and the clues get a variable in each cell, and all other sizes share one. The choice numbers
 # the literals of a unit, so it belongs to the method's name.
-_SMALL_SIZES = range(1, 10)
+SMALL_SIZES = range(1, 10)
+
+Fact: TypeAlias = tuple[int, int, bool]
+"""A cell, a size, and whether the cell's region has that size. Unlike a clue, it lets a region be hidden."""
 
 
 class Model(NamedTuple):
-    """A puzzle as the kernel takes it. It is also the driver's job."""
+    """A puzzle as the kernel takes it. It is also the driver's job. A cell is its index in reading order."""
 
     rows: int
     cols: int
     clues: tuple[int, ...]
     walls: tuple[tuple[int, int], ...]
+    """Each is a cell, and 0 for its right or 1 for below."""
     sizes: tuple[int, ...]
+    """The named ones, ascending. They include those of the clues and facts."""
     largest: int
     hidden_regions: bool
+    facts: tuple[Fact, ...] = ()
+    absent: tuple[int, ...] = ()
+    """Cells that are not part of the board."""
 
     @property
     def method(self) -> str:
@@ -36,7 +45,18 @@ class Model(NamedTuple):
         return True
 
     def search(self, unit: Unit = ()) -> Search:
-        return Search(*self, unit)
+        return Search(self, unit)
+
+    def digest(self) -> bytes:
+        return repr(tuple(self)).encode()
+
+    def naming(self, sizes: Iterable[int]) -> Model:
+        """The same puzzle with more of its allowed sizes named."""
+        named = tuple(sorted({*self.sizes, *sizes}))
+        within_limit(
+            len(self.clues) * len(named), MAX_CANDIDATES, "candidates (cells times different numbers)"
+        )
+        return self._replace(sizes=named)
 
     def counter(self, memory: int) -> _Counter:
         return _Counter(self)
@@ -52,14 +72,13 @@ def model_of(spec: Spec) -> Model | None:
     if sum(sizes) > len(flat):  # each number needs a region of its own
         return None
     if hidden_regions:
-        sizes.update(_SMALL_SIZES[:largest])
+        sizes.update(SMALL_SIZES[:largest])
     elif sum(flat) < len(flat):  # a region for each clue would not fill the board
         return None
     if max(sizes) > largest:
         return None
-    within_limit(len(flat) * len(sizes), MAX_CANDIDATES, "candidates (cells times different numbers)")
     edges = tuple((row * cols + col, below - row) for (row, col), (below, _) in walls)
-    return Model(rows, cols, flat, edges, tuple(sorted(sizes)), largest, hidden_regions)
+    return Model(rows, cols, flat, edges, (), largest, hidden_regions).naming(sizes)
 
 
 class _Counter:

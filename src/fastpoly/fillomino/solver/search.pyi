@@ -1,19 +1,12 @@
-from collections.abc import Iterable, Sequence
-from typing import Self, final
+from collections.abc import Iterable
+from typing import Self
+
+from typing_extensions import disjoint_base
 
 from fastpoly._core.learner import Learner
+from fastpoly.fillomino.solver.model import Model
 
-@final
+@disjoint_base
 class Search(Learner):
-    def __new__(
-        cls,
-        rows: int,
-        cols: int,
-        clues: Iterable[int],
-        walls: Iterable[tuple[int, int]],
-        sizes: Sequence[int],
-        largest: int,
-        hidden_regions: bool,
-        unit: Iterable[int],
-    ) -> Self: ...
+    def __new__(cls, model: Model, unit: Iterable[int]) -> Self: ...
     def find(self, effort: int, most: int) -> list[tuple[tuple[int, ...], ...]]: ...

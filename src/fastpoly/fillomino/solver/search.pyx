@@ -3,7 +3,6 @@
 Checkpoints store literals, so their numbering is a promise.
 """
 
-cimport cython
 from libc.stdint cimport int64_t, uint8_t
 
 from fastpoly._core.cdcl cimport NEVER, assume, close_solver, is_open, literal, most_active, offer
@@ -12,7 +11,7 @@ from fastpoly.fillomino.solver.board cimport (
     LARGEST_SMALL_REGION,
     NO_KIND,
     Board,
-    cell_at,
+    checked_cell,
     fragment_sizes,
     holds,
     joined,
@@ -38,43 +37,44 @@ cdef literal first_exit(Board* b, int leader) noexcept nogil:
     return edge
 
 
-@cython.final
 cdef class Search(Learner):
-    """The search of one unit.
+    """The search of one unit of a Model."""
 
-    `clues` is the board in reading order; a wall is an index there, and 0 for its right or 1 for below.
-    `sizes` are the named sizes, ascending, and include every clue. No region is larger than `largest`.
-    """
-
-    cdef Board board
-    cdef int cursor  # no cell before this is in a large region that is still to grow
-
-    def __cinit__(self, int rows, int cols, clues, walls, sizes, int largest, bint hidden_regions, unit):
+    def __cinit__(self, model, unit):
         cdef Board* b = &self.board
-        open_board(b, self.arena, rows, cols, sizes, largest, hidden_regions)
+        open_board(
+            b, self.arena, model.rows, model.cols, model.sizes, model.largest, model.hidden_regions, model.absent
+        )
         self.attach(&b.solver)
-        if not hidden_regions:
+        if not model.hidden_regions:
             b.has_clue = <uint8_t*>self.arena.take(b.cells, sizeof(uint8_t))
-        self.place_givens(clues, walls)
+        self.place_givens(model)
         self.load(unit)
 
     def __dealloc__(self):
         close_solver(&self.board.solver)
 
-    cdef int place_givens(self, clues, walls) except -1:
+    cdef literal has_size(self, int index, int size) except -1:
         cdef Board* b = &self.board
-        cdef int index, clue, direction
-        for index, clue in zip(range(b.rows * b.cols), clues, strict=True):
-            if clue:
-                if not 0 < clue <= b.largest or b.kind_of_size[clue] in (NO_KIND, b.other):
-                    raise ValueError("a clue is not among the sizes")
-                assume(&b.solver, holds(b, cell_at(b, index), b.kind_of_size[clue]))
+        if not 0 < size <= b.largest or b.kind_of_size[size] in (NO_KIND, b.other):
+            raise ValueError("a number is not among the sizes")
+        return holds(b, checked_cell(b, index), b.kind_of_size[size])
+
+    cdef int place_givens(self, model) except -1:
+        cdef Board* b = &self.board
+        cdef int index, size, direction
+        cdef bint has_it
+        for index, size in zip(range(b.rows * b.cols), model.clues, strict=True):
+            if size:
+                assume(&b.solver, self.has_size(index, size))
                 if b.has_clue:
-                    b.has_clue[cell_at(b, index)] = True
-        for index, direction in walls:
-            if not (0 <= index < b.rows * b.cols and 0 <= direction <= 1):
+                    b.has_clue[checked_cell(b, index)] = True
+        for index, direction in model.walls:
+            if not 0 <= direction <= 1:
                 raise ValueError("a wall is not on the board")
-            assume(&b.solver, joined(b, cell_at(b, index), direction) ^ 1)
+            assume(&b.solver, joined(b, checked_cell(b, index), direction) ^ 1)
+        for index, size, has_it in model.facts:
+            assume(&b.solver, self.has_size(index, size) ^ (not has_it))
         return 0
 
     cdef bint propagate(self, int64_t until) noexcept nogil:

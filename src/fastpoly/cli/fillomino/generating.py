@@ -1,0 +1,159 @@
+"""`fastpoly fillomino generate`: one puzzle, or a booklet."""
+
+from __future__ import annotations
+
+import re
+import secrets
+from typing import TYPE_CHECKING, NamedTuple
+
+from fastpoly import fillomino
+from fastpoly._checks import within_limit
+from fastpoly.cli.console import Console, Status
+from fastpoly.cli.flags import Args, command, numbers, positive, size
+from fastpoly.cli.searching import keywords, save_picture
+from fastpoly.cli.source import parsed
+from fastpoly.errors import InputError
+from fastpoly.fillomino import Puzzle
+from fastpoly.fillomino.formats import FORMATS, tatham
+from fastpoly.fillomino.setting.request import DIFFICULTIES, SYMMETRIES, read_pattern
+from fastpoly.render import Drawable
+from fastpoly.search import ProgressCallback, Watch
+
+if TYPE_CHECKING:
+    from fastpoly.cli.flags import Commands
+
+MAX_PUZZLES = 1000
+_SEED_STRIDE = 10**9  # between a booklet's puzzles, so that booklets from nearby seeds share none
+_CELLS_ACROSS_PAGE = 24  # of puzzles; solutions are drawn smaller
+_SOLVED_CELLS_ACROSS_PAGE = 36
+
+
+class _Made(NamedTuple):
+    puzzle: Puzzle
+    seed: int
+    grade: str
+
+
+def register(commands: Commands) -> None:
+    parser = command(
+        commands,
+        "generate",
+        _generate,
+        "make new puzzles with one solution",
+        "fastpoly fillomino generate 10x10 --seed 1 --difficulty hard --output puzzle.svg",
+        "fastpoly fillomino generate 7x7 --format url | fastpoly fillomino solve -",
+        "fastpoly fillomino generate 10x10 --puzzles 24 -o book.pdf",
+    )
+    add = parser.add_argument
+    add("size", type=size, metavar="ROWSxCOLS")
+    add("--seed", type=int, help="the same seed gives the same puzzle (default: a new one)")
+    add("--difficulty", type=str.lower, choices=DIFFICULTIES, help="(default: medium, if the board has such)")
+    symmetry = parser.add_mutually_exclusive_group().add_argument
+    symmetry(
+        "--symmetry", type=str.lower, choices=SYMMETRIES, help="of the clues' places (default: half-turn)"
+    )
+    symmetry("--no-symmetry", action="store_true", help="place the clues freely")
+    add("--sizes", type=numbers, metavar="LIST", help="those that regions may have, as 1-3,6 (default: 1-9)")
+    add("--pattern", metavar="FILE|GRID|-", help="where the clues go: a picture in # and ., or a puzzle")
+    add("--no-hidden-regions", action="store_true", help="put a clue in every region")
+    add(
+        "--puzzles",
+        type=positive,
+        metavar="N",
+        help="make N puzzles; --output is then a booklet with solutions",
+    )
+    add("--paper", type=str.lower, choices=("a4", "letter"), help="for a PDF booklet (default: a4)")
+    add(
+        "--format",
+        type=str.lower,
+        choices=FORMATS,
+        help="how to print (default: drawn on a terminal, or plain)",
+    )
+    parser.add_shared(output="the unsolved puzzle")
+
+
+def _generate(args: Args, console: Console) -> Status:
+    if args.paper and not (args.puzzles and args.output):
+        raise InputError("--paper is for a booklet: add --puzzles and --output")
+    within_limit(args.puzzles or 1, MAX_PUZZLES, "puzzles")
+    seed = secrets.randbelow(_SEED_STRIDE) if args.seed is None else args.seed
+    seeds = [seed + _SEED_STRIDE * index for index in range(args.puzzles or 1)]
+    made = _make(args, seeds, Watch(**keywords(args, console)))
+    records = [_record(each, args.format) for each in made]
+    if args.json:
+        console.json(puzzles=records) if args.puzzles else console.json(**records[0])
+    elif not (args.puzzles and args.output and args.format is None):
+        _print(args, console, made, records)
+    if args.difficulty is None and any(each.grade != "medium" for each in made):
+        console.remark("no medium puzzle was found, so an easy one takes its place")
+    if args.seed is None:
+        console.remark(f"--seed {seed} makes {'these puzzles' if args.puzzles else 'this puzzle'} again")
+    if args.output:
+        save_picture(args, _booklet(made, args.paper or "a4") if args.puzzles else made[0].puzzle)
+    return Status.DONE
+
+
+def _make(args: Args, seeds: list[int], watch: Watch) -> list[_Made]:
+    from fastpoly.fillomino.setting.batch import for_each_seed
+
+    rows, cols = args.size
+    sizes, cap, pattern = args.sizes, None, None
+    if args.format == "tatham":
+        cap = tatham.largest_region(rows, cols)
+        sizes = sizes or range(1, cap + 1)
+        if max(sizes) > cap:
+            raise InputError(f"on {rows}x{cols}, the tatham format has no region of more than {cap} cells")
+    if args.pattern is not None:
+        pattern = parsed(args.pattern, read_pattern, re.compile(r"[#xXoO*█.\d\s/]+|.*://.*").fullmatch)
+
+    def make(seed: int, progress: ProgressCallback) -> _Made:
+        puzzle = fillomino.generate(
+            rows,
+            cols,
+            seed=seed,
+            difficulty=args.difficulty,
+            symmetric=False if args.no_symmetry else args.symmetry,
+            sizes=sizes,
+            pattern=pattern,
+            hidden_regions=not args.no_hidden_regions,
+            progress=progress,
+        )
+        return _Made(Puzzle(puzzle.clues, cap), seed, args.difficulty or puzzle.grade(progress=progress))
+
+    return for_each_seed(make, seeds, watch)
+
+
+def _record(made: _Made, format: str | None) -> dict[str, object]:
+    puzzle, seed, grade = made
+    url, text = Puzzle(puzzle.clues).to_url(), puzzle.to_text(format or "plain")
+    return {"clues": puzzle.clues, "seed": seed, "difficulty": grade, "url": url, "text": text}
+
+
+def _print(args: Args, console: Console, made: list[_Made], records: list[dict[str, object]]) -> None:
+    for index, record in enumerate(records):
+        text = str(record["text"]).rstrip("\n")
+        console.print(end="\n" * (index > 0 and args.format not in ("url", "tatham")))
+        if args.format is None and console.interactive:
+            console.draw(made[index].puzzle)
+            text = str(record["url"])
+        console.print(text)
+
+
+def _booklet(made: list[_Made], paper: str) -> Drawable:
+    from fastpoly.render.sheet import sheet
+
+    cols = len(made[0].puzzle.clues[0])
+    puzzles = sheet(
+        [each.puzzle for each in made],
+        max(1, min(3, _CELLS_ACROSS_PAGE // cols)),
+        captions=[f"{number} ({each.grade})" for number, each in enumerate(made, 1)],
+        title="Fillomino",
+        paper=paper,
+    )
+    return puzzles + sheet(
+        [solution for each in made for solution in each.puzzle.solutions(1)],
+        max(1, min(4, _SOLVED_CELLS_ACROSS_PAGE // cols)),
+        captions=range(1, len(made) + 1),
+        title="Solutions",
+        paper=paper,
+    )

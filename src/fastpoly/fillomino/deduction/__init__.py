@@ -1,0 +1,1 @@
+"""Solving as a person does: the deductions behind grades, steps and the generator."""

@@ -1,0 +1,54 @@
+"""Every heuristic constant of the generator. Work is counted in the kernels' steps, of some 40 ns each."""
+
+from typing import NamedTuple
+
+
+class Tuning(NamedTuple):
+    """How the kernel searches. Costs are in clues."""
+
+    window: int = 16
+    """The most groups in a window."""
+    changes: int = 8
+    """Tried in a window, for each of its groups."""
+    slack: float = 0.25
+    """A change may raise the cost by about this much."""
+    size_weight: float = 1.0
+    """The cost of a chi-square of 1 in the sizes of the regions."""
+    hidden_weight: float = 2.0
+    """The same for the number of hidden regions."""
+    hidden_share: float = 0.15
+    """Of the regions, at best; 0 forbids them."""
+    doubt_weight: float = 0.0
+    """With a pattern: the cost of a candidate that the deductions cannot strike."""
+    challenge_bonus: float = 1.5
+    """Taken off the cost while a window needs the strongest deductions in use."""
+    most_stalled: int = 30
+    """These are tried in a window only if the weaker ones leave at most so many blanks."""
+
+
+FOR_PATTERNS = Tuning(window=24, size_weight=0.4, hidden_weight=0.3, doubt_weight=0.09)
+PATTERN_SLACKS = (0.5, 0.35, 0.7)  # drafts take these in turn
+FORBIDDEN_HIDDEN_WEIGHT = 3.0  # with a pattern: the cost of a hidden region where there may be none
+
+SIZE_ODDS = (225, 204, 173, 155, 110, 62, 26, 12, 6)  # from the smallest size up, near the published mix
+LARGER_SIZE_ODDS = 4
+
+# Passes with the easy deductions are several times cheaper than with the medium ones, and do most of the good.
+EASY_PASSES = (10, 24, 36)  # by difficulty, on up to FULL_EFFORT_CELLS; a larger board gets fewer
+MEDIUM_PASSES = (0, 2, 3)
+FULL_EFFORT_CELLS = 100
+LEAST_EASY_PASSES = 6
+LAST_PASSES = 5  # at most, with the deductions asked for, while weaker ones still finish the puzzle
+LEAST_EFFORT_FOR_TRIALS = (
+    0.1  # below this share of the full effort, a pass with trials is made only if need be
+)
+THOROUGH_CELLS = (
+    400  # up to this size, a hard puzzle has no clue left that even a far-reaching trial can spare
+)
+
+PAINTING_CONFLICTS = 20_000  # before a first solution is begun afresh
+PATTERN_PATIENCE = 150  # passes over one draft
+
+# When to give up: after this many drafts, or this much work.
+LEAST_DRAFTS, DRAFT_CELLS = 10, 20_000  # a board gets DRAFT_CELLS // (cells + 10) drafts, if that is more
+WORK_PER_CELL, WORK_PER_SQUARED_CELL = 4_000_000, 40_000  # whichever gives less
