@@ -81,7 +81,7 @@ def test_it_matches_the_reference(cpu_path, job, eager, order, effort):
     "job",
     [
         (6, 6, (1, 2, 3)),
-        (7, 6, (1, 2)),
+        (7, 6, (1, 2, 3)),
         (5, 5, (1, 2, 20)),
         (5, 5, (5, 7, 8)),
         (40, 2, (1, 2, 3, 6, 9)),
