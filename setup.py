@@ -48,6 +48,11 @@ class BuildKernels(build_ext):
             self.compiler = "mingw32"
         super().run()
 
+    def get_libraries(self, extension):
+        if sys.platform == "win32" and STABLE_ABI:
+            return [*extension.libraries, "python3"]  # not the DLL of this one version
+        return super().get_libraries(extension)
+
     def build_extensions(self):
         command = [*self.compiler.compiler_so, "-dM", "-E", "-x", "c", os.devnull]
         macros = ask(*command).split()

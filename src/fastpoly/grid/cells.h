@@ -29,7 +29,8 @@ static inline uint64_t fp_bits_to_bytes(uint64_t bits) {
         equal[k] = x == y;                                  \
     }
 
-static inline uint64_t fp_equal_portable(const char *a, const char *b, int width) {
+/* Not inlined: it is long, and labelling a volume calls it from dozens of places. */
+static __attribute__((noinline)) uint64_t fp_equal_portable(const char *a, const char *b, int width) {
     uint8_t equal[64];
     uint64_t bits = 0, eight;
     switch (width) {
