@@ -57,6 +57,12 @@ def test_verbose_shows_the_log_for_one_command(run, monkeypatch):
     assert run("demo") == (0, "", "")
 
 
+def test_the_demo_fits_a_narrow_terminal(run, monkeypatch):
+    sweep = fastpoly.fillomino.sweep
+    monkeypatch.setattr("fastpoly.fillomino.sweep", lambda *size, **options: sweep(2, 2, **options))
+    assert 60 < max(map(len, run("demo").out.splitlines())) < 80
+
+
 def test_version(run):
     assert run("--version") == (0, f"fastpoly {fastpoly.__version__}\n", "")
 

@@ -42,11 +42,15 @@ def read_shape(text: str | bytes) -> list[Cell]:
     """The marked cells of a picture."""
     if _is_clean(text):
         return [(y, x) for y, row in enumerate(text.split("/")) for x, mark in enumerate(row) if mark == "#"]
-    return list(read_marks(text))
+    return [cell for cell, _ in _marked(text, frozenset())]
 
 
 def read_marks(text: str | bytes, special: Set[str] = frozenset()) -> dict[Cell, str]:
     """Each cell of a picture, with its mark. One mark is for plain cells, and the `special` ones may join it."""
+    return dict(_marked(text, special))
+
+
+def _marked(text: str | bytes, special: Set[str]) -> Iterator[tuple[Cell, str]]:
     rows = read_rows(text, is_position=False, special=special)
     used = set().union(*(row.marks for row in rows))
     gaps = set(GAPS)
@@ -67,7 +71,7 @@ def read_marks(text: str | bytes, special: Set[str] = frozenset()) -> dict[Cell,
     if first is not None and first[0] != "1":
         for row, mark in _first_uses(rows, used & {"0"}):
             raise _ambiguous(_where(rows, row, mark), mark, *first)
-    return dict(_cells(rows, gaps & used))
+    return _cells(rows, gaps & used)
 
 
 def read_position(text: str | bytes) -> dict[Cell, str]:

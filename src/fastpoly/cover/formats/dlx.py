@@ -27,7 +27,8 @@ class Parsed(NamedTuple):
 
 
 def read(text: str | bytes) -> Parsed:
-    lines = _words(text)
+    text = _text.decode(text)
+    lines, has_comments = _words(text), "//" in text
     if lines:
         lines[0] = lines[0][0], _with_bar_spaced(list(takewhile("//".__ne__, lines[0][1])))
     if not lines:
@@ -37,7 +38,7 @@ def read(text: str | bytes) -> Parsed:
     shared = set(secondary)
     options, idle = [], []
     for number, words in lines[1:]:
-        if not terms.keys() >= set(words):
+        if has_comments:
             words = list(takewhile(lambda word: word in terms or not word.startswith("//"), words))
             if not words:
                 continue
