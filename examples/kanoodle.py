@@ -13,6 +13,9 @@ POSITION = "AAOO......./AXOO......./XXX......../UXUB......./UUUBBB....."
 def main(position: str = POSITION) -> None:
     tiling = fp.Tiling.from_position(position, "kanoodle")
     print(tiling.solve() or tiling.why_not() or "no tiling")
+    hints = [placement for placement in tiling.forced() or () if placement not in tiling.placed]
+    for piece, cells in hints[:1]:
+        print(f"hint: {piece.name} must lie on {sorted(cells)}")
     print("completions:", tiling.count())
 
 

@@ -18,6 +18,11 @@ RUNS = [
     (["kanoodle.py"], "completions: 17"),
     (["kanoodle.py", "FF........./F........../BB........./BBBC......./CCCC......."], "completions: 45"),
     (["kanoodle.py", "FFJJJJ...../FDDDD....../BBD..G...../BBBC.G...../CCCC.GGG..."], "completions: 1"),
+    (["kanoodle_pyramid.py"], "2448 solutions, or 306 up to symmetry"),
+    (["random_levels.py", "5"], "3 of 11,323 levels"),
+    (["set_a_challenge.py"], "pieces that are now forced: 12"),
+    (["cutting_stock.py"], "worth 70, and no cut is worth more than 70"),
+    (["fault_free.py", "5", "6"], "fault-free tilings: 6"),
     (["soma.py"], "11520 solutions, or 240 up to symmetry"),
 ]
 

@@ -1,6 +1,7 @@
 """Every verb on every lattice, with seams, colours, optional cells and restrictions, against real geometry."""
 
 import pickle
+import re
 from collections import Counter
 from itertools import product
 from random import Random
@@ -152,3 +153,74 @@ def test_every_verb(lattice, dimensions, seed):
 def test_the_reference_knows_the_groups():
     assert [len(motions(*space)) for space in SPACES] == [8, 48, 12, 24, 12, 24, 48]
     assert [len(neighbours(lattice, (0,) * n)) for lattice, n in SPACES] == [4, 6, 6, 8, 3, 5, 12]
+
+
+CHESSBOARD = fp.Board(fp.rect(8, 8), colors={cell: sum(cell) % 2 for cell in fp.rect(8, 8)})
+
+
+@pytest.mark.parametrize(
+    ("board", "pieces", "count", "classes"),
+    [
+        (fp.rect(4, 7, lattice="hex"), "tetrahexes", 18, 9),
+        (fp.triangle(21, "hex"), "##/#.:any", 185328, 30888),
+        (fp.hexagon(6, "triangle"), "^v:any", 1478619421136, 123222909271),
+        (fp.rect(8, 8, wrap=(0, 1)), "I2:any", 311853312, 628931),
+        (fp.rect(3, 8, wrap=(0, 1)), "I4:any", 64, 4),
+        (fp.rect(4, 15, wrap=1), "pentominoes", 54060, 901),
+        (CHESSBOARD, {fp.Shape("##", colors={(0, 0): 0, (0, 1): 1}): fp.ANY}, 12988816, 3248524),
+        (fp.tetrahedron(4), "I4:2 2x3:2", 3, 1),
+    ],
+    ids=repr,
+)
+def test_known_counts(board, pieces, count, classes):
+    tiling = fp.Tiling(board, pieces)
+    assert (tiling.count(), tiling.count(up_to_symmetry=True)) == (count, classes)
+
+
+def test_a_long_ring_is_scanned_from_its_seam():
+    """A 2 x n ring has a Lucas number of domino tilings, and two more if n is even."""
+    lucas, following = 2, 1
+    for _ in range(700):
+        lucas, following = following, lucas + following
+    assert fp.Tiling(fp.rect(2, 700, wrap=1), "I2:any").count(timeout=60) == lucas + 2
+
+
+@pytest.mark.parametrize(
+    ("board", "pieces", "reason"),
+    [
+        (fp.triangle(8), "^v:any", r"a colouring by row \+ col modulo 2 shades 28 of the 64"),
+        (fp.triangle(7, "hex") - [(2, 1)], "##/#.:any", "a colouring by row - col modulo 3"),
+        (fp.rect(6, 6, wrap=(0, 1)) - [(1, 1), (3, 3)], "I2:any", "a checkerboard colouring"),
+        (fp.Board("######", optional=[(0, 0)]), "I2:2", "at most 4 cells, and 5 cells of the board must be"),
+    ],
+)
+def test_proofs(board, pieces, reason):
+    assert re.search(reason, fp.Tiling(board, pieces).why_not())
+
+
+def test_a_colouring_that_breaks_at_the_seam_proves_nothing():
+    assert fp.Tiling(fp.rect(6, 7, wrap=1) - [(1, 1), (3, 3)], "I2:any").why_not() is None
+
+
+def test_no_proof_refutes_a_board_that_was_built_from_its_pieces():
+    rng = Random(1)
+    for lattice, dimensions in SPACES * 12:
+        shapes = [
+            fp.Shape(grown(rng, lattice, (0,) * dimensions, rng.randint(2, 5)), lattice) for _ in range(2)
+        ]
+        sides = [rng.choice([4, 6, 8]) for _ in range(2)] if dimensions == 2 else [3, 4, 4]
+        frame = fp.Board(product(*map(range, sides)), lattice, wrap=rng.choice([(), (0,), (0, 1)]))
+        covered, used = set(), []
+        options = fp.Tiling(frame, shapes).placements()
+        for piece, cells in rng.sample(options, len(options)):
+            if covered.isdisjoint(cells):
+                covered |= cells
+                used.append(piece)
+        if covered and all(len({cell[axis] for cell in covered}) == sides[axis] for axis in frame.wrap):
+            assert fp.Tiling(fp.Board(covered, lattice, wrap=frame.wrap), used).why_not() is None
+
+
+def test_lattices_are_not_mixed():
+    for board, pieces in (fp.rect(2, 2), [fp.Shape("##", "hex")]), (fp.hexagon(2), [fp.Shape("I2")]):
+        with pytest.raises(fp.InputError, match="lattices cannot be mixed"):
+            fp.Tiling(board, pieces)

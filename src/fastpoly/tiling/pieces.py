@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import islice, repeat
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, cast
 
 from fastpoly._checks import flag, within_limit
 from fastpoly.cover.bounds import UNLIMITED, Bounds
@@ -20,9 +20,9 @@ from fastpoly.shapes import (
     picture_of,
     turned_paint,
 )
-from fastpoly.shapes.forms import MAX_CELLS, Form, Motion
+from fastpoly.shapes.forms import MAX_CELLS, Form, Motion, size_of
 from fastpoly.shapes.lattice import mixed
-from fastpoly.tiling.reading import read_pieces
+from fastpoly.tiling.reading import Listed, read_pieces
 
 Pieces: TypeAlias = "str | Shape | Board | Iterable[Source]"
 """Names with counts, one piece, a list of pieces, or a dict from pieces to counts."""
@@ -31,6 +31,7 @@ Orbit: TypeAlias = tuple[tuple[Form, ...], tuple[Paint, ...]]
 
 MAX_PIECES = 1 << 16
 _LARGEST_REMEMBERED = 8  # cells of a piece whose orientations are kept between calls
+_LONGEST_REMEMBERED = 32  # characters of a picture whose shape is
 
 
 class Kind(NamedTuple):
@@ -80,7 +81,14 @@ def read_kinds(
 
 def read_set(pieces: Pieces, lattice: Lattice, dimensions: int, flip: bool | None, rotate: bool) -> PieceSet:
     flip, rotate = None if flip is None else flag(flip, "flip"), flag(rotate, "rotate")
-    listed = list(islice(read_pieces(pieces, lattice.name), MAX_PIECES + 1))
+    if (
+        type(pieces) in (list, tuple)
+        and lattice is SQUARE
+        and _are_short_pictures(cast("list[object]", pieces))
+    ):
+        listed = list(map(_remembered_picture, pieces))
+    else:
+        listed = list(islice(read_pieces(pieces, lattice.name), MAX_PIECES + 1))
     within_limit(len(listed), MAX_PIECES, "pieces in a list (give a count instead of repeating one)")
     if not listed:
         raise InputError("no pieces were given")
@@ -94,15 +102,15 @@ def read_set(pieces: Pieces, lattice: Lattice, dimensions: int, flip: bool | Non
 def merged(
     pieces: list[tuple[Shape, Bounds]], lattice: Lattice, dimensions: int, flip: bool | None, rotate: bool
 ) -> PieceSet:
+    within_limit(sum(len(piece) for piece, _ in pieces), MAX_CELLS, "cells in all pieces together")
     kinds: dict[Orbit, Kind] = {}
-    cells = 0
     for piece, (low, high) in pieces:
-        size = len(piece)
-        within_limit(cells := cells + size, MAX_CELLS, "cells in all pieces together")
         orbit = orbit_of(piece, lattice, dimensions, flip, rotate)
         if same := kinds.get(orbit):
             piece, low, high = same.piece, same.low + low, same.high + high
-        kinds[orbit] = Kind(piece, orbit[0], size, low, max(low, min(high, UNLIMITED)), orbit[1])
+        kinds[orbit] = Kind(
+            piece, orbit[0], size_of(orbit[0][0]), low, max(low, min(high, UNLIMITED)), orbit[1]
+        )
     usable = tuple([kind for kind in kinds.values() if kind.high])
     return PieceSet(usable, lattice.motions(dimensions, flip, rotate), flip)
 
@@ -118,12 +126,24 @@ def orbit_of(piece: Shape, lattice: Lattice, dimensions: int, flip: bool | None,
         return _as_orbit(
             painted_orbit(lattice, form, paint, lattice.motions_of(form, dimensions, flip, rotate))
         )
-    find = _remembered_orbit if len(piece) <= _LARGEST_REMEMBERED else _plain_orbit
+    find = _remembered_orbit if size_of(form) <= _LARGEST_REMEMBERED else _plain_orbit
     return find(lattice, form, dimensions, flip, rotate)
 
 
 def _plain_orbit(lattice: Lattice, form: Form, dimensions: int, flip: bool | None, rotate: bool) -> Orbit:
     return lattice.orbit(form, lattice.motions_of(form, dimensions, flip, rotate)), ()
+
+
+def _are_short_pictures(pieces: list[object]) -> bool:
+    return len(pieces) <= MAX_PIECES and all(
+        type(piece) is str and len(piece) <= _LONGEST_REMEMBERED and "#" in piece and not piece.strip("#./")
+        for piece in pieces
+    )
+
+
+@lru_cache(maxsize=512)
+def _remembered_picture(picture: str) -> Listed:
+    return Listed(Shape(picture), None)
 
 
 _remembered_orbit = lru_cache(maxsize=512)(_plain_orbit)

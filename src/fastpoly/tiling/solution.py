@@ -118,12 +118,10 @@ def _labels(board: Board, placements: tuple[Placement, ...]) -> list[str]:
     """
     names = {piece: piece.name or "" for piece in {placement.piece for placement in placements}}
     sharing = Counter(name[:1] for name in set(names.values()))
-    letters = [names[placement.piece][:1] for placement in placements]
+    short = {piece: name if sharing[name[:1]] > 1 else name[:1] for piece, name in names.items()}
+    labels = [short[placement.piece] for placement in placements]
     is_cut = layout_of(board).dimensions == 3 or board.wrap
-    if is_cut and (not all(letters) or len(set(letters)) < len(letters)):
+    if is_cut and (not all(labels) or len(set(labels)) < len(labels)):
         few = len(placements) <= len(LETTERS)
         return [LETTERS[number] if few else str(number + 1) for number in range(len(placements))]
-    return [
-        names[placement.piece] if sharing[letter] > 1 else letter
-        for placement, letter in zip(placements, letters, strict=True)
-    ]
+    return labels

@@ -236,7 +236,13 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
         empty = frozenset(numbering.placements.of_kind(len(statement.kinds)) if numbering.has_gaps else ())
         part = cast("Callable[[int], Placement]", numbering.placement)
         return Reduction(
-            numbering.model, part, Decoder(numbering).solution, numbering.orders, statement.placed, empty
+            numbering.model,
+            part,
+            Decoder(numbering).solution,
+            numbering.orders,
+            statement.placed,
+            empty,
+            kinds=lambda: map(numbering.placements.of_kind, range(len(statement.kinds))),
         )
 
     def _images(self, solution: Solution, watch: Watch) -> Iterator[Iterable[Placement]]:
