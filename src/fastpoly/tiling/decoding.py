@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from fastpoly.shapes.forms import Cell
+from fastpoly.shapes import geometry, layout_of
 from fastpoly.tiling.numbering import Numbering
 from fastpoly.tiling.solution import Placement, Solution
 
@@ -14,45 +14,67 @@ if TYPE_CHECKING:
 
 
 class Decoder:
-    """Makes the solutions of covers, or with a symmetry their images. Each option is decoded only once."""
+    """Makes the solutions of covers. Each option is decoded only once."""
 
-    def __init__(self, numbering: Numbering, symmetry: Symmetry | None = None) -> None:
-        self._numbering, self._board = numbering, numbering.statement.board
-        self._known = _Options(numbering, symmetry)
-        # The placed pieces are given options below 0.
+    def __init__(self, numbering: Numbering, known: _Known | None = None) -> None:
+        self._board, self._known = numbering.statement.board, _Known(numbering) if known is None else known
         self._placed = range(-len(numbering.statement.placed), 0)
-        for option, placement in zip(self._placed, numbering.statement.placed, strict=True):
-            self._known.learn(option, placement)
-        self._first_cell: Callable[[int], Cell] = self._known.__getitem__
-        self._placement = self._known.placements.get
+        self._rank, self._placement = self._known.__getitem__, self._known.placements.__getitem__
+        self._needs_sifting = numbering.has_gaps or bool(self._placed)
 
     def placements(self, options: Iterable[int]) -> tuple[Placement, ...]:
         """With the placed pieces, in reading order of their first cells."""
-        ordered = sorted([*options, *self._placed], key=self._first_cell)
-        return tuple(filter(None, map(self._placement, ordered)))
+        if self._needs_sifting:
+            options = filter(self._rank, [*options, *self._placed])
+        return tuple(map(self._placement, sorted(options, key=self._rank)))
 
     def solution(self, options: Iterable[int]) -> Solution:
         return Solution(self._board, self.placements(options))
 
     def images(self, symmetries: Iterable[Symmetry]) -> list[Decoder]:
-        return [Decoder(self._numbering, symmetry) for symmetry in symmetries]
+        """For each symmetry, a decoder that makes the images of the covers that it is given."""
+        return [
+            Decoder(self._known.numbering, _KnownImages(self._known, symmetry)) for symmetry in symmetries
+        ]
 
 
-class _Options(dict[int, Cell]):
-    """The first cell of each option that has been met, and its placement unless it is an empty cell."""
+class _Known(dict[int, int]):
+    """The rank of each option that has been met: that of its first cell from 1, or 0 for an empty cell.
 
-    def __init__(self, numbering: Numbering, symmetry: Symmetry | None) -> None:
-        self._numbering, self._symmetry = numbering, symmetry
+    Options below 0 stand for the placed pieces.
+    """
+
+    def __init__(self, numbering: Numbering) -> None:
+        self.numbering = numbering
         self.placements: dict[int, Placement] = {}
-
-    def __missing__(self, option: int) -> Cell:
-        image = (
-            option if self._symmetry is None else self._numbering.placements.image(option, *self._symmetry)
+        layout = layout_of(numbering.statement.board)
+        self._axes = list(
+            zip(layout.corner, geometry.extents(layout.form)[-layout.dimensions :], strict=True)
         )
-        self.learn(option, self._numbering.placement(image))
-        return self[option]
 
-    def learn(self, option: int, placement: Placement | None) -> None:
-        self[option] = min(placement.cells) if placement else ()
-        if placement:
+    def __missing__(self, option: int) -> int:
+        placement = (
+            self.numbering.statement.placed[option] if option < 0 else self.numbering.placement(option)
+        )
+        rank = 0
+        if placement is not None:
             self.placements[option] = placement
+            for coordinate, (low, extent) in zip(min(placement.cells), self._axes, strict=True):
+                rank = rank * extent + coordinate - low
+            rank += 1
+        self[option] = rank
+        return rank
+
+
+class _KnownImages(_Known):
+    """The same for the image of each option. A symmetry maps the placed pieces onto each other."""
+
+    def __init__(self, known: _Known, symmetry: Symmetry) -> None:
+        self.numbering, self.placements, self._known, self._symmetry = known.numbering, {}, known, symmetry
+
+    def __missing__(self, option: int) -> int:
+        image = option if option < 0 else self.numbering.placements.image(option, *self._symmetry)
+        if rank := self._known[image]:
+            self.placements[option] = self._known.placements[image]
+        self[option] = rank
+        return rank

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import islice, repeat
-from typing import NamedTuple, TypeAlias, cast
+from typing import NamedTuple, TypeAlias, TypeGuard
 
 from fastpoly._checks import flag, within_limit
 from fastpoly.cover.bounds import UNLIMITED, Bounds
@@ -81,11 +81,7 @@ def read_kinds(
 
 def read_set(pieces: Pieces, lattice: Lattice, dimensions: int, flip: bool | None, rotate: bool) -> PieceSet:
     flip, rotate = None if flip is None else flag(flip, "flip"), flag(rotate, "rotate")
-    if (
-        type(pieces) in (list, tuple)
-        and lattice is SQUARE
-        and _are_short_pictures(cast("list[object]", pieces))
-    ):
+    if lattice is SQUARE and _are_short_pictures(pieces):
         listed = list(map(_remembered_picture, pieces))
     else:
         listed = list(islice(read_pieces(pieces, lattice.name), MAX_PIECES + 1))
@@ -134,8 +130,10 @@ def _plain_orbit(lattice: Lattice, form: Form, dimensions: int, flip: bool | Non
     return lattice.orbit(form, lattice.motions_of(form, dimensions, flip, rotate)), ()
 
 
-def _are_short_pictures(pieces: list[object]) -> bool:
-    return len(pieces) <= MAX_PIECES and all(
+def _are_short_pictures(pieces: object) -> TypeGuard[list[str]]:
+    if type(pieces) is not list or len(pieces) > MAX_PIECES:
+        return False
+    return all(
         type(piece) is str and len(piece) <= _LONGEST_REMEMBERED and "#" in piece and not piece.strip("#./")
         for piece in pieces
     )

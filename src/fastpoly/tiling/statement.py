@@ -1,6 +1,6 @@
 """A tiling problem as the user stated it."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from fastpoly._checks import flag
 from fastpoly.errors import InputError
@@ -25,6 +25,9 @@ class Statement(NamedTuple):
     # The (piece colour, board colour) that may meet; None for equal ones. A plain cell always may.
     matches: frozenset[tuple[Color, Color]] | None = None
     most_gaps: int | None = None  # the most cells that may stay empty
+    # When a reflection that pieces cannot make joins two tilings in a class: if it maps the whole "set" of
+    # pieces to itself, for "each" tiling whose image is one too (see mirrors.py), or "never".
+    mirrors: Literal["set", "each", "never"] = "set"
 
     @property
     def is_plain(self) -> bool:
@@ -60,6 +63,7 @@ class Statement(NamedTuple):
         number = {cell: index for index, cell in enumerate(self.board)}.__getitem__
         placed = sorted(sorted(map(number, placement.cells)) for placement in self.placed)
         plain = repr(("tiling", layout.form, layout.dimensions, kinds, self.gaps, placed)).encode()
+        plain += b"" if self.mirrors == "set" else self.mirrors.encode()
         if self.is_plain:
             return plain
         kind_of = self.kind_numbers()

@@ -33,6 +33,7 @@ def stored(statement: Statement) -> dict[str, object]:
         "clash": statement.clash,
         "matches": statement.listed_matches(),
         "most_gaps": statement.most_gaps,
+        "mirrors": statement.mirrors,
     }
 
 
@@ -60,6 +61,7 @@ def restored(state: dict[str, Any] | tuple[None, dict[str, Any]]) -> Statement:
         state["rotate"],
         None if state["matches"] is None else frozenset(state["matches"]),
         state["most_gaps"],
+        state["mirrors"],
     )
 
 

@@ -74,6 +74,8 @@ class _Keeper:
         kinds = self._statement.kinds
         images = list(range(len(self._numbering.kinds)))
         if motion not in self._statement.motions:
+            if self._statement.mirrors == "never":
+                return None
             index = {(kind.orbit, kind.low, kind.high): number for number, kind in enumerate(kinds)}
             for number, kind in enumerate(kinds):
                 if (target := index.get((kind.turned_orbit(motion), kind.low, kind.high))) is None:

@@ -131,17 +131,23 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
         if is_bare and (total := tiny.count(Numbering(self._statement, watch))) is not None:
             watch.finish()
             return total
-        terms = Terms(self._statement, flag(up_to_symmetry, "up_to_symmetry"), watch, watch.cores(executor))
+        classes, summands = flag(up_to_symmetry, "up_to_symmetry"), [(1, self._statement)]
+        if classes and self._statement.mirrors == "each":
+            from fastpoly.tiling import mirrors
+
+            summands = mirrors.summands(self._statement)
+        terms = [(sign, Terms(each, classes, watch, watch.cores(executor))) for sign, each in summands]
         counts = search.count(
-            terms.plans,
+            [plan for _, each in terms for plan in each.plans],
             watch,
             problem=lambda: self._statement.fingerprint() + (b" classes" if up_to_symmetry else b""),
             executor=executor,
             checkpoint=checkpoint,
             memory=memory,
-            weights=terms.costs,
+            weights=[cost for _, each in terms for cost in each.costs],
         )
-        return terms.total(counts)
+        rest = iter(counts)
+        return sum(sign * each.total(list(islice(rest, len(each.plans)))) for sign, each in terms)
 
     def solutions(
         self,
@@ -154,9 +160,7 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
     ) -> Iterator[Solution]:
         """The tilings, or one of each class, found as they are asked for. `timeout` counts search time only."""
         watch = Watch(timeout, workers, progress)
-        return search.lazily(
-            list_tilings(self._statement, flag(up_to_symmetry, "up_to_symmetry"), watch), limit, watch
-        )
+        return search.lazily(self._listed(up_to_symmetry, watch), limit, watch)
 
     def is_unique(
         self,
@@ -168,7 +172,7 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
     ) -> bool:
         """Whether there is exactly one tiling, or one class of them."""
         watch = Watch(timeout, workers, progress)
-        found = list(islice(list_tilings(self._statement, flag(up_to_symmetry, "up_to_symmetry"), watch), 2))
+        found = list(islice(self._listed(up_to_symmetry, watch), 2))
         watch.finish()
         return len(found) == 1
 
@@ -225,6 +229,14 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
         tiling = cls.__new__(cls)
         tiling._statement = statement
         return tiling
+
+    def _listed(self, up_to_symmetry: bool, watch: Watch) -> Iterator[Solution]:
+        classes = flag(up_to_symmetry, "up_to_symmetry")
+        if classes and self._statement.mirrors == "each":
+            from fastpoly.tiling import mirrors
+
+            return mirrors.list_classes(self._statement, watch)
+        return list_tilings(self._statement, classes, watch)
 
     def _solutions(self, watch: Watch, seed: int | None = None) -> Iterator[Solution]:
         return list_tilings(self._statement, False, watch, seed)

@@ -1,0 +1,57 @@
+"""Classes as BurrTools counts them: a tiling is one with its mirror image whenever that is a tiling too.
+
+With ranges, that may be so for only some tilings. Those are the tilings of a narrower statement, whose set of
+pieces is its own mirror image. They are taken out of the classes under rotation, and added with reflections.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from fastpoly.search import Watch
+from fastpoly.shapes import layout_of
+from fastpoly.tiling.listing import list_tilings
+from fastpoly.tiling.solution import Placement, Solution
+from fastpoly.tiling.statement import Statement
+
+
+def summands(statement: Statement) -> list[tuple[int, Statement]]:
+    """Statements whose numbers of classes, with these signs, add up to the statement's."""
+    if (narrow := _mirrored_part(statement)) is None:
+        return [(1, statement)]
+    return [(1, statement._replace(mirrors="never")), (-1, narrow._replace(mirrors="never")), (1, narrow)]
+
+
+def list_classes(statement: Statement, watch: Watch) -> Iterator[Solution]:
+    if (narrow := _mirrored_part(statement)) is None:
+        yield from list_tilings(statement, True, watch)
+        return
+    with watch.part(0, 0.5):
+        yield from list_tilings(narrow, True, watch)
+    with watch.part(0.5, 1):
+        for solution in list_tilings(statement._replace(mirrors="never"), True, watch):
+            used = _uses(solution.placements)
+            within = [used[kind.piece] for kind in narrow.kinds if kind.low <= used[kind.piece] <= kind.high]
+            if (len(within), sum(within)) != (len(narrow.kinds), len(solution.placements)):
+                yield solution
+
+
+def _mirrored_part(statement: Statement) -> Statement | None:
+    """The tilings whose mirror images use pieces of the set; None if that is all of them, or none."""
+    mirror, placed = layout_of(statement.board).lattice.mirror, _uses(statement.placed)
+    bounds = {kind.orbit: (kind.low, kind.high) for kind in statement.kinds}
+    kinds = []
+    for kind in statement.kinds:
+        low, high = bounds.get(kind.turned_orbit(mirror), (0, 0))
+        kinds.append(kind._replace(low=max(kind.low, low), high=min(kind.high, high)))
+    if tuple(kinds) == statement.kinds or any(
+        max(kind.low, placed[kind.piece]) > kind.high for kind in kinds
+    ):
+        return None
+    usable = tuple(kind for kind in kinds if kind.high)
+    pieces = {kind.piece for kind in usable}
+    forbidden = frozenset(placement for placement in statement.forbidden if placement.piece in pieces)
+    return statement._replace(kinds=usable, forbidden=forbidden)
+
+
+def _uses(placements: tuple[Placement, ...]) -> Counter[object]:
+    return Counter(placement.piece for placement in placements)
