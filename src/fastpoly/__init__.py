@@ -25,6 +25,7 @@ __all__ = [
     "Regions",
     "SearchTimeout",
     "Shape",
+    "Sheet",
     "Solution",
     "Tiling",
     "box",
@@ -41,6 +42,7 @@ __all__ = [
     "rectangles",
     "region_size",
     "regions",
+    "sheet",
     "smallest_rectangle",
     "tetrahedron",
     "triangle",
@@ -55,6 +57,7 @@ _DEFERRED = {
     "fastpoly.grid": ("BitGrid", "Regions", "flood", "label", "region_size", "regions"),
     "fastpoly.shapes.figures": ("hexagon", "pyramid", "tetrahedron", "triangle"),
     "fastpoly.shapes.polyforms": ("count_polyforms", "polyforms"),
+    "fastpoly.render.sheet": ("Sheet", "sheet"),
     "fastpoly.shapes.enumeration": ("count_polyominoes", "polyominoes"),
 }
 
@@ -64,6 +67,7 @@ if TYPE_CHECKING:
     from fastpoly.cover.exact_cover import ExactCover
     from fastpoly.cover.questions.optimum import Optimum
     from fastpoly.grid import BitGrid, Regions, flood, label, region_size, regions
+    from fastpoly.render.sheet import Sheet, sheet
     from fastpoly.shapes.enumeration import count_polyominoes, polyominoes
     from fastpoly.shapes.figures import hexagon, pyramid, tetrahedron, triangle
     from fastpoly.shapes.polyforms import count_polyforms, polyforms

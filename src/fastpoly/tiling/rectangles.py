@@ -2,24 +2,24 @@
 
 import math
 from collections.abc import Iterator
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from fastpoly._checks import whole, within_limit
 from fastpoly.cover.bounds import UNLIMITED
-from fastpoly.errors import InputError
+from fastpoly.errors import InputError, SearchTimeout
 from fastpoly.search import ProgressCallback, Watch
 from fastpoly.shapes import geometry, rect
-from fastpoly.shapes.forms import MAX_CELLS, Motion
+from fastpoly.shapes.forms import MAX_CELLS
 from fastpoly.tiling.listing import is_tileable
-from fastpoly.tiling.numbering import Statement
-from fastpoly.tiling.pieces import Kind, read_kinds
+from fastpoly.tiling.pieces import Pieces
+from fastpoly.tiling.statement import Statement, statement_of
 from fastpoly.tiling.sums import totals
 
 Size: TypeAlias = tuple[int, int]
 
 
 def rectangles(
-    pieces: Any,
+    pieces: Pieces,
     *,
     flip: bool | None = None,
     rotate: bool = True,
@@ -33,70 +33,88 @@ def rectangles(
     [(2, 13)]
     """
     watch = Watch(timeout, workers, progress)
-    kinds, motions = read_kinds(pieces, 2, flip, rotate)
-    for kind in kinds:
+    statement = statement_of(rect(1, 1), pieces, flip, rotate, gaps=False)
+    for kind in statement.kinds:
         if kind.high == UNLIMITED:
             raise InputError(
                 f"the count of {kind.describe()} is unbounded, so there is no end to the rectangles: "
                 "give it an upper bound, or ask for the smallest (smallest_rectangle, or --smallest)"
             )
-    largest = sum(kind.size * kind.high for kind in kinds)
+    largest = sum(kind.size * kind.high for kind in statement.kinds)
     within_limit(largest, MAX_CELLS, "cells in a board")
-    sizes = sorted(_tiled(kinds, motions, rotate, largest, watch))
+    sizes = sorted(size for size, is_tiled in _trials(statement, largest, watch) if is_tiled)
     watch.finish()
     return sizes
 
 
 def smallest_rectangle(
-    pieces: Any,
+    pieces: Pieces,
     max_area: int | None = None,
     *,
     flip: bool | None = None,
     rotate: bool = True,
+    gaps: bool = False,
     timeout: float | None = None,
     workers: int = 1,
     progress: ProgressCallback | None = None,
 ) -> Size | None:
     """The (rows, cols) of least area that the pieces tile, and of those the one with fewest rows.
 
-    None means that there is none of at most `max_area` cells. Without `max_area`, unlimited pieces that
-    tile no rectangle search on until the timeout.
+    With `gaps` it need only hold them. None means that there is none of at most `max_area` cells. Without
+    `max_area`, unlimited pieces that tile no rectangle search on until the timeout, whose message says which
+    areas are ruled out.
 
-    >>> smallest_rectangle("Y5:any", max_area=200)
-    (5, 10)
+    >>> smallest_rectangle("Y5:any", max_area=200), smallest_rectangle("tetris", gaps=True)
+    ((5, 10), (2, 15))
     """
     watch = Watch(timeout, workers, progress)
-    kinds, motions = read_kinds(pieces, 2, flip, rotate)
-    largest = sum(kind.size * kind.high for kind in kinds)
+    statement = statement_of(rect(1, 1), pieces, flip, rotate, gaps)
+    largest = _side_by_side(statement) if gaps else sum(kind.size * kind.high for kind in statement.kinds)
     if max_area is not None:
         largest = min(largest, whole(max_area, "max_area", 1))
-    size = next(_tiled(kinds, motions, rotate, min(largest, MAX_CELLS), watch), None)
-    if size is None:
-        within_limit(largest, MAX_CELLS, "cells in a board")
+    reached = _least_area(statement)
+    try:
+        for size, is_tiled in _trials(statement, min(largest, MAX_CELLS), watch):
+            if is_tiled:
+                watch.finish()
+                return size
+            reached = size[0] * size[1]
+    except SearchTimeout as timeout_:
+        raise SearchTimeout(f"{timeout_}; every area below {reached:,} is ruled out") from None
+    within_limit(largest, MAX_CELLS, "cells in a board")
     watch.finish()
-    return size
+    return None
 
 
-def _tiled(
-    kinds: tuple[Kind, ...], motions: tuple[Motion, ...], rotate: bool, largest: int, watch: Watch
-) -> Iterator[Size]:
-    """The rectangles of at most `largest` cells that can be tiled, by area and then by rows."""
-    smallest = max(sum(kind.size * kind.low for kind in kinds), 1)
+def _least_area(statement: Statement) -> int:
+    return max(sum(kind.size * kind.low for kind in statement.kinds), 1)
+
+
+def _side_by_side(statement: Statement) -> int:
+    """The area of a rectangle that surely holds the pieces that must be used."""
+    needed = [(kind.low, geometry.extents(kind.forms[0])) for kind in statement.kinds if kind.low]
+    rows = max((rows for _, (_, rows, _) in needed), default=1)
+    return max(rows * sum(low * cols for low, (_, _, cols) in needed), 1)
+
+
+def _trials(statement: Statement, largest: int, watch: Watch) -> Iterator[tuple[Size, bool | None]]:
+    """Each rectangle of at most `largest` cells that may do, by area and then by rows: before its search
+    with None, and after it with whether it can be tiled.
+    """
+    kinds, smallest = statement.kinds, _least_area(statement)
     if smallest > largest:
         return
     areas = totals(((kind.size,), kind.low, min(kind.high, largest // kind.size)) for kind in kinds)
     narrowest = max((min(geometry.extents(kind.forms[0])[1:]) for kind in kinds if kind.low), default=1)
     for done, area in enumerate(range(smallest, largest + 1)):
-        sizes = _sizes(area, narrowest, rotate) if areas.has(area) else []
+        sizes = _sizes(area, narrowest, statement.rotate) if statement.gaps or areas.has(area) else []
         for number, size in enumerate(sizes):
             start, steps = done * len(sizes) + number, (largest + 1 - smallest) * len(sizes)
-            statement = Statement(rect(*size), kinds, motions, gaps=False)
-            statement.check_size()
+            yield size, None
             with watch.part(start / steps, (start + 1) / steps):
                 if start:
                     watch.check()
-                if is_tileable(statement, watch):
-                    yield size
+                yield size, is_tileable(statement._replace(board=rect(*size)), watch)
 
 
 def _sizes(area: int, narrowest: int, rotate: bool) -> list[Size]:

@@ -1,13 +1,12 @@
 """A large board as blocks: small boxes are tiled once each, and copied.
 
-Straight cuts may divide the whole board into boxes of the library. If not, a grid of one block covers what it
-can, and the rest, with a margin, is a smaller problem of its own.
+Straight cuts may divide the whole board into boxes of the library. If not, blocks cover what they can, and
+the rest, with a margin, is a smaller problem of its own.
 """
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
+from collections.abc import Callable, Iterable
 from itertools import count
 from random import Random
 from typing import TypeAlias
@@ -16,7 +15,7 @@ from fastpoly.cover.engines.finding import tuning
 from fastpoly.cover.engines.finding.attempts import Attempt, Entrant, Found, Steps, interleave
 from fastpoly.shapes import Board, box, rect
 from fastpoly.tiling.finding import cutting
-from fastpoly.tiling.finding.frames import Frame, Sides, frame_of, replaced, sides_of
+from fastpoly.tiling.finding.frames import Frame, Sides, frame_of, sides_of
 from fastpoly.tiling.finding.library import Library, moved
 from fastpoly.tiling.numbering import Numbering
 from fastpoly.tiling.pieces import Kind
@@ -25,6 +24,8 @@ from fastpoly.tiling.statement import Statement
 
 Solver: TypeAlias = Callable[[Statement, float], Steps[Found[list[Placement]] | None]]
 """Tiles a smaller board within so many steps, or gives None."""
+
+_MARGINS = 1, 2, 3, 5, 8, 13  # in blocks; each round tries one more of them
 
 
 def suits(numbering: Numbering) -> bool:
@@ -46,90 +47,65 @@ class Blocks:
         used = Counter(placement.piece for placement in statement.placed)
         self._kinds = [_less(kind, used[kind.piece]) for kind in statement.kinds]
         self._frame = frame_of(statement.board)
-        self._is_box = self._frame.size == self._area
         self._library = Library(self._frame.sides, statement.rotate)
-        self._refuted: set[Sides] = set()
+        self._outline = cutting.Outline(statement, self._frame, self._area)
 
     def search(self) -> Attempt[list[Placement]]:
         entrants = [Entrant("", self._collect()), Entrant("", self._peel(), tuning.PEELING_SHARE)]
         return (yield from interleave(entrants)) or []
 
-    @cached_property
-    def _cells(self) -> frozenset[tuple[int, ...]]:
-        return self._statement.board.cells.difference(*(cells for _, cells in self._statement.placed))
-
     def _collect(self) -> Attempt[list[Placement]]:
         """Round by round, larger boxes are tried, and for longer."""
-        cutter = None if self._is_box else cutting.Cutter(self._cells, self._frame)
+        refuted: set[Sides] = set()
         for number in count():
             largest, is_open = tuning.FIRST_BLOCK * 2 ** (number / 2), False
-            for sides in self._sizes(min(largest, self._area * 2 / 3)):
-                if sides in self._library or sides in self._refuted:
+            for sides in self._sizes(largest):
+                if sides in self._library or sides in refuted:
                     continue
-                steps = (
-                    tuning.BLOCK_STEPS * 2**number * (tuning.KEYSTONE_GAIN if self._completes(sides) else 1)
-                )
+                steps = tuning.BLOCK_STEPS * 2**number
                 found = yield from self._solve(self._block(sides), steps)
+                if found is None and (yield from self._outline.cut(self._library.with_box(sides))):
+                    found = yield from self._solve(self._block(sides), steps * tuning.KEYSTONE_GAIN)
                 if found is None:
                     is_open = True
                 elif found.solution is None:
-                    self._refuted.add(sides)
+                    refuted.add(sides)
                 else:
                     yield self._library.add(sides, found.solution)
-                    frames = (yield from cutter.cut(self._library)) if cutter else [self._frame]
-                    if frames and all(frame.sides in self._library for frame in frames):
-                        blocks = (self._library.tiling(frame, self._random) for frame in frames)
-                        if placements := (yield from self._within_bounds(blocks)):
-                            return Found(placements)
-            if not is_open and largest > self._area:
+                    frames = yield from self._outline.cut(self._library)
+                    if frames and (placements := (yield from self._finish(frames, steps))):
+                        return Found(placements)
+                    if not self._outline.is_simple:  # peeling needs just one block
+                        return []
+            if not is_open and largest > max(self._frame.sides) ** len(self._frame.sides):
                 break
         return []
 
     def _sizes(self, largest: float) -> list[Sides]:
-        """The boxes that fit the board and some piece, smallest first, and each only one way round."""
+        """The boxes whose sides add up to no more than a cube's of this size, each one way round, smallest first."""
         limit, rotate = self._frame.sides, self._statement.rotate
-        step = 1 if self._statement.gaps else math.gcd(*(kind.size for kind in self._kinds))
-        forms = {sides_of(form, len(limit)) for kind in self._kinds for form in kind.forms}
+        total = next(total for total in count() if total ** len(limit) > largest * len(limit) ** len(limit))
         sizes: list[Sides] = [()]
         for side in sorted(limit) if rotate else limit:
             sizes = [
                 (*ends, last)
                 for ends in sizes
-                for last in range(
-                    ends[-1] if rotate and ends else 1, min(side, int(largest / math.prod(ends))) + 1
-                )
+                for last in range(ends[-1] if rotate and ends else 1, min(side, total - sum(ends)) + 1)
             ]
-        fitting = (
-            s for s in sizes if not math.prod(s) % step and any(all(map(int.__le__, f, s)) for f in forms)
-        )
-        return sorted(fitting, key=math.prod)
-
-    def _completes(self, sides: Sides) -> bool:
-        """Whether this box, in a corner of a board that is a box, would leave what the library can cover."""
-        whole = self._frame.sides
-        if not self._is_box or not all(map(int.__le__, sorted(sides), sorted(whole))):
-            return False
-        for corner in {sides, sides[::-1]} if self._statement.rotate else {sides}:
-            rest = whole
-            for axis, side in enumerate(corner):
-                if side > whole[axis] or (
-                    whole[axis] % side and replaced(rest, axis, whole[axis] - side) not in self._library
-                ):
-                    break
-                rest = replaced(rest, axis, side)
-            else:
-                return True
-        return False
+        step = 1 if self._statement.gaps else math.gcd(*(kind.size for kind in self._kinds))
+        pieces = {sides_of(form, len(limit)) for kind in self._kinds for form in kind.forms}
+        sizes = [s for s in sizes if math.prod(s) % step == 0 and 3 * math.prod(s) <= 2 * self._area]
+        return sorted((s for s in sizes if any(all(map(int.__le__, p, s)) for p in pieces)), key=math.prod)
 
     def _block(self, sides: Sides) -> Statement:
-        """The box, with its share of each kind."""
+        """The box, with its share of each kind: rounded inwards if that can be, so that any assembly will do."""
         part, kinds = math.prod(sides), []
         for kind in self._kinds:
             low, high = -(-kind.low * part // self._area), kind.high * part // self._area
             if kind.high * kind.size >= self._area:
                 high = part
-            if low > high or 2 * kind.low * part < self._area:
-                low = low if self._statement.gaps else (2 * kind.low * part + self._area) // (2 * self._area)
+            if kind.low * tuning.PLENTY * part < self._area or (low > high and not self._statement.gaps):
+                low = (2 * kind.low * part + self._area) // (2 * self._area)
             kinds.append(kind._replace(low=low, high=max(low, high)))
         return self._smaller(rect(*sides) if len(sides) == 2 else box(*sides), kinds)
 
@@ -138,60 +114,57 @@ class Blocks:
             board=board, kinds=tuple(kind for kind in kinds if kind.high), placed=()
         )
 
-    def _within_bounds(self, blocks: Iterable[Iterable[Placement]]) -> Steps[list[Placement] | None]:
-        """With gaps, pieces that are too many are left out."""
-        room = {kind.piece: kind.high for kind in self._kinds}
-        placements = []
-        for placement in (placement for block in blocks for placement in block):
-            if room[placement.piece]:
-                room[placement.piece] -= 1
-                placements.append(placement)
-            elif not self._statement.gaps:
-                return None
-            if len(placements) % 1024 == 0:
-                yield tuning.TURN_OVERHEAD
-        return placements if all(kind.high - room[kind.piece] >= kind.low for kind in self._kinds) else None
-
     def _peel(self) -> Attempt[list[Placement]]:
         """Round by round, wider margins are tried, and for longer."""
         for waited in count():
             if self._library.primes:
                 break
-            if waited * tuning.FIRST_TURN > tuning.PATIENCE * self._area:
+            if waited * tuning.LONGEST_TURN > tuning.PATIENCE * self._area:
                 return []
-            yield tuning.FIRST_TURN
+            yield min(tuning.FIRST_TURN * (1 + waited), tuning.LONGEST_TURN)
+        yield tuning.CELL_STEPS * self._area
         for number in count():
-            primes = sorted(self._library.primes, key=math.prod)[: 2 * len(self._frame.sides)]
-            sides, rings = yield from cutting.rings(self._cells, self._frame, primes, number % 2 == 1)
-            for margin in self._margins(rings, number):
-                corners = [corner for ring in reversed(rings[margin:]) for corner in ring]
-                steps = (tuning.BLOCK_STEPS + tuning.PEELING_STEPS * self._area) * 2**number
-                if placements := (yield from self._finish(sides, corners, steps)):
-                    return Found(placements)
-        raise AssertionError
+            steps = (tuning.BLOCK_STEPS + tuning.PEELING_STEPS * self._area) * 2**number
+            tried: list[list[Frame]] = []
+            for margin in _MARGINS[: 2 + number]:
+                for peel in self._outline.slabs, self._outline.grid:
+                    frames = yield from peel(self._library, margin, number)
+                    if frames and frames not in tried:
+                        tried.append(frames)
+                        if placements := (yield from self._finish(frames, steps)):
+                            return Found(placements)
+            yield steps
+        raise AssertionError("there is no last round")
 
-    def _margins(self, rings: list[list[tuple[int, ...]]], number: int) -> Iterator[int]:
-        return (margin for margin in (1, 2, 3, 5, 8, 13)[: 2 + number] if margin < len(rings))
-
-    def _finish(
-        self, sides: Sides, corners: list[tuple[int, ...]], steps: float
-    ) -> Steps[list[Placement] | None]:
-        """Put the block at as many of the corners as there are pieces for, and tile the rest."""
-        block = self._library.primes[sides]
-        uses = Counter(placement.piece for placement in block)
-        most = min([kind.high // uses[kind.piece] for kind in self._kinds if uses[kind.piece]], default=0)
-        corners = corners[:most]
-        rest = self._cells.difference(*(Frame(corner, sides).cells() for corner in corners))
-        yield 30 * self._area
-        if not corners or not rest:
-            return None
-        kinds = [_less(kind, uses[kind.piece] * len(corners)) for kind in self._kinds]
-        found = yield from self._solve(self._smaller(Board(rest), kinds), steps)
-        if found is None or found.solution is None:
-            return None
-        return (
-            yield from self._within_bounds([found.solution, *(moved(block, corner) for corner in corners)])
-        )
+    def _finish(self, frames: list[Frame], steps: float) -> Steps[list[Placement] | None]:
+        """Fill the frames with blocks for as long as there are pieces for them, and tile the rest."""
+        primes, left = self._library.primes, [kind.high for kind in self._kinds]
+        pieces = {sides: Counter(piece for piece, _ in primes[sides]) for sides in primes}
+        uses = {sides: [pieces[sides][kind.piece] for kind in self._kinds] for sides in primes}
+        blocks: list[Frame] = []
+        for block in (block for frame in frames for block in self._library.blocks(frame, self._random)):
+            if min(after := list(map(int.__sub__, left, uses[block.sides]))) < 0:
+                break
+            blocks.append(block)
+            left = after
+            if len(blocks) % 1024 == 0:
+                yield 1024 * tuning.CELL_STEPS
+        kinds = [_less(kind, kind.high - high) for kind, high in zip(self._kinds, left, strict=True)]
+        placements: list[Placement] = []
+        if sum(block.size for block in blocks) == self._area or (self._statement.gaps and not any(left)):
+            if any(kind.low for kind in kinds):
+                return None
+        else:
+            rest = yield from self._outline.outside(blocks)
+            found = (yield from self._solve(self._smaller(Board(rest), kinds), steps)) if blocks else None
+            if found is None or found.solution is None:
+                return None
+            placements = found.solution
+        for done, (corner, sides) in enumerate(blocks, 1):
+            placements += moved(primes[sides], corner)
+            if done % 256 == 0:
+                yield 0
+        return placements
 
 
 def _less(kind: Kind, used: int) -> Kind:

@@ -1,7 +1,8 @@
 """Boxes that have been tiled, and all the larger ones that straight cuts divide into them."""
 
 from collections.abc import Iterator
-from itertools import permutations, product
+from itertools import islice, permutations, product
+from math import prod
 from operator import add
 from random import Random
 
@@ -25,6 +26,11 @@ class Library:
     def __contains__(self, sides: Sides) -> bool:
         return 0 in sides or bool(self._lengths.get(sides[:-1], 0) >> sides[-1] & 1)
 
+    @property
+    def cost(self) -> int:
+        """The steps of taking in one more box."""
+        return sum(min(side // 2, _FARTHEST_CUT) for side in self._limit[:-1]) * prod(self._limit[:-1]) * 30
+
     def add(self, sides: Sides, placements: list[Placement]) -> int:
         """Take in the tiling of a box at the origin. Returns the steps that this took."""
         for axes in permutations(range(len(sides))) if self._rotate else [tuple(range(len(sides)))]:
@@ -34,20 +40,27 @@ class Library:
                 self._lengths[turned[:-1]] = self._lengths.get(turned[:-1], 0) | 1 << turned[-1]
         for ends in product(*(range(1, side + 1) for side in self._limit[:-1])):
             self._close(ends)
-        return len(self._lengths) * 60 * _FARTHEST_CUT
+        return self.cost
 
-    def tiling(self, frame: Frame, random: Random | None) -> Iterator[Placement]:
-        """Of a frame whose sides are in the library."""
+    def with_box(self, sides: Sides) -> "Library":
+        """What it would hold if this box could be tiled."""
+        library = Library(self._limit, self._rotate)
+        library._lengths = dict(self._lengths)
+        library.add(sides, [])
+        return library
+
+    def blocks(self, frame: Frame, random: Random | None) -> Iterator[Frame]:
+        """Primes that make up a frame whose sides are in the library."""
         frames = [frame]
         cuts: dict[Sides, list[tuple[int, int]]] = {}
         while frames:
-            corner, sides = frame = frames.pop()
+            sides = (frame := frames.pop()).sides
             if sides in self.primes:
-                yield from moved(self.primes[sides], corner)
+                yield frame
                 continue
             if sides not in cuts:
-                cuts[sides] = list(self._cuts(sides))
-            frames += frame.cut(*(random.choice(cuts[sides]) if random else cuts[sides][-1]))
+                cuts[sides] = list(islice(self._cuts(sides), None if random else 1))
+            frames += reversed(frame.cut(*(random.choice(cuts[sides]) if random else cuts[sides][0])))
 
     def _close(self, ends: Sides) -> None:
         """Those with smaller `ends` must be up to date."""

@@ -103,7 +103,15 @@ def _tile_part(seed: int | None, statement: Statement, most: float) -> Steps[Fou
     found: Found[Cover] | None = Found(cover)
     if not opener.finished and cover is None:
         own = partial(specialists, numbering, nested=True)
-        quest = Quest(model, numbering.orders, seed, lambda: numbering.cells, own, memory=tuning.SIDE_MEMORY)
+        quest = Quest(
+            model,
+            numbering.orders,
+            seed,
+            lambda: numbering.cells,
+            own,
+            memory=tuning.SIDE_MEMORY,
+            is_lean=numbering.area < tuning.LEAN_AREA,
+        )
         found = yield from interleave(registry.entrants(quest), most)
     if found is None:
         return None

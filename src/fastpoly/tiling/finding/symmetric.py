@@ -51,7 +51,7 @@ def _is_turn(numbering: Numbering, member: Symmetry) -> bool:
 def _kept_by(numbering: Numbering, member: Symmetry, seed: int | None) -> Attempt[Cover]:
     model, order = division.quotient(numbering, division.Part(None, [], 1), member, Watch())
     yield cost(numbering)
-    quest = Quest(model, lambda: [order], seed, memory=tuning.SIDE_MEMORY)
+    quest = Quest(model, lambda: [order], seed, memory=tuning.SIDE_MEMORY, is_lean=True)
     found = yield from interleave(registry.entrants(quest))
     if found is None or found.solution is None:
         return []

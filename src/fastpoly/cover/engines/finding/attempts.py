@@ -14,6 +14,7 @@ from itertools import count
 from typing import Generic, NamedTuple, Protocol, TypeAlias, TypeVar
 
 from fastpoly.cover.engines.finding import tuning
+from fastpoly.search import Watch
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -64,6 +65,17 @@ def to_the_end(kernel: Kernel, rate: float = 1, most: float = math.inf) -> Steps
         if done or charged > most:
             break
     return done
+
+
+def run_through(steps: Steps[T], watch: Watch) -> T:
+    """With nobody to take turns with."""
+    while True:
+        try:
+            next(steps)
+        except StopIteration as stop:
+            result: T = stop.value
+            return result
+        watch.poll()
 
 
 def translated(entrants: Iterable[Entrant[T]], translate: Callable[[T], U]) -> list[Entrant[U]]:

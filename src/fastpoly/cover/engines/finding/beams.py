@@ -89,8 +89,12 @@ class Beams:
     def _mend(self, contacts: Contacts, first: Beam, width: float) -> Steps[Cover | None]:
         """A patch that ends no worse than the best so far becomes the best, so the hole wanders and shrinks."""
         length, best = len(self._places), first.options()
-        hole, credit = length - first.reached, float(tuning.MENDING * first.work)
+        hole, credit = (
+            length - first.reached,
+            float(tuning.MENDING * first.work + tuning.MENDING_STEPS * length),
+        )
         least = tuning.LEAST_PATCH * first.reached // max(len(best), 1)
+        allowance = credit
         while credit > 0 and 2 * least < length - hole:
             area = least * 2 ** self._random.randrange(((length - hole) // (2 * least)).bit_length())
             kept = loosened(contacts, best, int(area * (1 + self._random.random())))
@@ -104,8 +108,9 @@ class Beams:
             wider = min(width * length / size / 3, width * 8) + 32
             beam = yield from self._beam(Contacts(patch), [self._ranks[item] for item in items], int(wider))
             credit -= beam.work
+            if 4 * (size - beam.reached) < 3 * hole:
+                credit = max(credit, allowance)
             if size - beam.reached <= hole + least * self._random.random() ** 2 / 2:
-                credit += first.work * max(0, 1 - (size - beam.reached + least) / (hole + least))
                 best = tuple(sorted([*kept, *map(options.__getitem__, beam.options())]))
                 hole = size - beam.reached
             if beam.solved:

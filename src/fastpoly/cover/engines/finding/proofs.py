@@ -5,10 +5,11 @@ import operator
 from typing import NamedTuple
 
 from fastpoly.cover.engines.finding import tuning
-from fastpoly.cover.engines.finding.attempts import Steps, to_the_end
+from fastpoly.cover.engines.finding.attempts import Steps, run_through, to_the_end
 from fastpoly.cover.engines.finding.scaling import Scaling, refutes, rounded
 from fastpoly.cover.engines.finding.sealing import Sealing
 from fastpoly.cover.model import Model
+from fastpoly.search import Watch
 
 _PRECISION = 1 << 20  # the largest weight of a colouring
 
@@ -17,6 +18,14 @@ def strike(model: Model) -> Steps[Sealing]:
     sealing = Sealing(model)
     yield from to_the_end(sealing, tuning.SEALING_RATE, tuning.SEALING_STEPS * model.n_entries)
     return sealing
+
+
+def is_refuted(model: Model, watch: Watch) -> bool:
+    """Whether a short proof shows that there is no solution. It is for counts, and takes little beside one."""
+    if run_through(strike(model), watch).starved >= 0:
+        return True
+    rounds = max(tuning.WILD_STEPS // (model.n_entries // 2 + 1), tuning.FIRST_ROUNDS // 4)
+    return run_through(Weighing(model).run(rounds, tuning.WILD_ERROR / 2), watch)
 
 
 class _Rounds(NamedTuple):

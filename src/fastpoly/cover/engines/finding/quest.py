@@ -30,6 +30,8 @@ class Quest(NamedTuple):
     selections: Callable[[], Iterable[Sequence[int] | None]] | None = None
     """Sets of options (None for all), of which one holds a solution if there is any."""
     memory: int = tuning.BEAM_MEMORY
+    is_lean: bool = False
+    """For a small side problem: only the attempts that are cheap to begin, and most often win there."""
 
     def stream(self) -> int:
         """The seed of a kernel, to which 0 means no randomness."""

@@ -14,12 +14,15 @@ from fastpoly.cover.engines.finding.walking import walk
 from fastpoly.cover.engines.jobs import discover_orders, general_engine, walker
 from fastpoly.cover.engines.learning.learner import CoverLearner
 from fastpoly.cover.engines.turns import Cover, dive_steps
+from fastpoly.cover.model import Model
 
 
 def entrants(quest: Quest) -> list[Entrant[Cover]]:
     matching = Matching(quest.model, quest.stream())
     if matching.suits:
         return [Entrant("a matching", _match(matching), tuning.PREPARING_SHARE)]
+    if quest.is_lean:
+        return [Entrant("a sealed item", _prepare(quest), tuning.PREPARING_SHARE)]
     # Without a seed, a first walk has had its turn already.
     delay = 0 if quest.seed is None else dive_steps(quest.model) / tuning.RESTARTS_SHARE
     return [
@@ -43,11 +46,14 @@ def _prepare(quest: Quest) -> Attempt[Cover]:
     if live is not None:
         quest = quest._replace(model=quest.model.select(live))
         yield 2 * quest.model.n_entries
+    delay = 2 * quest.model.n_entries
     following = [
-        Entrant("clause learning", _learn(quest), tuning.LEARNING_SHARE, 2 * quest.model.n_entries),
-        Entrant("a walk", _walk(quest.model), tuning.WALK_SHARE, 2 * quest.model.n_entries),
         Entrant("a weighted colouring", _weigh(quest), tuning.PREPARING_SHARE),
     ]
+    if quest.seed is None:
+        following.append(Entrant("a walk", _walk(quest.model), tuning.WALK_SHARE, delay))
+    if not quest.is_lean:
+        following.append(Entrant("clause learning", _learn(quest), tuning.LEARNING_SHARE, delay))
     return (
         following
         if live is None
@@ -59,10 +65,8 @@ def _weigh(quest: Quest) -> Attempt[Cover]:
     weighing = proofs.Weighing(quest.model)
     if (yield from weighing.run(tuning.FIRST_ROUNDS)):
         return Found(None)
-    return [
-        Entrant("a beam", _beam(quest, weighing.weights), tuning.BEAM_SHARE),
-        Entrant("a weighted colouring", _weigh_on(weighing), tuning.WEIGHING_SHARE),
-    ]
+    beam = Entrant("a beam", _beam(quest, weighing.weights), tuning.BEAM_SHARE)
+    return [beam, Entrant("a weighted colouring", _weigh_on(weighing), tuning.WEIGHING_SHARE)]
 
 
 def _weigh_on(weighing: proofs.Weighing) -> Attempt[Cover]:
@@ -94,7 +98,7 @@ def _learn(quest: Quest) -> Attempt[Cover]:
     for effort in efforts():
         before = learner.settled
         cover = learner.find(int(effort / tuning.LEARNING_RATE), probing=not wait)
-        steps, charged = (learner.work - charged) * tuning.LEARNING_RATE, learner.work
+        steps, charged = float(learner.work - charged) * tuning.LEARNING_RATE, learner.work
         if cover is not None or learner.finished:
             break
         earned = (learner.settled - before) * tuning.STEPS_PER_FACT

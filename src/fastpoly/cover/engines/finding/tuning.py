@@ -33,6 +33,7 @@ COUNT_REACH = 10  # a count hurries if what it has left is at most so many times
 SEALING_STEPS = 40  # the most, for each entry of the model
 FIRST_ROUNDS = 24  # of scaling, before the weights are first used
 MOST_ROUNDS = 20_000  # after which no colouring is expected
+EXPLAINING_STEPS = 200_000_000  # entries that why_not may visit in looking for one
 SETTLED_ERROR = 1e-4  # weights that change by less in a round are those of a fractional cover
 
 # Looking for one solution: beams
@@ -45,6 +46,7 @@ WIDENING = 3  # each beam is so many times as wide as the one before
 SLOW_WIDENING = 1.3  # or so many, where beams learn from each other which pieces are awkward
 TAIL = 5  # one part in so many of a scan, the last, is searched so many times as widely
 MENDING = 1  # the steps spent on mending a beam's best state, over those of the beam
+MENDING_STEPS = 500  # and so many more for each position of the scan
 LEAST_PATCH = 8  # options that mending takes back
 BEAM_MEMORY = 384 << 20
 COUNT_MEMORY = 256 << 20
@@ -56,6 +58,7 @@ SURE_SHARE = 12  # a walk's, once a count has met a solution in the same tree
 
 # Looking for one tiling
 SIDE_MEMORY = 64 << 20  # of a beam on a block or a quotient
+LEAN_AREA = 400  # a smaller block is left to a walk and a beam
 NUMBERING_STEPS = 30_000  # what setting up a small tiling costs
 VARIETY_STEPS = 8_000  # for each cell: how long a seed holds back the methods whose tilings repeat themselves
 VALLEY_SHARE = 8
@@ -74,6 +77,6 @@ KEYSTONE_GAIN = 8  # a block that would complete the board gets so many times th
 PEELING_SHARE = 0.7  # beside 1 for the search for blocks
 PEELING_STEPS = 300  # for each cell of the board: what the rest of it gets in the first round
 PATIENCE = 1_000_000  # for each cell of the board: how long peeling waits for a first block
-GRID_CELLS = 100_000  # cells looked at in choosing the block of a grid
+CELL_STEPS = 100  # what a loop in Python costs for each cell or block
 HEAD_START = 2_000  # cells of a board on which the attempts that need no model go first
 HEAD_START_STEPS = 400  # and their steps, for each cell

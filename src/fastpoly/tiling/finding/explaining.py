@@ -1,0 +1,103 @@
+"""The short proofs of a search, in words."""
+
+import math
+from collections.abc import Sequence
+
+from fastpoly.cover.engines.finding import proofs, tuning
+from fastpoly.cover.engines.finding.attempts import Steps, run_through
+from fastpoly.cover.engines.finding.scaling import option_weights, rounded
+from fastpoly.cover.model import pack
+from fastpoly.tiling.numbering import Numbering
+
+_SCALES = [
+    *range(1, 17),
+    *(1 << power for power in range(5, 21)),
+]  # the largest weight; the smallest that works is shown
+_LARGEST_PICTURE = 4096  # cells
+
+
+def short_proof(numbering: Numbering) -> str | None:
+    """A sealed cell, or a weighted colouring. The other proofs must have found nothing."""
+    return None if numbering.is_oversized else run_through(_explain(numbering), numbering.watch)
+
+
+def _explain(numbering: Numbering) -> Steps[str | None]:
+    model = numbering.model
+    sealing = yield from proofs.strike(model)
+    if sealing.starved >= 0:
+        return _sealed(numbering, sealing.starved, sealing.sealed)
+    weighing = proofs.Weighing(model)
+    if (yield from weighing.run(min(tuning.MOST_ROUNDS, tuning.EXPLAINING_STEPS // (model.n_entries + 1)))):
+        assert weighing.coloring
+        drift = weighing.coloring[: numbering.area]
+        for scale in _SCALES:
+            if sentence := _coloring(numbering, _whole_numbers(drift, scale)):
+                return sentence
+            yield model.n_entries
+    return None
+
+
+def _sealed(numbering: Numbering, starved: int, sealed: int) -> str:
+    if starved < numbering.area:
+        ways = f"covering the cell {numbering.cells[starved]}"
+    else:
+        kind = numbering.counted[starved - numbering.area]
+        is_piece = kind < len(numbering.statement.kinds)
+        ways = f"placing the piece {numbering.kinds[kind].describe()}" if is_piece else "leaving a cell empty"
+    example = f", such as {numbering.cells[sealed]}" if 0 <= sealed < numbering.area else ""
+    return f"each way of {ways} seals off a cell that no piece can then cover{example}, or leaves a piece no room"
+
+
+def _whole_numbers(drift: list[float], scale: int) -> Sequence[int]:
+    """From 0 for the heaviest drift to `scale`. Adding one number to all the cells changes no proof."""
+    top, spread = max(drift), max(drift) - min(drift) or math.inf
+    return memoryview(rounded([top - weight for weight in drift], scale / spread)).cast("i")
+
+
+def _coloring(numbering: Numbering, weights: Sequence[int]) -> str | None:
+    """The proof, in whole numbers, if the pieces at their lightest outweigh the board."""
+    padding = [0] * (numbering.model.n_items - numbering.area)
+    by_option = memoryview(option_weights(numbering.model, pack([*weights, *padding]))).cast("i")
+    lightest = {
+        kind: min(map(by_option.__getitem__, numbering.placements.of_kind(kind)))
+        for kind, count in enumerate(numbering.n_placements)
+        if count and numbering.bounds[kind][1]
+    }
+    least, total = _least_weight(numbering, lightest), sum(weights)
+    if least <= total:
+        return None
+    names = [kind.describe() for kind in numbering.statement.kinds] + ["an empty cell"]
+    each = ", ".join(f"{names[kind]} at least {weight}" for kind, weight in lightest.items())
+    return (
+        f"a weighted colouring gives the cells to fill a weight of {total} in all, and the pieces need at least "
+        f"{least}, since wherever they lie they cover: {each}. The weights are:\n{_picture(numbering, weights)}"
+    )
+
+
+def _least_weight(numbering: Numbering, lightest: dict[int, int]) -> int:
+    """The pieces that must be used, and the rest of the area at the lowest price for a cell, rounded up."""
+    weight = sum(numbering.bounds[kind][0] * least for kind, least in lightest.items())
+    area = numbering.area - sum(numbering.bounds[kind][0] * numbering.kinds[kind].size for kind in lightest)
+    unit = math.lcm(*(numbering.kinds[kind].size for kind in lightest))
+    for kind in sorted(lightest, key=lambda kind: lightest[kind] * unit // numbering.kinds[kind].size):
+        (low, high), size = numbering.bounds[kind], numbering.kinds[kind].size
+        taken = min(area, (high - low) * size)
+        weight, area = weight + -(-taken * lightest[kind] // size), area - taken
+    return weight
+
+
+def _picture(numbering: Numbering, weights: Sequence[int]) -> str:
+    """By coordinates, with a dot where there is no cell to fill, and a blank line between layers."""
+    weight_of = {(0, *cell)[-3:]: str(weight) for cell, weight in zip(numbering.cells, weights, strict=True)}
+    layers, rows, cols = (range(min(axis), max(axis) + 1) for axis in zip(*weight_of, strict=True))
+    if len(layers) * len(rows) * len(cols) > max(_LARGEST_PICTURE, 4 * numbering.area):
+        return " ".join(
+            f"{cell}: {weight}" for cell, weight in sorted(zip(numbering.cells, weights, strict=True))
+        )
+    width = max(map(len, weight_of.values()))
+    return "\n\n".join(
+        "\n".join(
+            " ".join(weight_of.get((layer, row, col), ".").rjust(width) for col in cols) for row in rows
+        )
+        for layer in layers
+    )
