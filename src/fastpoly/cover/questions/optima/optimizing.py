@@ -77,9 +77,9 @@ def _methods(
     scans = Scans(standing, relaxation, stations, memory // 4 * 3)
     toll = constants.BRANCHING_TOLLS[orders is not None]
     return [
-        (pricing(standing, relaxation, scans.reprice), constants.RELAXATION_TOLL),
+        (pricing(standing, relaxation, scans.reprice), 1),
         (scans.beams(), constants.BEAM_TOLL),
-        (scans.sieves(), constants.SIEVE_TOLL),
+        (scans.sieves(), 1),
         (branching(standing, relaxation, counted, toll, memory // 8), 1),
         (loading(standing, stations.order, memory // 8), constants.LOADING_TOLLS[bool(counted)]),
     ]
@@ -94,7 +94,7 @@ def pricing(standing: Standing, relaxation: Relaxation, priced: Callable[[], Non
             due = constants.PRICING_GROWTH * relaxation.steps
             standing.raise_floor(relaxation.certified(), "relaxation")
             priced()
-        yield relaxation.work - before
+        yield (relaxation.work - before) * min(1 + relaxation.steps / constants.TIRING_STEPS, constants.FAR_TOLL)
 
 
 def branching(

@@ -37,6 +37,7 @@ class Scans:
         self._length = len(order := memoryview(stations.order).cast("i"))
         self._ends = [stations, lay_out(stations.model, order[::-1].tobytes()) or stations]
         self._tariffs = [Tariff(end, relaxation) for end in self._ends]
+        self._typical = sum(map(abs, standing.scaled)) // max(sum(map(bool, standing.scaled)), 1)
 
     def reprice(self) -> None:
         tariff, old = Tariff(self._ends[0], self._relaxation), self._tariffs[0].floor
@@ -47,7 +48,7 @@ class Scans:
     def beams(self) -> Turns:
         standing = self._standing
         contacts = [Contacts(end) for end in self._ends]
-        typical = sum(map(abs, standing.scaled)) // max(sum(map(bool, standing.scaled)), 1)
+        typical = self._typical
         shift = max(typical.bit_length() - constants.RANK_BITS, 0)
         for number in count():
             end, tariff = number % 2, self._tariffs[number % 2]
@@ -88,7 +89,8 @@ class Scans:
             if standing.is_proved:
                 return
             sieve = Sieve(tariffs[end], standing.limit, ahead[end], width, self._memory // 4 * 3)
-            yield from to_the_end(sieve)
+            is_far = standing.limit - tariffs[end].floor > constants.FAR_SLACK * self._typical
+            yield from (steps * (constants.FAR_TOLL if is_far else 1) for steps in to_the_end(sieve))
             if sieve.overflowed:
                 return
             behind = sieve.behind()
@@ -102,7 +104,7 @@ class Scans:
             if not sieve.has_cut:
                 return
             del sieve
-            width = min(2 * width, 1 << 40)
+            width = min(constants.SIEVE_GROWTH * width, 1 << 40)
 
 
 def _from_other_end(behind: list[int], window: int) -> list[int]:
