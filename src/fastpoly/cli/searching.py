@@ -3,7 +3,7 @@
 import argparse
 import contextlib
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from concurrent.futures import CancelledError, Executor
+from concurrent.futures import Executor
 from typing import Any, TypeVar
 
 from fastpoly.cli.console import Console, Status
@@ -176,8 +176,10 @@ def save_picture(args: Args, picture: Drawable) -> None:
 
 @contextlib.contextmanager
 def _cluster(address: str, console: Console) -> Iterator[Executor]:
+    import logging
+
     try:
-        from distributed import Client, KilledWorker
+        from distributed import Client
         from distributed.comm.addressing import get_address_host_port
     except ImportError:
         raise FastpolyError(
@@ -189,6 +191,9 @@ def _cluster(address: str, console: Console) -> Iterator[Executor]:
         host, port = "", 0
     if not host.strip() or not 0 < port < 1 << 16:
         raise InputError(f"--scheduler needs an address such as tcp://HOST:8786, not {address!r}")
+    # Dask logs a traceback for a lost scheduler, which the search reports in one line.
+    for name in "distributed", "distributed.client":
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError, RuntimeError) as error:
@@ -196,10 +201,4 @@ def _cluster(address: str, console: Console) -> Iterator[Executor]:
     with client:
         if not client.nthreads():
             console.remark(f"the cluster at {address} has no worker yet; the count waits for one")
-        try:
-            yield client.get_executor(pure=False)
-        except (CancelledError, KilledWorker, ImportError) as error:
-            raise FastpolyError(
-                f"the cluster at {address} could not do the work ({error!r}): "
-                "it must stay up, with this release of fastpoly on the scheduler and on each worker"
-            ) from None
+        yield client.get_executor(pure=False)

@@ -14,6 +14,7 @@ from fastpoly.search.protocols import Counter
 
 SLICE_SECONDS = 0.01
 MAX_WORKERS = 1024
+DEFAULT_MEMORY = 1 << 30
 
 
 class _Pair(NamedTuple):
@@ -156,6 +157,11 @@ class Pace:
     def __exit__(self, *error: object) -> None:
         spent = max(perf_counter() - self._started, self.seconds / 2)
         self._effort = min(self._MOST, max(self._LEAST, int(self._effort * self.seconds / spent)))
+
+
+def memory_budget(memory: int | None) -> int:
+    """The bytes that a `memory=` argument allows."""
+    return DEFAULT_MEMORY if memory is None else min(whole(memory, "memory", 0), 1 << 60)
 
 
 def _seconds(timeout: float) -> float:

@@ -15,11 +15,14 @@ PRICING_GROWTH = 1.5  # its prices are passed on whenever its steps have grown b
 WORTHWHILE_RISE = 0.03  # of the gap: a tariff whose floor is that much higher replaces the one in use
 ORDERS_COMPARED = 3  # a scan takes the narrowest of the first few
 FIRST_BEAM, FIRST_SIEVE = 4, 100  # widths
-SIEVE_GROWTH = 4  # from one width to the next; a beam's doubles
+SIEVE_GROWTH = 6  # from one width to the next; a beam's doubles
 RANK_BITS = 16  # a beam sees a typical cost as about this large
-EDGE_RANKS = (1 / 16, 1 / 64, 1 / 8, 0)  # of a typical cost: what an edge of perimeter weighs, in turn
-BEAM_TOLL = 3  # its steps are slower than a sieve's, and it has mostly done its work early
-FAR_SLACK, FAR_TOLL = 8, 6  # a sieve with more slack than so many typical costs is far from a proof, and pays this
+EDGE_RANKS = (1 / 32, 1 / 128, 1 / 16)  # of a typical cost: what an edge of perimeter weighs, in turn
+BEAM_TOLL = 2  # its steps are slower than a sieve's, and it has mostly done its work early
+FAR_SLACK, FAR_TOLL = (
+    8,
+    6,
+)  # a sieve with more slack than so many typical costs is far from a proof, and pays this
 TIRING_STEPS = 1000  # the relaxation's toll rises by 1 in so many steps, as it has less to gain
 BRANCHING_TOLLS = (2, 10)  # where a scan is possible, and where the caller has offered one
 NEARLY_BRANCHED = 0.02  # branching that has got this far pays no toll

@@ -11,7 +11,7 @@ from fastpoly._checks import show, whole, within_limit
 from fastpoly.cover.model import Model
 from fastpoly.cover.questions.optimum import Optimum
 from fastpoly.search import Problem, ProgressCallback, Watch
-from fastpoly.search.counting import DEFAULT_MEMORY
+from fastpoly.search.watch import memory_budget
 
 S = TypeVar("S")  # a solution
 P = TypeVar("P", bound=Hashable)  # a part of one
@@ -92,7 +92,7 @@ class CoverProblem(Problem[S], Generic[S, P, G]):
         """`n` independent, exactly uniform solutions; [] if there is none. It costs about as much as a count."""
         from fastpoly.cover.questions.tallies import sample
 
-        watch, budget = Watch(timeout, workers, progress), _budget(memory)
+        watch, budget = Watch(timeout, workers, progress), memory_budget(memory)
         n = whole(n, "the number of samples", 0)
         within_limit(n, MAX_SAMPLES, "samples")
         start = int.from_bytes(os.urandom(16)) if seed is None else _word(seed)
@@ -115,7 +115,7 @@ class CoverProblem(Problem[S], Generic[S, P, G]):
         """For every part, the number of solutions that hold it."""
         from fastpoly.cover.questions.tallies import frequencies
 
-        watch, budget = Watch(timeout, workers, progress), _budget(memory)
+        watch, budget = Watch(timeout, workers, progress), memory_budget(memory)
         result = dict.fromkeys(self._parts(watch), 0)
         if reduction := self._reduction(watch):
             total, by_option = frequencies(reduction.model, reduction.orders, watch, budget)
@@ -162,7 +162,7 @@ class CoverProblem(Problem[S], Generic[S, P, G]):
 
         At a timeout it is the best so far, with a true bound. With none so far, that is a SearchTimeout.
         """
-        return self._optimum(objective, -1, Watch(timeout, workers, progress), _budget(memory))
+        return self._optimum(objective, -1, Watch(timeout, workers, progress), memory_budget(memory))
 
     def minimize(
         self,
@@ -174,7 +174,7 @@ class CoverProblem(Problem[S], Generic[S, P, G]):
         memory: int | None = None,
     ) -> Optimum[S] | None:
         """A solution whose parts cost least, or None if there is no solution. See `maximize`."""
-        return self._optimum(objective, 1, Watch(timeout, workers, progress), _budget(memory))
+        return self._optimum(objective, 1, Watch(timeout, workers, progress), memory_budget(memory))
 
     def _optimum(self, objective: G | None, sign: int, watch: Watch, memory: int) -> Optimum[S] | None:
         from fastpoly.cover.questions.optima.optimizing import cheapest
@@ -216,7 +216,3 @@ def _word(seed: int) -> int:
     """Any whole number as a seed of 64 bits. Those that fit stay as they are."""
     number = whole(seed, "seed")
     return number if 0 <= number < 1 << 64 else number % (2**64 - 59)
-
-
-def _budget(memory: int | None) -> int:
-    return DEFAULT_MEMORY if memory is None else min(whole(memory, "memory", 0), 1 << 60)

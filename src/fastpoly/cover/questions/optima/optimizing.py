@@ -94,7 +94,9 @@ def pricing(standing: Standing, relaxation: Relaxation, priced: Callable[[], Non
             due = constants.PRICING_GROWTH * relaxation.steps
             standing.raise_floor(relaxation.certified(), "relaxation")
             priced()
-        yield (relaxation.work - before) * min(1 + relaxation.steps / constants.TIRING_STEPS, constants.FAR_TOLL)
+        yield (relaxation.work - before) * min(
+            1 + relaxation.steps / constants.TIRING_STEPS, constants.FAR_TOLL
+        )
 
 
 def branching(

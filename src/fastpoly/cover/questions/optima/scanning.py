@@ -55,7 +55,7 @@ class Scans:
             ranks = tariff.rounded(shift)
             if tariff.has_surcharge:  # a beam does not see it, so it must be shown the true costs
                 tariff = Tariff(tariff.stations, self._relaxation, flat=True)
-                ranks = tariff.rounded(shift) if number % 3 else ranks
+                ranks = tariff.rounded(shift) if number % 4 < 2 else ranks
             edge_rank = int((typical >> shift) * constants.EDGE_RANKS[number % len(constants.EDGE_RANKS)])
             width, limit = (
                 min(constants.FIRST_BEAM << number, _WIDEST),
