@@ -32,6 +32,7 @@ def random_problems(seed, count):
         yield rng, problem, expected
 
 
+@pytest.mark.filterwarnings("ignore:.*never chosen")
 def test_a_restricted_problem_is_the_same_in_every_form():
     for _, problem, expected in random_problems(1, 200):
         assert sorted(problem.solutions()) == expected
