@@ -53,7 +53,8 @@ def plain_model(n_items, options):
 
 def counted(counter, unit=()):
     counter.load(unit)
-    assert counter.run(WHOLE)
+    while not counter.run(WHOLE):
+        pass
     return counter.tally()
 
 

@@ -1,7 +1,8 @@
 """Listing and counting polyominoes.
 
-Fixed polyominoes are the connected sets of the grid. Free and one-sided ones are counted by Burnside's
-lemma, from the fixed polyominoes that each symmetry leaves unchanged; there are far fewer of those.
+Fixed polyominoes are the connected sets of the grid, and a transfer matrix counts them. Free and one-sided ones
+are counted by Burnside's lemma, from the fixed polyominoes that each symmetry leaves unchanged; there are few
+enough of those to enumerate.
 """
 
 from __future__ import annotations
@@ -11,11 +12,11 @@ from collections.abc import Callable, Iterator
 from itertools import product
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
-from fastpoly import search
+from fastpoly import _log, search
 from fastpoly._checks import show, whole, within_limit
 from fastpoly._core.walker import Walker
 from fastpoly.errors import InputError
-from fastpoly.search import Counter, ProgressCallback, Watch
+from fastpoly.search import Counter, Job, ProgressCallback, Watch
 from fastpoly.shapes import forms
 from fastpoly.shapes.forms import AXIS_BITS, Cell
 from fastpoly.shapes.lattice import SQUARE
@@ -26,6 +27,8 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 MAX_SIZE = 64
+_CUT = "widths-1"  # the first cut has one job for each symmetry, the identity included
+_LEAST_TRANSFER_SIZE = 12  # smaller polyominoes are enumerated in less time than it takes to set up
 
 Kind: TypeAlias = Literal["free", "one-sided", "fixed"]
 Orbit: TypeAlias = tuple[Cell, ...]
@@ -112,23 +115,64 @@ def count_polyominoes(
     [12, 18, 63]
     """
     watch = Watch(timeout, workers, progress)
-    size, terms = _checked_size(n), _TERMS[checked_kind(kind)]
+    size, group = _checked_size(n), _TERMS[checked_kind(kind)]
+    if (cut := search.saved_cut(checkpoint)) != search.FIRST_CUT:
+        cut = _CUT if size >= _LEAST_TRANSFER_SIZE else search.FIRST_CUT
+    _log.debug("counting polyominoes by %s", "transfer matrix" if cut == _CUT else "enumeration")
+    terms = list(_terms(size, group, by_transfer=cut == _CUT))
     counts = search.count(
-        [_Job(size, symmetry) for symmetry in terms],
+        [term.job for term in terms],
         watch,
         problem=lambda: f"polyominoes {size} {kind}".encode(),
         executor=executor,
         checkpoint=checkpoint,
         memory=memory,
-        weights=[2.0**size if symmetry == _IDENTITY else 8.0 for symmetry in terms],
+        weights=[term.cost for term in terms],
+        cut=cut,
     )
-    return sum(times * count for times, count in zip(terms.values(), counts, strict=True)) // len(
-        _MOTIONS[kind]
-    )
+    return sum(term.times * count for term, count in zip(terms, counts, strict=True)) // len(_MOTIONS[kind])
+
+
+class _Term(NamedTuple):
+    job: Job
+    times: int
+    cost: float
+
+
+def _terms(size: int, group: dict[str, int], by_transfer: bool) -> Iterator[_Term]:
+    for symmetry, times in group.items():
+        if not by_transfer:
+            yield _Term(_Job(size, symmetry), times, 2.0**size if symmetry == _IDENTITY else 8.0)
+        elif symmetry == _IDENTITY:
+            from fastpoly.shapes.transfer.jobs import StripJob
+
+            strips = [StripJob(size, width) for width in range(1, (size + 3) // 2)]
+            yield from (_Term(strip, times, strip.cost()) for strip in strips)
+        elif symmetry.startswith("quarter"):
+            yield _Term(_Job(size, symmetry), times, 2.0 ** (size / 2))
+        else:
+            yield _Term(_HalvesJob(size, symmetry), times, 2.0**size)
+
+
+class _HalvesJob(NamedTuple):
+    """Counts the fixed polyominoes that a mirror or a half turn leaves unchanged."""
+
+    size: int
+    symmetry: str
+    method: str = "halves-1"
+    divisible: bool = True
+
+    def counter(self, memory: int) -> Counter:
+        from fastpoly.shapes.transfer.halves import Halves
+
+        move, spine, slides = _SYMMETRIES[self.symmetry]
+        roots = [spine(t) for t in range(1 if slides else self.size // 2 + 1)]
+        barred = [spine(-1 - t) for t in range(self.size if slides else 0)]
+        return Walker(Halves(self.size, move, roots, barred, is_turn=not slides))
 
 
 class _Job(NamedTuple):
-    """Counts the fixed polyominoes that a symmetry leaves unchanged."""
+    """Counts the fixed polyominoes that any symmetry leaves unchanged, by visiting each one."""
 
     size: int
     symmetry: str

@@ -3,7 +3,10 @@
 import operator
 from functools import partial
 
+from fastpoly import _log
+from fastpoly.cover.planning import constants
 from fastpoly.cover.planning.counting import plan_count
+from fastpoly.cover.planning.patience import Patient
 from fastpoly.search import Job, Plan, Watch
 from fastpoly.tiling import division, symmetry
 from fastpoly.tiling.division import Part
@@ -15,18 +18,21 @@ _QUOTIENT_COST = 0.01  # of the cost of a part, for progress reports
 
 
 class Terms:
-    """A count as a weighted sum of the counts of jobs, over a common divisor."""
+    """A count as a weighted sum of the counts of jobs, over a common divisor. It has none if a proof makes it 0."""
 
     def __init__(self, statement: Statement, up_to_symmetry: bool, watch: Watch, cores: float) -> None:
         self.plans: list[Plan] = []
         self.costs: list[float] = []
         self._weights: list[int] = []
         self._divisor, self._watch, self._cores = 1, watch, cores
-        self._numbering = numbering = Numbering(statement)
-        if why_not(numbering, thorough=False):
+        self._patient = Patient(watch)
+        self._numbering = numbering = Numbering(statement, self._patient)
+        if why_not(numbering, thorough=False) or _is_refuted(numbering):
+            _log.debug("a short proof shows that there is no tiling")
             return
-        # Only a piece that is used once lets a raw count gain from symmetry.
-        group = symmetry.symmetries(numbering) if up_to_symmetry or (1, 1) in numbering.bounds else []
+        # Only a piece that is used once divides the count here. The planner finds what else symmetry saves.
+        wanted = up_to_symmetry or (1, 1) in numbering.bounds
+        self._group = group = symmetry.symmetries(numbering, complete=up_to_symmetry) if wanted else []
         self._divisor = len(group) + 1 if up_to_symmetry else 1
         for part in division.divide(numbering, group):
             self._add(partial(self._plan_whole, part), part.copies, part.copies)
@@ -45,8 +51,20 @@ class Terms:
         self.costs.append(cost)
 
     def _plan_whole(self, part: Part, method: str) -> Job | None:
-        return plan_count(part.model(self._numbering), self._numbering.orders(), self._cores, method)
+        self._patient.renew()
+        model, moves = part.model(self._numbering), [member.cells for member in self._group]
+        return plan_count(model, self._numbering.orders(), self._cores, method, self._watch, moves)
 
     def _plan_kept(self, part: Part, member: Symmetry, method: str) -> Job | None:
+        self._patient.renew()
         model, order = division.quotient(self._numbering, part, member, self._watch)
-        return plan_count(model, [order], self._cores, method)
+        return plan_count(model, [order], self._cores, method, self._watch)
+
+
+def _is_refuted(numbering: Numbering) -> bool:
+    """Pieces of two cells go without, since their determinant is as quick."""
+    if numbering.area <= constants.MOST_UNREFUTED_CELLS or all(kind.size <= 2 for kind in numbering.kinds):
+        return False
+    from fastpoly.cover.engines.finding.proofs import is_refuted
+
+    return is_refuted(numbering.model, numbering.watch)

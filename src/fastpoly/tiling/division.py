@@ -1,7 +1,8 @@
 """Cutting a search down by symmetry. Checkpoints rest on the parts and the quotients made here."""
 
 from collections.abc import Iterator
-from itertools import accumulate
+from functools import cached_property
+from itertools import accumulate, filterfalse
 from typing import NamedTuple
 
 from fastpoly.cover.encoding import ONCE, make_model
@@ -11,40 +12,62 @@ from fastpoly.tiling.numbering import Numbering
 from fastpoly.tiling.symmetry import Symmetry
 
 _MOST_RESTRICTED_PIECES = 3
-_ORBITS_PER_CHECK = 1 << 13
+_ORBITS_PER_CHECK = 1 << 11
+_OPTIONS_PER_CHECK = 1 << 8
 
 
-class Part(NamedTuple):
+class _Allowed(NamedTuple):
+    """The options of each kind that is restricted."""
+
+    numbering: Numbering
+    by_kind: dict[int, list[int]]
+
+    def options(self) -> list[int]:
+        placements, banned = self.numbering.placements, set[int]()
+        for kind, options in self.by_kind.items():
+            banned.update(placements.of_kind(kind))
+            banned.difference_update(options)
+            self.numbering.watch.poll()
+        return list(filterfalse(banned.__contains__, range(placements.count)))
+
+
+class Part:
     """Some of the tilings: those that use only `options` (None for all), which `group` maps among themselves.
 
     Parts stand for all tilings, each `copies` times over, and their classes under `group` are the classes
     of all tilings, once each.
     """
 
-    options: list[int] | None
-    group: list[Symmetry]  # without the identity
-    copies: int
+    def __init__(self, allowed: _Allowed | None, group: list[Symmetry], copies: int) -> None:
+        self.allowed, self.copies = allowed, copies
+        self.group = group  # without the identity
+
+    @cached_property
+    def options(self) -> list[int] | None:
+        """A count does without this, since it has no room for those of all its parts."""
+        return self.allowed.options() if self.allowed else None
 
     def model(self, numbering: Numbering) -> Model:
-        return numbering.model if self.options is None else numbering.model.select(self.options)
+        if self.allowed is None:
+            return numbering.model
+        return numbering.model.select(self.allowed.options(), numbering.watch.poll)
 
 
 def divide(numbering: Numbering, group: list[Symmetry]) -> list[Part]:
     """Where a piece is used just once, only one of its placements from each orbit need be tried."""
     singles = [kind for kind in range(len(numbering.statement.kinds)) if numbering.bounds[kind] == ONCE]
     singles.sort(key=numbering.n_placements.__getitem__)
-    return list(_divide(numbering, Part(None, group, 1), singles, _MOST_RESTRICTED_PIECES))
+    return list(_divide(numbering, Part(None, group, 1), singles))
 
 
-def _divide(numbering: Numbering, part: Part, singles: list[int], depth: int) -> Iterator[Part]:
+def _divide(numbering: Numbering, part: Part, singles: list[int]) -> Iterator[Part]:
     kind = next((kind for kind in singles if all(s.kinds[kind] == kind for s in part.group)), None)
-    if not part.group or kind is None or not depth:
+    allowed = part.allowed.by_kind if part.allowed else {}
+    if not part.group or kind is None or len(allowed) == _MOST_RESTRICTED_PIECES:
         yield part
         return
-    everything = range(numbering.placements.count) if part.options is None else part.options
     own = numbering.placements.of_kind(kind)
     unseen = set(own)
-    others = [option for option in everything if option not in unseen]
     by_stabiliser: dict[tuple[int, ...], list[int]] = {}
     for option in own:
         if option in unseen:
@@ -52,11 +75,15 @@ def _divide(numbering: Numbering, part: Part, singles: list[int], depth: int) ->
             unseen.difference_update(images)
             stabiliser = tuple(index for index, image in enumerate(images) if image == option)
             by_stabiliser.setdefault(stabiliser, []).append(option)
+            if len(own) > _OPTIONS_PER_CHECK:
+                numbering.watch.poll()
     rest = [other for other in singles if other != kind]
     for stabiliser, firsts in by_stabiliser.items():
         copies = part.copies * (len(part.group) + 1) // (len(stabiliser) + 1)
-        smaller = Part(sorted(others + firsts), [part.group[index] for index in stabiliser], copies)
-        yield from _divide(numbering, smaller, rest, depth - 1)
+        group = [part.group[index] for index in stabiliser]
+        yield from _divide(
+            numbering, Part(_Allowed(numbering, {**allowed, kind: firsts}), group, copies), rest
+        )
 
 
 def quotient(numbering: Numbering, part: Part, symmetry: Symmetry, watch: Watch) -> tuple[Model, bytes]:
@@ -94,7 +121,7 @@ def quotient(numbering: Numbering, part: Part, symmetry: Symmetry, watch: Watch)
 
 def _orbits(numbering: Numbering, part: Part, symmetry: Symmetry) -> Iterator[list[int]]:
     seen: set[int] = set()
-    for option in range(numbering.placements.count) if part.options is None else part.options:
+    for option in part.allowed.options() if part.allowed else range(numbering.placements.count):
         if option not in seen:
             orbit = [option]
             while (option := numbering.placements.image(option, *symmetry)) != orbit[0]:

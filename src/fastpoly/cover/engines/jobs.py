@@ -1,6 +1,6 @@
 """The engines, as jobs for the driver, and the orders in which a scan might take a model's items."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Literal, NamedTuple, TypeAlias
 
 from fastpoly._core.walker import Walker
@@ -34,13 +34,22 @@ def walker(model: Model, engine: General, memory: int = 0, in_order: bool = Fals
     return Walker(BitsetTree(model, in_order=in_order) if engine == "bitset" else SparseTree(model), memory)
 
 
-def _digest(model: Model) -> bytes:
+def digest_of(model: Model) -> bytes:
     import hashlib
 
     digest = hashlib.sha256(b"%d %d " % (model.n_items, model.n_options))
     for array in model.data:
         digest.update(array)
     return digest.digest()
+
+
+def text_of(order: bytes) -> str:
+    """An order as the name of a method holds it."""
+    return " ".join([f"{item:x}" for item in memoryview(order).cast("i")])
+
+
+def order_of(text: str) -> bytes:
+    return pack(int(item, 16) for item in text.split())
 
 
 class WalkJob(NamedTuple):
@@ -55,7 +64,7 @@ class WalkJob(NamedTuple):
         return f"{self.engine}-1"
 
     def digest(self) -> bytes:
-        return _digest(self.model)
+        return digest_of(self.model)
 
     def counter(self, memory: int) -> Counter:
         return walker(self.model, self.engine, max(memory, LEAST_MEMORY))
@@ -69,15 +78,14 @@ class ScanJob(NamedTuple):
 
     @property
     def method(self) -> str:
-        order = memoryview(self.stations.order).cast("i")
-        return " ".join(["merge-1" if self.merging else "scan-1", *(f"{item:x}" for item in order)])
+        return f"{'merge-1' if self.merging else 'scan-1'} {text_of(self.stations.order)}"
 
     @property
     def divisible(self) -> bool:
         return not self.merging
 
     def digest(self) -> bytes:
-        return _digest(self.stations.model)
+        return digest_of(self.stations.model)
 
     def counter(self, memory: int) -> Counter:
         if self.merging:
@@ -122,13 +130,13 @@ class Scan(NamedTuple):
     stations: Stations
 
 
-def scans(model: Model, orders: Iterable[bytes]) -> Iterator[Scan]:
+def scans(model: Model, orders: Iterable[bytes], poll: Callable[[], object] | None = None) -> Iterator[Scan]:
     """Those of the orders that the scan engine can take."""
     seen = set()
     for order in orders:
         if order not in seen:
             seen.add(order)
-            if stations := lay_out(model, order):
+            if stations := lay_out(model, order, poll):
                 yield surveyed(stations, constants.SURVEY_BEAM)
 
 
@@ -152,11 +160,14 @@ def discover_orders(model: Model) -> Iterator[bytes]:
         yield pack(items)
         if small and (linked := ordering.linked_order(model, pack(items))):
             yield linked
-            continue
-        first = spread(model, items)
-        yield first
-        # The far end of one spread is a good start for another.
-        yield ordering.spread_order(model, memoryview(first).cast("i")[::-1].tobytes())
+        else:
+            yield from spreads(model, items)
+
+
+def spreads(model: Model, items: Iterable[int]) -> Iterator[bytes]:
+    """The far end of one spread is a good start for another."""
+    yield (first := spread(model, items))
+    yield ordering.spread_order(model, memoryview(first).cast("i")[::-1].tobytes())
 
 
 def spread(model: Model, items: Iterable[int]) -> bytes:

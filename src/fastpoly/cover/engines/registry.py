@@ -10,11 +10,10 @@ from functools import partial
 from typing import NamedTuple
 
 from fastpoly._core.walker import Walker
-from fastpoly.cover.engines.jobs import General, ScanJob, WalkJob, general_engine
-from fastpoly.cover.engines.scan.merge import MergeCounter
+from fastpoly.cover.engines.jobs import General, ScanJob, WalkJob, general_engine, order_of
 from fastpoly.cover.engines.scan.scantree import ScanTree
 from fastpoly.cover.engines.scan.stations import Stations, lay_out
-from fastpoly.cover.model import Model, pack
+from fastpoly.cover.model import Model
 from fastpoly.cover.planning import constants, probes
 from fastpoly.cover.planning.probes import Case
 from fastpoly.search import Job
@@ -36,7 +35,14 @@ class Engine(NamedTuple):
 def _walk_estimate(engine: General, case: Case, ceiling: float) -> float:
     if general_engine(case.model) != engine:
         return math.inf
-    return probes.walk_cost(case.model, case.walk, ceiling) if ceiling < math.inf else 0
+    if case.may_settle and probes.walk_on(case.walk, ceiling):
+        case.total = case.walk.tally()
+        return 0
+    if ceiling == math.inf:
+        return probes.cost_by_progress(case.walk) if case.walk.nodes else 0
+    if case.may_settle and ceiling < constants.LEAST_WALK_RIVAL:
+        return math.inf
+    return constants.WALK_MARGIN * probes.walk_cost(case.model, case.walk, ceiling / constants.WALK_MARGIN)
 
 
 def _walk_job(engine: General, case: Case) -> Job:
@@ -61,42 +67,100 @@ def _stations(case: Case) -> Stations:
 
 def _resume_scan(merging: bool, model: Model, order: str) -> Job | None:
     with suppress(ValueError, OverflowError):
-        if stations := lay_out(model, pack(int(item, 16) for item in order.split())):
+        if stations := lay_out(model, order_of(order)):
             return ScanJob(stations, merging)
     return None
 
 
 def _merge_estimate(case: Case, ceiling: float) -> float:
-    if (scan := case.scan) is None:
+    if case.scan is None:
         return math.inf
-    repeats = probes.states_repeat(scan.stations)
-    if not repeats and (fitted := case.cores * scan.cost / probes.merging_gain(scan)) < ceiling:
-        return fitted
-    merger = MergeCounter(scan.stations, 8 * constants.LEAST_MEMORY)
-    merger.load(())
-    if merger.run(probes.probe_effort(10 * ceiling if repeats else ceiling)):
-        case.total = merger.tally()
-        return 0
-    # Sharing grows all along the scan, and much faster where a few kinds of option are used again and again.
-    return constants.MERGE_OVERHEAD * scan.cost / max(merger.sharing(), 1) ** (4 if repeats else 2)
+    if case.sharing is None:
+        case.sharing = probes.probe_sharing(case, case.scan, ceiling)
+    cost = case.scan.cost / probes.merging_gain(case.scan, case.sharing)
+    return cost * constants.CLUSTER_GAIN if case.cores == math.inf else cost
 
 
-ENGINES = (
-    Engine(
-        "scan-1",
-        lambda case, ceiling: case.scan.cost if case.scan else math.inf,
-        lambda case: ScanJob(_stations(case), merging=False),
-        partial(_resume_scan, False),
-        lambda case: Walker(ScanTree(_stations(case))),
-        constants.LISTING_OVERHEAD,
-    ),
-    _backtracking("bitset"),
-    _backtracking("sparse"),
-    Engine(
-        "merge-1",
-        _merge_estimate,
-        lambda case: ScanJob(_stations(case), merging=True),
-        partial(_resume_scan, True),
-    ),
+def _frontier_estimate(case: Case, ceiling: float) -> float:
+    """It is slower than a merging scan, unless that has more counters than this has bits open at once."""
+    model, counters = case.model, case.scan.stations.n_counters if case.scan else math.inf
+    if not counters or ceiling < constants.FRONTIER_PLAN_STEPS * model.n_entries:
+        return math.inf
+    from fastpoly.cover.engines.frontier.job import frontier_job
+
+    job = frontier_job(model, case.poll)
+    if job is None or math.log2(job.stages.most_moves / (model.n_options + 1)) >= counters:
+        return math.inf
+    case.jobs["frontier-1"] = job
+    return constants.FRONTIER_STEPS * job.stages.most_moves
+
+
+def _resume_frontier(model: Model, order: str) -> Job | None:
+    from fastpoly.cover.engines.frontier.job import resume_frontier
+
+    return resume_frontier(model, order)
+
+
+def _determinant_estimate(case: Case, ceiling: float) -> float:
+    """Only a wide front is worth it, but then no other engine comes near."""
+    model = case.model
+    if model.n_entries > 2 * model.n_options or model.n_items < constants.LEAST_FRONT**2:
+        return math.inf
+    from fastpoly.cover.engines.matching.determinant import determinant_job
+
+    if (matching := determinant_job(model, case.poll)) is None or (
+        matching.cost and matching.front < constants.LEAST_FRONT
+    ):
+        return math.inf
+    case.jobs["determinant-1"] = matching.job
+    return matching.cost
+
+
+def _resume_determinant(model: Model, detail: str) -> Job | None:
+    from fastpoly.cover.engines.matching.determinant import determinant_job
+
+    matching = None if detail else determinant_job(model)
+    return matching.job if matching else None
+
+
+DETERMINANT = Engine(
+    "determinant-1", _determinant_estimate, lambda case: case.jobs["determinant-1"], _resume_determinant
 )
+"""It is asked before the others, which then need not be."""
+SCAN = Engine(
+    "scan-1",
+    lambda case, ceiling: case.scan.cost if case.scan else math.inf,
+    lambda case: ScanJob(_stations(case), merging=False),
+    partial(_resume_scan, False),
+    lambda case: Walker(ScanTree(_stations(case))),
+    constants.LISTING_OVERHEAD,
+)
+FRONTIER = Engine("frontier-1", _frontier_estimate, lambda case: case.jobs["frontier-1"], _resume_frontier)
+MERGE = Engine(
+    "merge-1",
+    _merge_estimate,
+    lambda case: ScanJob(_stations(case), merging=True),
+    partial(_resume_scan, True),
+)
+WALKS = (_backtracking("bitset"), _backtracking("sparse"))
+
+ENGINES = (SCAN, FRONTIER, MERGE, *WALKS)
 """The cheapest to estimate come first, since each estimate is a ceiling for the probes of the next."""
+
+
+def resume(model: Model, method: str) -> Job | None:
+    """The job that has this `method`, if there is one."""
+    name, _, detail = method.partition(" ")
+    engines = (DETERMINANT, *ENGINES)
+    return next((engine.resume(model, detail) for engine in engines if engine.method == name), None)
+
+
+def bids(case: Case, engines: tuple[Engine, ...] = ENGINES, listing: bool = False) -> dict[Engine, float]:
+    """The estimates of those engines that can take the case, until a probe settles it."""
+    costs: dict[Engine, float] = {}
+    for engine in engines:
+        if case.total is None and (engine.lister or not listing):
+            case.poll()
+            if (cost := engine.estimate(case, min(costs.values(), default=math.inf))) < math.inf:
+                costs[engine] = cost * (engine.listing_overhead if listing else 1)
+    return costs

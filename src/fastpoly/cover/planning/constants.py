@@ -1,6 +1,6 @@
 """Every constant that steers the choice of an engine. None changes an answer, or the meaning of a checkpoint.
 
-Costs are in steps of about five nanoseconds.
+Costs are in steps, each some nanoseconds.
 """
 
 # Choosing between the backtracking engines
@@ -14,18 +14,52 @@ STEPS_PER_ORDER = 5_000_000  # a search must be this long to pay for trying one 
 TABLE_STEPS = 40  # for each pair of items: what laying out scans may cost
 SURVEY_BEAM = 64  # the nodes of each depth that a first survey samples
 STEPS_PER_BEAM = 16_000  # a search must be this long to pay for each sample of a closer survey
-LEAST_CLOSER_BEAM = 128  # a closer survey with fewer samples would tell nothing new
-WIDEST_BEAM = 1024  # the most samples of a closer survey
+CLOSER_MARGIN = 2  # an order that looks so many times as costly as the best gets no closer survey
+WIDEST_BEAM = 4096  # the most samples of a closer survey
+HUB_DEGREES = 4  # an item with so many times the median number of options belongs to no one place
 
 # Probing
+GRACE_SECONDS = (
+    0.1  # of planning before a timeout counts, so that even the shortest call adds to a checkpoint
+)
 TRIFLE = 500_000  # a search this short is not worth another probe
 LEAST_TRUSTED_PROBE = 100_000  # a shorter walk says little about the whole
 LONGEST_PROBE = 2_000_000  # no probe takes more
 PROBE_SHARE = 100  # a probe takes one part in so many of the cheapest estimate
+MERGE_PROBE_SHARE = 30  # or of a merging count's, whose estimate is the least sure
+CLOSER_PROBE_SHARE = 16  # a walk that looks cheapest is probed again, for at most one part in so many
 LIKELY_ERROR = 8  # the factor by which a first estimate may be out
+LEAST_REFUTED = 4_000_000  # a longer walk pays for seeking a short proof that there is no solution
+MOST_UNREFUTED_CELLS = 64  # and so does a tiling of more cells
+LEAST_WALK_RIVAL = 4_000_000  # a walk is not sized up against a cheaper count
 
 # Comparing engines
-MERGE_OVERHEAD = 2  # the cost of a merged state over that of an enumerated one
+WALK_MARGIN = 1.5  # a walk must look so much cheaper than a scan, since its estimate errs low
 LISTING_OVERHEAD = 3  # the cost of listing by scan over that of counting by it
 MOST_RECALLED = 0.75  # a walk whose memo gives more of its count than this is not divided among threads
 OPTIONS_PER_COUNTER = 1.5  # states repeat where a solution has this many options for each counter
+NARROW_WINDOW = 26  # where states repeat, a window of no more bits is merged without a look at other ways
+HOPELESS = 1e12  # past these steps only merging can help, if states repeat
+CLUSTER_GAIN = 4  # what an executor's workers do for an enumeration over what they do for a merging count
+FRONTIER_STEPS = 2  # for each move of the frontier engine
+FRONTIER_PLAN_STEPS = 100  # for each entry: a shorter search does not pay for planning a frontier
+LEAST_FRONT = 7  # pairs on a narrower front merge faster than their determinant is found
+
+# The gain of merging over a scan. `python -m bench.fit_merging` fits the first two.
+MERGING_BASE = -1.0  # its logarithm where no states are shared
+MERGING_SLOPE = 1.8  # what that gains with the square root of the sharing that a probe foretells
+USUAL_SHARING = 0.7  # what is assumed without a probe
+LEAST_PROBED_PART = 0.05  # a probe is taken to have seen this much more of the scan than it has
+
+# Branching
+MOST_BRANCHES = 128  # in one job
+BRANCH_STEPS_PER_ENTRY = 6  # what planning a branch costs
+BRANCH_STEPS = 20_000  # and this much besides
+BRANCH_PAYOFF = 4  # a branch must be expected to take so many times as long as planning it
+MOST_BRANCHING_STEPS = 50_000_000  # for planning all the branches of a count
+MOST_BRANCHED_GAIN = 40  # if merging gains more than this, branches would each repeat most of its work
+SHARING_BY_SIZE = 0.25  # a branch's sharing falls as this power of its part of the scan's steps
+SAMPLED_BRANCHES = 3  # so many show whether the rest are worth planning
+MOST_ORDERS = 96  # among which a branch chooses
+ORDERS_PER_BRANCH = 6  # the most that it surveys
+STEPS_PER_BRANCH_ORDER = 500_000  # a branch must be this long to pay for surveying one more order

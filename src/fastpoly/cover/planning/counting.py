@@ -1,49 +1,79 @@
 """The choice of an engine to count or to list with: the one whose estimate is least."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import tee
 
 from fastpoly import _log
-from fastpoly.cover.engines.jobs import Scan, ScanJob, Settled, scans
-from fastpoly.cover.engines.registry import ENGINES, Engine
+from fastpoly.cover.engines import registry
+from fastpoly.cover.engines.jobs import Scan, ScanJob, Settled, discover_orders, scans, spreads
+from fastpoly.cover.engines.registry import DETERMINANT, MERGE, Engine
+from fastpoly.cover.engines.scan.merge import MergeCounter
 from fastpoly.cover.model import Model
 from fastpoly.cover.planning import constants, probes
+from fastpoly.cover.planning.patience import Patient
 from fastpoly.cover.planning.probes import Case
-from fastpoly.search import Job
+from fastpoly.search import Job, Watch
 
 
 def plan_count(
-    model: Model, orders: Iterable[bytes] | None = None, cores: float = 1, method: str = ""
+    model: Model,
+    orders: Iterable[bytes] | None = None,
+    cores: float = 1,
+    method: str = "",
+    watch: Watch | None = None,
+    moves: Sequence[Sequence[int]] = (),
 ) -> Job | None:
-    """The best job; or the one with this `method`, if there is one. `orders` and `cores` are as for a Case."""
+    """The best job; or the one with this `method`, if there is one.
+
+    `orders` and `cores` are as for a Case. `moves` map the items of an order to those of another worth trying.
+    """
+    if method.startswith("branches-1 "):
+        from fastpoly.cover.engines.branching.job import resume_branches
+
+        return resume_branches(model, method.partition(" ")[2], registry.resume)
     if method:
-        name, _, detail = method.partition(" ")
-        return next((engine.resume(model, detail) for engine in ENGINES if engine.method == name), None)
-    case = Case(model, orders, cores)
+        return registry.resume(model, method)
+    watch = Patient(watch or Watch())
+    case = Case(model, None, cores, watch.poll)
+    case.may_settle = True
+    if DETERMINANT.estimate(case, math.inf) < math.inf:
+        _log.debug("chose %s, since the options pair the items off in a planar graph", DETERMINANT.method)
+        return DETERMINANT.job(case)
     if orders is None:
         _walk_if_short(case)
-    elif job := _obvious_scan(case, orders):
+        if case.total is None and probes.cost_by_progress(case.walk) > constants.LEAST_REFUTED:
+            from fastpoly.cover.engines.finding.proofs import is_refuted
+
+            case.total = 0 if is_refuted(model, watch) else None
+    case.orders, orders = tee(discover_orders(model) if orders is None else orders)
+    if case.total is None and (job := _obvious_scan(case)):
         return job
-    if case.total is None and probes.walk_on(case.walk, case.scan.cost if case.scan else math.inf):
-        case.total = case.walk.tally()
-    if case.total is None:
-        engine = choose(case)
-        if case.total is None:
-            return engine.job(case)
-    _log.debug("the count ended while its engine was being chosen")
-    return Settled(case.total)
+    costs = registry.bids(case)
+    if case.total is not None:
+        _log.debug("the count ended while its engine was being chosen")
+        return Settled(case.total)
+    engine = _least(costs)
+    if costs[engine] > constants.HOPELESS and case.scan and probes.states_repeat(case.scan.stations):
+        _log.debug("chose %s after all, since only merging could end so long a count", MERGE.method)
+        return MERGE.job(case)
+    if constants.TRIFLE < costs[engine] < constants.HOPELESS * constants.MOST_BRANCHES:
+        from fastpoly.cover.planning.branching import plan_branches
+
+        if job := plan_branches(case, costs, orders, moves):
+            return job
+    return engine.job(case)
 
 
 def choose(case: Case, listing: bool = False) -> Engine:
-    costs: dict[Engine, float] = {}
-    for engine in ENGINES:
-        if engine.lister or not listing:
-            cost = engine.estimate(case, min(costs.values(), default=math.inf))
-            costs[engine] = cost * (engine.listing_overhead if listing else 1)
+    return _least(registry.bids(case, listing=listing))
+
+
+def _least(costs: dict[Engine, float]) -> Engine:
     best = min(costs, key=costs.__getitem__)
     if _log.listening():
-        bids = ", ".join(f"{engine.method} {cost:.2g}" for engine, cost in costs.items() if cost < math.inf)
-        _log.debug("chose %s, for the fewest estimated steps: %s", best.method, bids)
+        offers = ", ".join(f"{engine.method} {cost:.2g}" for engine, cost in costs.items())
+        _log.debug("chose %s, for the fewest estimated steps: %s", best.method, offers)
     return best
 
 
@@ -51,23 +81,40 @@ def _walk_if_short(case: Case) -> None:
     """A model of unknown structure is walked for as long as that looks cheaper than finding its structure."""
     effort = min(constants.LEAST_TRUSTED_PROBE + 10 * case.model.n_entries, constants.LONGEST_PROBE)
     while not case.walk.run(effort):
+        case.poll()
         if not probes.nearly_done(case.model, case.walk):
             return
     case.total = case.walk.tally()
 
 
-def _obvious_scan(case: Case, orders: Iterable[bytes]) -> Job | None:
+def _obvious_scan(case: Case) -> Job | None:
     """A job that needs no comparison with the other engines. Otherwise the case gets its best scan."""
     found: list[Scan] = []
-    for scan in scans(case.model, orders):
-        if probes.states_repeat(scan.stations):
-            _log.debug("chose merge-1, since few kinds of option are used again and again")
-            return ScanJob(scan.stations, merging=True)
+    for scan in scans(case.model, case.orders or (), case.poll):
         found.append(scan)
-        if min(cost for cost, _ in found) < len(found) ** 2 * constants.STEPS_PER_ORDER:
+        stations = scan.stations
+        if not probes.states_repeat(stations):
+            if min(cost for cost, _ in found) < len(found) ** 2 * constants.STEPS_PER_ORDER:
+                break
+        elif stations.window_bits + stations.n_counters <= constants.NARROW_WINDOW:
+            _log.debug("chose %s, since few kinds of option are used again and again", MERGE.method)
+            return ScanJob(stations, merging=True)
+        elif len(found) == 1 and scan.cost < constants.TRIFLE:
             break
-    case.scan = best = probes.cheapest(found)
+        elif len(found) == 1:
+            if case.try_merging(
+                MergeCounter(stations, constants.LEAST_MEMORY), constants.LEAST_TRUSTED_PROBE
+            ):
+                return None
+            found += scans(case.model, spreads(case.model, memoryview(stations.order).cast("i")), case.poll)
+    case.scan = best = probes.best_of(found)
     if best and best.cost < constants.TRIFLE:
-        _log.debug("chose a scan, since it takes only about %.2g steps", best.cost)
-        return ScanJob(best.stations, merging=probes.merging_gain(best) > 1)
+        merging = probes.states_repeat(best.stations)
+        job = ScanJob(best.stations, merging)
+        _log.debug(
+            "chose %s, since a scan takes only about %.2g steps",
+            MERGE.method if merging else "scan-1",
+            best.cost,
+        )
+        return job
     return None

@@ -1,26 +1,36 @@
 """What short seeded probes tell of a model. They count steps, so they tell the same on every machine."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 
 from fastpoly._core.walker import Walker
+from fastpoly.cover.engines.backtrack.sizing import estimate_nodes
 from fastpoly.cover.engines.jobs import Scan, discover_orders, general_engine, scans, surveyed, walker
+from fastpoly.cover.engines.scan.merge import MergeCounter
 from fastpoly.cover.engines.scan.stations import Stations
 from fastpoly.cover.model import Model
 from fastpoly.cover.planning import constants
+from fastpoly.search import Job, Merger
+
+Poll = Callable[[], object]
 
 
 class Case:
     """A model, and what is known of it so far. Engines share it, so no probe is made twice.
 
     `orders` are the caller's ways to scan, the likeliest first; without them, some are sought. `cores` is how
-    many would share a job that can be divided.
+    many would share a job that can be divided. `poll` is called between probes, and may raise.
     """
 
-    def __init__(self, model: Model, orders: Iterable[bytes] | None = None, cores: float = 1) -> None:
-        self.model, self.orders, self.cores = model, orders, cores
-        self.total: int | None = None  # the count, once a probe has run to the end
+    def __init__(
+        self, model: Model, orders: Iterable[bytes] | None = None, cores: float = 1, poll: Poll = lambda: None
+    ) -> None:
+        self.model, self.orders, self.cores, self.poll = model, orders, cores, poll
+        self.may_settle = False  # whether a probe that runs to the end is an answer
+        self.total: int | None = None  # the count, once one has
+        self.sharing: float | None = None  # see `probe_sharing`
+        self.jobs: dict[str, Job] = {}  # by engine, those that an estimate had to make
 
     @cached_property
     def walk(self) -> Walker:
@@ -29,12 +39,19 @@ class Case:
 
     @cached_property
     def scan(self) -> Scan | None:
-        return best_scan(self.model, self.orders)
+        return best_scan(self.model, self.orders, self.poll)
+
+    def try_merging(self, merger: Merger, effort: int) -> bool:
+        """Whether so many steps of a merging count settle the case."""
+        merger.load(())
+        if merger.run(effort):
+            self.total = merger.tally()
+        return self.total is not None
 
 
 def nearly_done(model: Model, begun: Walker) -> bool:
     """Whether finishing this walk looks cheaper than finding out if another engine is better."""
-    return _cost_by_progress(begun) < min(
+    return cost_by_progress(begun) < min(
         constants.TRIFLE + constants.TABLE_STEPS * model.n_items**2, 2 * constants.LONGEST_PROBE
     )
 
@@ -42,21 +59,40 @@ def nearly_done(model: Model, begun: Walker) -> bool:
 def walk_cost(model: Model, begun: Walker, ceiling: float) -> float:
     """The estimated steps of a whole walk, or some number above `ceiling`.
 
-    Its progress so far and Knuth's random paths can each be far too hopeful, so the larger one counts.
+    Its progress so far and a small sample can each be far too hopeful, so the larger one counts, and the sample
+    grows for as long as the walk looks cheaper.
     """
-    by_progress = _cost_by_progress(begun)
-    if by_progress > ceiling:
-        return by_progress
-    nodes = walker(model, general_engine(model)).estimate(_walk_effort(begun, ceiling) // 2)
-    return max(by_progress, nodes * begun.tree.work / max(begun.nodes, 1))
+    cost = by_progress = cost_by_progress(begun)
+    effort = _walk_effort(begun, ceiling) // 2
+    while cost <= ceiling and not begun.finished:
+        nodes = estimate_nodes(walker(model, general_engine(model)).tree, effort)
+        cost = max(by_progress, nodes * begun.tree.work / max(begun.nodes, 1))
+        effort *= 4
+        if effort > min(
+            min(constants.LIKELY_ERROR * cost, ceiling) / constants.CLOSER_PROBE_SHARE,
+            constants.LONGEST_PROBE,
+        ):
+            break
+    return cost
 
 
-def best_scan(model: Model, orders: Iterable[bytes] | None) -> Scan | None:
+def best_scan(model: Model, orders: Iterable[bytes] | None, poll: Poll | None = None) -> Scan | None:
+    return best_of(list(scans(model, discover_orders(model) if orders is None else orders, poll)))
+
+
+def best_of(found: list[Scan]) -> Scan | None:
     """Where states repeat, the narrowest window holds the fewest; elsewhere the estimates decide."""
-    found = list(scans(model, discover_orders(model) if orders is None else orders))
-    if found and all(states_repeat(scan.stations) for scan in found):
-        return min(found, key=lambda scan: (scan.stations.window_bits, scan.cost))
-    return cheapest(found)
+    if not found:
+        return None
+    if all(states_repeat(scan.stations) for scan in found):
+        narrowest = min(scan.stations.window_bits for scan in found)
+        found = [scan for scan in found if scan.stations.window_bits == narrowest]
+    best, *others = sorted(found, key=lambda scan: scan.cost)
+    best = closer(best)
+    for scan in others:
+        if scan.cost < min(constants.CLOSER_MARGIN * best.cost, constants.HOPELESS):
+            best = min(best, closer(scan), key=lambda scan: scan.cost)
+    return best
 
 
 def states_repeat(stations: Stations) -> bool:
@@ -68,52 +104,54 @@ def states_repeat(stations: Stations) -> bool:
     )
 
 
-def cheapest(found: list[Scan]) -> Scan | None:
-    """The contenders get a closer survey if the search is long enough to pay for it."""
-    if not found:
-        return None
-    least = min(cost for cost, _ in found)
-    beam = int(
-        min(
-            least / constants.STEPS_PER_BEAM,
-            constants.WIDEST_BEAM,
-            constants.LONGEST_PROBE / found[0].stations.model.n_items,
-        )
-    )
-    if beam >= constants.LEAST_CLOSER_BEAM:
-        found = [
-            surveyed(stations, beam) for cost, stations in found if cost <= constants.LIKELY_ERROR * least
-        ]
-    return min(found, key=lambda scan: scan.cost)
+def closer(scan: Scan) -> Scan:
+    """Surveys again with more samples, for as long as the search looks long enough to pay for them."""
+    beam, stations = constants.SURVEY_BEAM, scan.stations
+    widest = constants.LONGEST_PROBE / (stations.model.n_items + 1)
+    while (
+        scan.cost < constants.HOPELESS
+        and (wider := int(min(scan.cost / constants.STEPS_PER_BEAM, widest, constants.WIDEST_BEAM)))
+        >= 2 * beam
+    ):
+        scan, beam = surveyed(stations, wider), wider
+    return scan
 
 
-def merging_gain(scan: Scan) -> float:
-    """How much faster than a scan a merging count should be, from the steps and the bits that tell states apart.
+def merging_gain(scan: Scan, sharing: float = constants.USUAL_SHARING) -> float:
+    """How much faster than a scan a merging count should be. Near 1, it is mostly right within a factor of two."""
+    fitted = constants.MERGING_BASE + constants.MERGING_SLOPE * math.sqrt(sharing)
+    return math.exp2(min(max(fitted, constants.MERGING_BASE + sharing), math.log2(scan.cost + 2) / 2))
 
-    The constants are fitted to two dozen tilings and Langford problems, on which it is within a factor of
-    about two. Steps past 2^26 are left out, since their states would not stay in memory.
+
+def probe_sharing(case: Case, scan: Scan, ceiling: float) -> float:
+    """The logarithm of the paths to each state, if it grew to the end as it does in a probe.
+
+    Where states repeat, the probe is longer, since it may well finish.
     """
-    bits = scan.stations.window_bits + scan.stations.n_counters
-    return math.exp2(0.37 * (math.log2(min(scan.cost + 1, 1 << 26)) - 0.4 * bits - 6.5))
+    share = constants.MERGE_PROBE_SHARE if states_repeat(scan.stations) else constants.PROBE_SHARE
+    merger = MergeCounter(scan.stations, 8 * constants.LEAST_MEMORY)
+    if case.try_merging(merger, probe_effort(min(scan.cost, ceiling), share)):
+        return 0
+    return math.log2(max(merger.sharing(), 1)) / (1 - merger.left() + constants.LEAST_PROBED_PART)
 
 
 def walk_on(begun: Walker, ceiling: float) -> bool:
     """Walk on for as long as the walk may yet prove cheaper than `ceiling`. True if it finishes."""
     effort = _walk_effort(begun, ceiling) if ceiling < math.inf else constants.TRIFLE
-    while begun.tree.work < effort and not (begun.nodes and _cost_by_progress(begun) > ceiling):
-        if begun.run(min(max(begun.tree.work, effort // 8), effort - begun.tree.work)):
+    while begun.tree.work < effort and not (begun.nodes and cost_by_progress(begun) > ceiling):
+        if begun.run(min(max(begun.tree.work, effort // 8 + 1), effort - begun.tree.work)):
             return True
     return False
 
 
 def _walk_effort(begun: Walker, ceiling: float) -> int:
-    hope = constants.LIKELY_ERROR * _cost_by_progress(begun) if begun.nodes else ceiling
-    return max(probe_effort(min(hope, ceiling)), constants.LEAST_TRUSTED_PROBE)
+    hope = constants.LIKELY_ERROR * cost_by_progress(begun) if begun.nodes else ceiling
+    return min(max(probe_effort(hope), constants.LEAST_TRUSTED_PROBE), probe_effort(ceiling))
 
 
-def _cost_by_progress(begun: Walker) -> float:
+def cost_by_progress(begun: Walker) -> float:
     return begun.tree.work / max(1 - begun.left(), 1e-15)
 
 
-def probe_effort(cost: float) -> int:
-    return int(min(cost / constants.PROBE_SHARE, constants.LONGEST_PROBE)) + 1
+def probe_effort(cost: float, share: int = constants.PROBE_SHARE) -> int:
+    return int(min(cost / share, constants.LONGEST_PROBE)) + 2

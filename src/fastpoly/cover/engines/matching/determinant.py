@@ -7,7 +7,7 @@ A unit is the number of primes that are done, and the determinant modulo their p
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from fastpoly.cover.engines.matching.elimination import Elimination, Matrix, pairs_of
@@ -15,10 +15,11 @@ from fastpoly.cover.engines.matching.embedding import Embedding
 from fastpoly.cover.model import Model, pack
 from fastpoly.search import Counter, Unit
 
-METHOD = "determinant-1"
+_MOST_ALONE = 1 << 16
 _PRIME_BITS = 30  # every prime is above 2^30
 _MOST_VECTOR_ENTRIES = 1 << 26
 _PRODUCTS_PER_STEP = 10
+_STEPS_PER_PRIME = 10_000  # to find it, and to fold its residue in
 
 
 class DeterminantJob(NamedTuple):
@@ -28,8 +29,11 @@ class DeterminantJob(NamedTuple):
     ends: bytes
     weights: bytes
     signs: bytes
-    method: str = METHOD
+    method: str = "determinant-1"
     divisible: bool = False
+
+    def digest(self) -> bytes:
+        return self.ends + self.weights + self.signs
 
     def matrix(self) -> Matrix:
         return Matrix(self.n_vertices, self.ends, self.weights, self.signs)
@@ -46,20 +50,25 @@ class Matching(NamedTuple):
     job: DeterminantJob
 
 
-def determinant_job(model: Model) -> Matching | None:
+def determinant_job(model: Model, poll: Callable[[], object] = lambda: None) -> Matching | None:
     """None unless the options pair the items off in a planar graph, and those that may go alone lie on one face."""
     if (graph := pairs_of(model)) is None:
         return None
     n_vertices, (ends, weights, alone) = model.n_items, graph
+    if len(alone) > _MOST_ALONE:
+        return None
     if alone:
         spokes = pack(end for item in alone for end in (item, n_vertices))
         if not (wheel := Embedding(n_vertices + 1, ends + spokes)).is_planar:
             return None
         n_vertices, more_ends, more_weights = _absorber(n_vertices, wheel.around(n_vertices), alone)
         ends, weights = ends + more_ends, weights + more_weights
+    poll()
     if not (embedding := Embedding(n_vertices, ends)).is_planar:
         return None
+    poll()
     job = DeterminantJob(n_vertices, ends, weights, embedding.signs())
+    poll()
     matrix = job.matrix()
     if matrix.is_singular:
         return Matching(0, matrix.most_open, job)
@@ -126,8 +135,12 @@ class _Determinant:
             before = elimination.work
             if elimination.run(effort):
                 self._take(elimination.residue)
-            effort -= elimination.work - before + 1000
+            effort -= elimination.work - before + _STEPS_PER_PRIME
         return self._done == self._needed
+
+    @property
+    def work(self) -> int:
+        return self._elimination.work if self._elimination else 0
 
     def _take(self, residue: int) -> None:
         """One step of the Chinese remainder theorem."""

@@ -24,6 +24,7 @@ cdef enum:
     PLACE = 1  # depth << 32 | station
     STATE = 2
     PROGRESS_BEAM = 48
+    MOST_SURVEY_STEPS = 1 << 23  # past these, a survey follows a single node
 
 
 cdef inline int station_of(const word* node) noexcept nogil:
@@ -66,7 +67,7 @@ cdef int sample_depths(const Track* track, int beam, word* nodes, double* estima
     cdef word* children = nodes + (beam + 1) * size
     cdef word fits, place, seed = 0
     cdef word child[STATE + MOST_WORDS]
-    cdef Py_ssize_t i, moves, alive, count = 1
+    cdef Py_ssize_t i, moves, alive, count = 1, steps = 0
     cdef double weight = 1  # the nodes that each one in the sample stands for
     write_root(track, nodes)
     while count and weight < 1e200:
@@ -85,8 +86,10 @@ cdef int sample_depths(const Track* track, int beam, word* nodes, double* estima
         estimates[depth] = weight * moves
         depth += 1
         count = min(alive, beam)
+        steps += moves * (track.n_chunks + 3) // 10
         weight *= <double>alive / max(count, 1)
         nodes, children = children, nodes
+        beam = beam if steps < MOST_SURVEY_STEPS else 1
     return depth
 
 
@@ -97,6 +100,7 @@ cdef class ScanCounter:
     cdef int size  # words in a node
     cdef word* stack
     cdef Py_ssize_t height, capacity  # in nodes
+    cdef readonly int64_t work
     cdef word found  # it cannot overflow, since solutions are met one by one
     cdef word children[BATCH * (STATE + MOST_WORDS)]
     cdef list shares  # by depth: the estimated part of the whole search that is under one move
@@ -134,7 +138,7 @@ cdef class ScanCounter:
             self.height += 1
 
     def run(self, int64_t effort):
-        cdef int64_t moves = effort * 10 // (self.track.n_chunks + 3) + 1
+        cdef int64_t granted = effort * 10 // (self.track.n_chunks + 3) + 1, moves = granted
         while self.height and moves > 0:
             self.reserve(self.height + 16 * BATCH)
             with nogil:
@@ -142,6 +146,7 @@ cdef class ScanCounter:
                     run_baseline(self, &moves)
                 else:
                     run_avx2(self, &moves)
+        self.work += (granted - moves) * (self.track.n_chunks + 3) // 10
         return self.height == 0
 
     def tally(self):

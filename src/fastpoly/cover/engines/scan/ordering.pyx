@@ -9,6 +9,7 @@ cdef enum:
     MOST_PIECES = 256
     MOST_SEEDS = 12
     LOOKAHEAD = 64
+    WINDOW_SCALE = 200  # a window so wide counts as much as options that start twice as early
 
 cdef enum Progress:
     LEFT_OUT
@@ -173,3 +174,22 @@ def single_use_items(Model model not None):
 def degrees(Model model not None):
     """The number of options of each item."""
     return [degree(model, item) for item in range(model.n_items)]
+
+
+def eagerness(Model model not None, bytes order not None):
+    """How early the options start in this order, and how long they are. A scan with a low figure branches late."""
+    cdef Arena arena = Arena()
+    cdef int* start = <int*>arena.take(model.n_options, sizeof(int))  # its distance from the end, once it has begun
+    cdef const int* items = ints(order)
+    cdef int position, item, option, window = 0, length = count_ints(order)
+    cdef long long total = 0
+    for position in range(length):
+        item = items[position]
+        if not 0 <= item < model.n_items:
+            raise ValueError("an order must list items")
+        for option in model.user[model.user_start[item]:model.user_start[item + 1]]:
+            start[option] = max(start[option], length - position)
+            window = max(window, start[option] - length + position)
+    for option in range(model.n_options):
+        total += start[option]
+    return total * (1 + window / <double>WINDOW_SCALE)

@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from typing import final
 
 from fastpoly.cover.model import Model
@@ -15,4 +16,4 @@ class Stations:
     @property
     def order(self) -> bytes: ...
 
-def lay_out(model: Model, order: bytes) -> Stations | None: ...
+def lay_out(model: Model, order: bytes, poll: Callable[[], object] | None = None) -> Stations | None: ...

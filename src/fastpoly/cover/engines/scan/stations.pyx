@@ -13,6 +13,7 @@ cdef enum:
     MOST_TABLE_BYTES = 96 << 20
     MOST_NEIGHBOURS = 8
     NEIGHBOUR_BUDGET = 4000000  # entries; a larger model goes without the test for sealed positions
+    POSITIONS_PER_POLL = 64
     NOWHERE = -1
 
 
@@ -60,10 +61,13 @@ cdef class Stations:
         return lay_out, (self.model, self.order)
 
 
-def lay_out(Model model not None, bytes order):
-    """The Stations for a scan of these items in this order, or None if the model does not suit one."""
+def lay_out(Model model not None, bytes order, poll=None):
+    """The Stations for a scan of these items in this order, or None if the model does not suit one.
+
+    `poll` is called now and then, and may raise.
+    """
     try:
-        return _Builder(model, order).build()
+        return _Builder(model, order, poll).build()
     except _Unscannable:
         return None
 
@@ -100,9 +104,10 @@ cdef class _Builder:
     cdef dict shared  # a draft's bytes -> the first station made from it
     cdef Py_ssize_t table_bytes
     cdef int state_bits  # enough to hold every chunk
+    cdef object poll
 
-    def __cinit__(self, Model model, bytes order):
-        self.scratch = Arena()
+    def __cinit__(self, Model model, bytes order, poll):
+        self.scratch, self.poll = Arena(), poll
         self.model = model
         self.result = Stations()
         self.result.arena, self.result.model, self.result.order = Arena(), model, order
@@ -117,10 +122,17 @@ cdef class _Builder:
             raise _Unscannable
         self.place_items()
         self.sort_options()
+        self.look_up()
         self.place_counters()
         self.find_neighbours()
         self.make_stations()
         return self.result
+
+    cdef int look_up(self) except -1:
+        PyErr_CheckSignals()
+        if self.poll is not None:
+            self.poll()
+        return 0
 
     cdef int place_items(self) except -1:
         cdef int item, p
@@ -262,7 +274,8 @@ cdef class _Builder:
         track.relevant = <word*>self.result.arena.take(track.length + 1, track.words * sizeof(word))
         cdef int* options = <int*>self.result.arena.take(self.model.n_options + track.n_stations, sizeof(int))
         for p in range(track.length + 1):
-            PyErr_CheckSignals()
+            if p % POSITIONS_PER_POLL == 0:
+                self.look_up()
             self.mark_relevant(p)
             station, first = track.stations + p, 0
             while True:

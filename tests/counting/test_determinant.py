@@ -5,10 +5,12 @@ from random import Random
 
 import pytest
 
+import fastpoly as fp
 from fastpoly.cover.engines.jobs import walker
 from fastpoly.cover.engines.matching.determinant import determinant_job
 from fastpoly.cover.engines.matching.embedding import Embedding
 from fastpoly.cover.model import pack
+from fastpoly.cover.planning import constants
 from tests.cover.test_engines import counted, counted_in_scraps, model_of, plain_model
 from tests.reference import covers
 
@@ -101,3 +103,44 @@ def test_a_foreign_unit_is_refused(unit):
 )
 def test_other_covers_are_passed_over(cover):
     assert determinant_job(model_of(cover)) is None
+
+
+def aztec_diamond(order):
+    side = range(-order, order)
+    return [(y, x) for y in side for x in side if abs(y + 0.5) + abs(x + 0.5) <= order]
+
+
+def test_the_aztec_diamond_of_order_40():
+    assert fp.Tiling(aztec_diamond(40), "I2:any").count(timeout=60) == 2 ** (40 * 41 // 2)
+
+
+def holed(board, seed):
+    """Less some pairs of neighbours, and two lone cells."""
+    rng, cells = Random(seed), list(board)
+    pairs = [cells[i : i + 2] for i in rng.sample(range(len(cells) - 1), 3)]
+    return board - [cell for pair in pairs for cell in pair] - [(3, 3), (6, 7)]
+
+
+BOARDS = [
+    *(holed(fp.rect(12, 13), seed) for seed in range(8)),
+    fp.rect(12, 12) - [(5, 5), (5, 6), (6, 5), (6, 6)],
+    fp.rect(7, 12, wrap=(0,)),
+    fp.rect(8, 9, lattice="hex"),
+]
+
+
+@pytest.mark.parametrize("board", BOARDS, ids=repr)
+def test_tilings_by_two_cells(board, monkeypatch):
+    def counts(least_front):
+        monkeypatch.setattr(constants, "LEAST_FRONT", least_front)
+        tiling = fp.Tiling(board, {next(fp.polyforms(2, board.lattice)): fp.ANY})
+        return tiling.count(), tiling.count(up_to_symmetry=True)
+
+    assert counts(0) == counts(999)
+
+
+def test_a_large_square_up_to_symmetry():
+    """Burnside's terms are determinants too. The identity's is more than the others by far."""
+    tiling = fp.Tiling(fp.rect(40, 40), "I2:any")
+    raw, classes = tiling.count(timeout=60), tiling.count(up_to_symmetry=True, timeout=60)
+    assert 0 < 8 * classes - raw < raw**0.6

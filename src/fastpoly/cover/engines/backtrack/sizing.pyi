@@ -1,0 +1,3 @@
+from fastpoly._core.tree import Tree
+
+def estimate_nodes(tree: Tree, effort: int) -> float: ...

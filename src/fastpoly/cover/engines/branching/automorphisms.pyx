@@ -1,0 +1,284 @@
+"""Finds the permutations of a model's items and options that leave it unchanged.
+
+Items get *tints*: hashes of their bounds and, round by round, of the tints that their options hold. Only items
+of one tint can be exchanged. Singling one item out and tinting again tells more apart, until all differ. Another
+way of singling out that ends in the same tints suggests a permutation, which is then checked entry by entry.
+So a hash that collides, or a search that runs out of effort, can only miss a symmetry.
+"""
+
+cimport cython
+from libc.stdint cimport int64_t
+from libc.string cimport memcpy, memset
+
+from fastpoly._core.arena cimport Arena
+from fastpoly._core.bits cimport bit, highest_bit, scramble, word
+from fastpoly.cover.model cimport Model, degree, is_plain
+
+cdef enum:
+    MOST_DEPTH = 24  # of items that are singled out
+    MOST_KEPT = 16  # generators
+    NONE = -1
+    ENTRIES_PER_STEP = 2
+
+
+cdef struct Level:
+    word* tints  # by item
+    word signature  # of all the tints, in any order
+    word target  # the tint of the item that the first path singles out next
+    int item  # that item
+
+
+cdef inline int find_root(int* parent, int member) noexcept nogil:
+    while parent[member] != member:
+        parent[member] = parent[parent[member]]
+        member = parent[member]
+    return member
+
+
+cdef inline void join_cycles(int* parent, const int* image, int count) noexcept nogil:
+    """The least member of an orbit is its root."""
+    cdef int member, a, b
+    for member in range(count):
+        a, b = find_root(parent, member), find_root(parent, image[member])
+        parent[max(a, b)] = min(a, b)
+
+
+@cython.final
+cdef class Orbits:
+    """Orbits(model, effort): the orbits under the symmetries that so many steps find. The model has no colours."""
+
+    cdef Arena arena
+    cdef Model model
+    cdef int n_generators
+    cdef int* generators  # the first few, as images of the items
+    cdef readonly int64_t work
+    cdef int64_t effort
+    cdef int* item_parent
+    cdef int* option_parent
+
+    cdef Level first[MOST_DEPTH + 1]  # the first path, on which the first item of a tint is singled out
+    cdef Level other[MOST_DEPTH + 1]
+    cdef int depth  # at which the first path ends
+    cdef word* option_tints
+    cdef word* first_option_tints  # at its end
+    cdef int* item_image
+    cdef int* option_image
+    cdef int* marks  # by item: 1 + its mark in the option that is being checked
+    cdef int* chain  # by item or option: the next one of its tint
+    cdef int* slots  # open addressing: 1 + the first item or option of a tint
+    cdef int* sizes  # by slot
+
+    def __cinit__(self, Model model not None, int64_t effort):
+        cdef int i, most = max(model.n_items, model.n_options, 1)
+        if model.n_colors:
+            raise ValueError("the symmetries of colours are not sought")
+        self.arena, self.model, self.effort = Arena(), model, effort
+        self.item_parent = <int*>self.arena.take(model.n_items, sizeof(int))
+        self.option_parent = <int*>self.arena.take(model.n_options, sizeof(int))
+        self.option_tints = <word*>self.arena.take(model.n_options, sizeof(word))
+        self.first_option_tints = <word*>self.arena.take(model.n_options, sizeof(word))
+        self.item_image = <int*>self.arena.take(model.n_items, sizeof(int))
+        self.option_image = <int*>self.arena.take(model.n_options, sizeof(int))
+        self.generators = <int*>self.arena.take(model.n_items, MOST_KEPT * sizeof(int))
+        self.marks = <int*>self.arena.take(model.n_items, sizeof(int))
+        self.chain = <int*>self.arena.take(most, sizeof(int))
+        self.slots = <int*>self.arena.take(most, 4 * sizeof(int))
+        self.sizes = <int*>self.arena.take(most, 4 * sizeof(int))
+        for i in range(MOST_DEPTH + 1):
+            self.first[i].tints = <word*>self.arena.take(model.n_items, sizeof(word))
+            self.other[i].tints = <word*>self.arena.take(model.n_items, sizeof(word))
+        for i in range(model.n_items):
+            self.item_parent[i] = i
+        for i in range(model.n_options):
+            self.option_parent[i] = i
+        with nogil:
+            if effort > 0 and self.take_first_path():
+                for i in range(self.depth - 1, -1, -1):
+                    self.try_alternatives(i)
+
+    def moves(self):
+        """Some symmetries that generate many more, each as the image of every item."""
+        cdef Py_ssize_t i, item, n_items = self.model.n_items
+        return [[self.generators[i * n_items + item] for item in range(n_items)] for i in range(self.n_generators)]
+
+    def of_item(self, int item):
+        """The item's options, as one ascending list for each orbit."""
+        cdef int option
+        if not 0 <= item < self.model.n_items:
+            raise IndexError(item)
+        orbits = {}
+        for option in self.model.user[self.model.user_start[item]:self.model.user_start[item + 1]]:
+            orbits.setdefault(find_root(self.option_parent, option), []).append(option)
+        return list(orbits.values())
+
+    def branchings(self):
+        """(item, its options, their orbits) for one of each orbit of the items that are used exactly once."""
+        cdef Arena arena = Arena()
+        cdef int* seen_by = <int*>arena.take(self.model.n_options, sizeof(int))
+        cdef int item, option, root, count
+        found = []
+        for item in range(self.model.n_items):
+            if self.item_parent[item] == item and is_plain(self.model, item):
+                count = 0
+                for option in self.model.user[self.model.user_start[item]:self.model.user_start[item + 1]]:
+                    root = find_root(self.option_parent, option)
+                    count += seen_by[root] != item + 1
+                    seen_by[root] = item + 1
+                found.append((item, degree(self.model, item), count))
+        return found
+
+    cdef inline word slot_of(self, word tint, const word* tints, int count) noexcept nogil:
+        cdef word wrap = bit(highest_bit(count) + 2) - 1, slot = tint & wrap
+        while self.slots[slot] and tints[self.slots[slot] - 1] != tint:
+            slot = (slot + 1) & wrap
+        return slot
+
+    cdef int index_tints(self, const word* tints, int count) noexcept nogil:
+        """Chain the members of each tint from its slot, and return the number of tints."""
+        cdef int member, distinct = 0
+        cdef word slot
+        memset(self.slots, 0, bit(highest_bit(count | 1) + 2) * sizeof(int))
+        for member in range(count - 1, -1, -1):
+            slot = self.slot_of(tints[member], tints, count)
+            distinct += self.slots[slot] == 0
+            self.sizes[slot] = self.sizes[slot] + 1 if self.slots[slot] else 1
+            self.chain[member], self.slots[slot] = self.slots[slot] - 1, member + 1
+        return distinct
+
+    cdef bint refine(self, Level* level) noexcept nogil:
+        """Tint again until that tells no more items apart. False if the effort is spent."""
+        cdef const int* user_start = self.model.user_start
+        cdef int item, entry, before = NONE, distinct = 0
+        cdef word total
+        while before < distinct < self.model.n_items:
+            self.tint_options(level.tints)
+            level.signature = 0
+            for item in range(self.model.n_items):
+                total = level.tints[item]
+                for entry in range(user_start[item], user_start[item + 1]):
+                    total += self.option_tints[self.model.user[entry]] * (2 * self.model.user_mark[entry] + 1)
+                level.tints[item] = scramble(total)
+                level.signature += level.tints[item]
+            before, distinct = distinct, self.index_tints(level.tints, self.model.n_items)
+            self.work += self.model.n_entries // ENTRIES_PER_STEP + self.model.n_items
+            if self.work > self.effort:
+                return False
+        return True
+
+    cdef void tint_options(self, const word* tints) noexcept nogil:
+        cdef int option, entry
+        cdef word total
+        for option in range(self.model.n_options):
+            total = 1
+            for entry in range(self.model.start[option], self.model.start[option + 1]):
+                total += tints[self.model.item[entry]] * (2 * self.model.mark[entry] + 1)
+            self.option_tints[option] = scramble(total)
+
+    cdef bint single_out(self, const Level* level, int item, Level* child) noexcept nogil:
+        memcpy(child.tints, level.tints, self.model.n_items * sizeof(word))
+        child.tints[item] = scramble(child.tints[item] + 1)
+        return self.refine(child)
+
+    cdef void tint_by_bounds(self, word* tints, word* scratch) noexcept nogil:
+        """Items that have the same options are numbered too, since exchanging those moves no option."""
+        cdef int item, entry
+        for item in range(self.model.n_items):
+            scratch[item] = tints[item] = scramble((<word>self.model.low[item] << 32) + self.model.high[item] + 1)
+            for entry in range(self.model.user_start[item], self.model.user_start[item + 1]):
+                scratch[item] += scramble((<word>self.model.user_mark[entry] << 32) + self.model.user[entry] + 1)
+        self.index_tints(scratch, self.model.n_items)
+        for item in range(self.model.n_items):
+            if self.chain[item] != NONE:
+                tints[self.chain[item]] = scramble(tints[item] + 2)
+
+    cdef bint take_first_path(self) noexcept nogil:
+        """At each level, single out the first item of the commonest tint. False if all are never told apart."""
+        cdef Level* level = self.first
+        cdef int item, size, most
+        self.tint_by_bounds(level.tints, level[1].tints)
+        if not self.model.n_options or not self.refine(level):
+            return False
+        while True:
+            most = 1
+            for item in range(self.model.n_items):
+                size = self.sizes[self.slot_of(level.tints[item], level.tints, self.model.n_items)]
+                if size > most:
+                    most, level.item, level.target = size, item, level.tints[item]
+            if most == 1:
+                self.tint_options(level.tints)
+                memcpy(self.first_option_tints, self.option_tints, self.model.n_options * sizeof(word))
+                return True
+            if self.depth == MOST_DEPTH or not self.single_out(level, level.item, level + 1):
+                return False
+            level += 1
+            self.depth += 1
+
+    cdef void try_alternatives(self, int depth) noexcept nogil:
+        """Seek a symmetry that fixes the earlier items of the first path, for each image of this one."""
+        cdef const Level* level = self.first + depth
+        cdef int item
+        for item in range(level.item + 1, self.model.n_items):
+            if level.tints[item] == level.target and self.item_parent[item] == item and self.work <= self.effort:
+                if self.follow(level, item, depth + 1):
+                    join_cycles(self.item_parent, self.item_image, self.model.n_items)
+                    join_cycles(self.option_parent, self.option_image, self.model.n_options)
+                    self.keep_generator()
+
+    cdef void keep_generator(self) noexcept nogil:
+        cdef Py_ssize_t n_items = self.model.n_items
+        if self.n_generators < MOST_KEPT:
+            memcpy(self.generators + self.n_generators * n_items, self.item_image, n_items * sizeof(int))
+            self.n_generators += 1
+
+    cdef bint follow(self, const Level* parent, int item, int depth) noexcept nogil:
+        """Whether singling out this item leads to a symmetry. That is then in the images."""
+        cdef Level* level = self.other + depth
+        if self.work > self.effort or not self.single_out(parent, item, level):
+            return False
+        if level.signature != self.first[depth].signature:
+            return False
+        if depth == self.depth:
+            self.tint_options(level.tints)
+            self.work += self.model.n_entries + 4 * self.model.n_options
+            return (
+                self.match(self.first[depth].tints, level.tints, self.model.n_items, self.item_image)
+                and self.match(self.first_option_tints, self.option_tints, self.model.n_options, self.option_image)
+                and self.is_symmetry()
+            )
+        for item in range(self.model.n_items):
+            if level.tints[item] == self.first[depth].target and self.follow(level, item, depth + 1):
+                return True
+        return False
+
+    cdef bint match(self, const word* tints, const word* others, int count, int* image) noexcept nogil:
+        """Give each member an image of its own with the same tint."""
+        cdef int member
+        cdef word slot
+        self.index_tints(others, count)
+        for member in range(count):
+            slot = self.slot_of(tints[member], others, count)
+            if self.slots[slot] == 0 or self.sizes[slot] == 0:
+                return False
+            self.sizes[slot] -= 1
+            image[member] = self.slots[slot] - 1
+            if self.sizes[slot]:
+                self.slots[slot] = self.chain[image[member]] + 1
+        return True
+
+    cdef bint is_symmetry(self) noexcept nogil:
+        cdef const int* start = self.model.start
+        cdef int item, option, image, entry
+        cdef bint same = True
+        for item in range(self.model.n_items):
+            image = self.item_image[item]
+            same &= self.model.low[item] == self.model.low[image] and self.model.high[item] == self.model.high[image]
+        for option in range(self.model.n_options):
+            image = self.option_image[option]
+            same &= start[option + 1] - start[option] == start[image + 1] - start[image]
+            for entry in range(start[image], start[image + 1]):
+                self.marks[self.model.item[entry]] = 1 + self.model.mark[entry]
+            for entry in range(start[option], start[option + 1]):
+                same &= self.marks[self.item_image[self.model.item[entry]]] == 1 + self.model.mark[entry]
+            for entry in range(start[image], start[image + 1]):
+                self.marks[self.model.item[entry]] = 0
+        return same

@@ -1,0 +1,1 @@
+"""A merging count for narrow covers whose items have bounds or colours."""

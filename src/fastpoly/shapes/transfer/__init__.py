@@ -1,0 +1,1 @@
+"""Counts of square polyominoes that do not visit each one."""

@@ -1,0 +1,7 @@
+from typing import final
+
+from fastpoly._core.expander import Expander
+
+@final
+class Strip(Expander):
+    def __new__(cls, size: int, width: int) -> Strip: ...
