@@ -226,12 +226,16 @@ def test_other_refusals(monkeypatch):
         Tiling.from_burrtools(gzip.compress(DOMINOES + b" " * 1000))
 
 
-def test_mirror_images_that_only_some_assemblies_have_are_remarked():
+def test_assemblies_merge_with_the_mirror_images_that_they_have():
     screw = dict.fromkeys([(0, 0, 0), (1, 0, 0), (1, 1, 0), (1, 1, 1)], "#")
-    cube = dict.fromkeys(product(range(2), repeat=3), "#")
-    assert Tiling.from_burrtools(puzzle(cube, [(screw, 2, 2)])).count(up_to_symmetry=True) == 1
-    with pytest.warns(UserWarning, match="mirror image"):
-        Tiling.from_burrtools(puzzle(cube, [(screw, 0, 2), (row(*"##"), 0, 4)]))
+    block = dict.fromkeys(product(range(3), range(2), range(2)), "#")
+
+    def classes(screws, most):
+        pieces = [(screw, screws, most), (row(*"##"), 0, 6), (row(*"###"), 0, 4)]
+        return Tiling.from_burrtools(puzzle(block, pieces)).count(up_to_symmetry=True)
+
+    assert classes(0, 0) == Tiling(fp.box(3, 2, 2), "I2:any I3:any").count(up_to_symmetry=True)
+    assert classes(0, 2) == classes(0, 0) + classes(1, 2) > classes(0, 0)
 
 
 def test_orientations_that_differ_only_in_colour_are_remarked():

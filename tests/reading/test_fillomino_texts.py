@@ -188,7 +188,7 @@ def test_a_save_file_of_filling():
 
 def test_fillings_rule_for_small_boards():
     with pytest.raises(InputError, match="clues end at 3"):
-        write(Spec(((10, 0), (0, 0)), 9), "tatham")
+        write(Spec(((4, 0), (0, 0)), 9), "tatham")
     with pytest.warns(UserWarning, match="max_region=3"):
         assert write(Spec(CLUES, 9), "tatham") == "3x2:1a3b2"
     with pytest.warns(UserWarning, match="up to 3"):

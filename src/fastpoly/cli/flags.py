@@ -50,7 +50,7 @@ class Parser(argparse.ArgumentParser):
         add = self.add_argument_group("shared options").add_argument
         add("--json", action="store_true", help="print the result as JSON")
         if output:
-            add("-o", "--output", metavar="FILE", help=f"save a picture of {output}, as .svg or .png")
+            add("-o", "--output", metavar="FILE", help=f"save a picture of {output}, as .svg, .png or .pdf")
         add("--timeout", type=float, metavar="SECONDS", help="give up after this long, with status 3")
         add("--workers", type=int, default=-1, metavar="N", help="threads to use (default: all cores)")
         if counts:

@@ -33,10 +33,6 @@ MAX_COLORS = 63
 
 _Pairs: TypeAlias = set[tuple[Color, Color]]
 _MARKED = re.compile(r"([#+])([0-9]*)")
-_MIRRORS = (
-    "within these ranges only some assemblies have a mirror image: BurrTools counts such a pair once, "
-    "and up_to_symmetry twice"
-)
 _PAINTS = "a coloured piece may fit the same cells in several ways, which BurrTools counts apart and fastpoly as one"
 
 
@@ -105,12 +101,12 @@ def read(data: bytes | str, problem: int = 0) -> Statement:
         kinds,
         motions,
         gaps=False,
+        mirrors="each",
         matches=frozenset(matches) if any(piece.colors for piece in pieces) else None,
         most_gaps=_number(chosen, "maxHoles") if has_cap and board.optional else None,
     )
-    for applies, remark in (_has_some_mirror_images, _MIRRORS), (_has_rival_paints, _PAINTS):
-        if applies(statement):
-            warnings.warn(remark, stacklevel=3)
+    if _has_rival_paints(statement):
+        warnings.warn(_PAINTS, stacklevel=3)
     return statement
 
 
@@ -242,21 +238,6 @@ def _told_apart(voxels: list[_Voxel], board: Board, matches: _Pairs) -> tuple[li
             extended |= {(own[old], under) for old, under in pairs if old is None or (old, under) in matches}
         pieces.append(piece)
     return pieces, extended
-
-
-def _has_some_mirror_images(statement: Statement) -> bool:
-    """Whether the board is its own mirror image, and the pieces are not, although some choice of them is."""
-    board = statement.board
-    lattice, _, corner, _ = layout_of(board)
-    if len(corner) == 2:
-        return False
-    bounds = {kind.orbit: (kind.low, kind.high) for kind in statement.kinds}
-    pairs = [(bounds[k.orbit], bounds.get(k.turned_orbit(lattice.mirror), (0, 0))) for k in statement.kinds]
-    if all(own == other for own, other in pairs) or any(max(a[0], b[0]) > min(a[1], b[1]) for a, b in pairs):
-        return False
-    colors = board.colors
-    marked = Shape(board, colors={cell: repr((colors.get(cell), cell in board.optional)) for cell in board})
-    return not marked.is_chiral
 
 
 def _has_rival_paints(statement: Statement) -> bool:

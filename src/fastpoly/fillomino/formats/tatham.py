@@ -102,7 +102,7 @@ def remark_capitals(text: str) -> None:
 def write(spec: Spec) -> str:
     rows, cols = spec.size
     largest, cap = max(chain(*spec.clues)), largest_region(rows, cols)
-    if largest > CAP:
+    if largest > cap:
         raise InputError(
             f"the tatham format cannot hold the clue {largest}: on {rows}x{cols}, Filling's clues end at {cap}"
         )
