@@ -20,7 +20,12 @@ OVERSIZED = {
 def test_refusal(measure, case):
     read, make = OVERSIZED[case]
     source = make()
-    measure(f"refuse {case}", lambda: pytest.raises(fp.LimitError, read, source), max_y=0.9)
+
+    def refuse():
+        with pytest.raises(fp.LimitError):
+            read(source)
+
+    measure(f"refuse {case}", refuse, max_y=0.9)
 
 
 def test_burrtools(measure):
