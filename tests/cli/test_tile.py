@@ -60,7 +60,7 @@ def test_all_tilings(run):
 def test_no_tiling_comes_with_a_reason(run):
     reason = fp.Tiling(fp.rect(4, 7), "tetris").why_not()
     assert run("tile 4x7 tetris") == (1, "", f"fastpoly: no tiling: {reason}\n")
-    assert run("tile 5x5 Y5:any") == (1, "", "fastpoly: no tiling: a complete search found none\n")
+    assert run("tile 8x10 T4:any") == (1, "", "fastpoly: no tiling: a complete search found none\n")
 
 
 def test_rectangles(run):
@@ -187,3 +187,9 @@ def test_a_burrtools_file_brings_its_own_pieces(run, refused):
     refused("tile soma.xmpuzzle --no-flip", "--no-flip does not go with")
     refused("tile 2x2 I2:2 --problem 1", "--problem is for")
     refused("tile 2x2", "PIECE is required")
+
+
+def test_the_smallest_rectangle_that_holds_the_pieces(run, refused):
+    assert run("rectangles X5 I2 --smallest --gaps --output packed.svg")[:2] == (0, "3x4\n")
+    assert Path("packed.svg").exists()
+    refused("rectangles X5 I2 --gaps", "--gaps is for --smallest")

@@ -120,6 +120,20 @@ def test_a_solution_must_meet_the_counts_and_the_restrictions():
     assert DOMINOES.restrict([LEFT]).solution(upright[1:]) == DOMINOES.solution(upright)
 
 
+def test_a_piece_that_fitted_once_is_checked_again_in_another_pose():
+    domino = Shape("I2")
+    for wrong in [(0, 2), (1, 1)], [(0, 3), (0, 4)], []:
+        with pytest.raises(InputError):
+            Tiling(rect(2, 4), "I2:any", gaps=True).solution(
+                Placement(domino, frozenset(c)) for c in (TOP, wrong)
+            )
+    up = Shape([(0, 0)], "triangle")
+    with pytest.raises(InputError, match="is no way in which"):
+        Tiling(rect(1, 2, lattice="triangle"), {up: 2}, rotate=False).solution(
+            [Placement(up, frozenset([cell])) for cell in TOP]
+        )
+
+
 def test_an_array_is_indexed_by_cell():
     solution = Tiling([(1, 1), (1, 2), (2, 2)], "I2", gaps=True).solution([[(1, 2), (2, 2)]])
     assert solution.to_array().tolist() == [[-1, -1, -1], [-1, 0, 1], [-1, -1, 1]]

@@ -85,7 +85,8 @@ def test_why_not(board, pieces, reason):
 
 
 def test_why_not_does_not_search():
-    assert Tiling(rect(3, 5), "L3:any").why_not() is None
+    tiling = Tiling(rect(8, 10), "T4:any")
+    assert (tiling.why_not(), tiling.count()) == (None, 0)
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,7 @@ from fastpoly.cli.searching import (
     wanted,
 )
 from fastpoly.cli.source import is_burrtools, parsed, parsed_bytes
-from fastpoly.errors import InputError
+from fastpoly.errors import InputError, SearchTimeout
 from fastpoly.shapes import SQUARE, lattice_named, layout_of, pictures, sketches
 from fastpoly.tiling.exporting import placement_data
 from fastpoly.tiling.position import position_marks
@@ -93,6 +93,7 @@ def register(commands: Commands) -> None:
     parser.add_argument(
         "--max-area", type=positive, metavar="N", help="where --smallest stops looking (default: no limit)"
     )
+    parser.add_argument("--gaps", action="store_true", help="with --smallest, it need only hold the pieces")
     parser.add_shared(output="a tiling of the first rectangle")
 
 
@@ -122,8 +123,16 @@ def _tile(args: Args, console: Console) -> Status:
         solutions = tiling.solutions(wanted(args), up_to_symmetry=args.up_to_symmetry, **options)
         status = report_solutions(args, console, solutions, _as_json)
     if status is Status.NO:
-        console.remark(f"no tiling: {tiling.why_not() or 'a complete search found none'}")
+        console.remark(f"no tiling: {_reason(tiling, args.timeout) or 'a complete search found none'}")
     return status
+
+
+def _reason(tiling: Tiling, timeout: float | None) -> str | None:
+    """The answer is known, so running out of time costs only its explanation."""
+    try:
+        return tiling.why_not(timeout=timeout)
+    except SearchTimeout:
+        return None
 
 
 def _pieces(args: Args, lattice: str) -> Pieces:
@@ -224,10 +233,10 @@ def _rectangles(args: Args, console: Console) -> Status:
     rules = {"flip": args.flip, "rotate": args.rotate}
     options = keywords(args, console)
     if args.smallest:
-        smallest = smallest_rectangle(pieces, args.max_area, **rules, **options)
+        smallest = smallest_rectangle(pieces, args.max_area, gaps=args.gaps, **rules, **options)
         sizes = [] if smallest is None else [smallest]
-    elif args.max_area is not None:
-        raise InputError("--max-area is for --smallest")
+    elif args.max_area is not None or args.gaps:
+        raise InputError(f"{'--gaps' if args.gaps else '--max-area'} is for --smallest")
     else:
         sizes = rectangles(pieces, **rules, **options)
     if args.json:
@@ -237,6 +246,8 @@ def _rectangles(args: Args, console: Console) -> Status:
     if not sizes:
         console.remark("no rectangle" + (f" of at most {args.max_area} cells" if args.max_area else ""))
         return Status.NO
-    if args.output is not None and (solution := Tiling(rect(*sizes[0]), pieces, **rules).solve(**options)):
-        save_picture(args, solution)
+    if args.output is not None:
+        first = Tiling(rect(*sizes[0]), pieces, gaps=args.gaps, **rules).solve(**options)
+        assert first is not None
+        save_picture(args, first)
     return Status.DONE

@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import islice
-from typing import TypeAlias
+from itertools import chain, cycle, islice
+from operator import sub
+from typing import TypeAlias, cast
 
 from fastpoly._checks import show
 from fastpoly.errors import InputError
+from fastpoly.search import Watch
 from fastpoly.shapes import Shape, layout_of
 from fastpoly.shapes.cells import checked_cells
 from fastpoly.shapes.forms import Cell, Form
@@ -27,6 +29,7 @@ class Fitter:
         self._statement, self._layout = statement, layout_of(statement.board)
         self._goes_by_form = not (statement.board.wrap or statement.has_colors)
         self._numbers = statement.kind_numbers()
+        self._poses: set[tuple[object, ...]] = set()  # that are known to fit
 
     def kind_of(self, piece: Shape) -> int | None:
         """The kind that a piece belongs to, however it is turned."""
@@ -67,13 +70,27 @@ class Fitter:
         return [Placement(self._statement.kinds[kind].piece, cells) for kind in kinds]
 
     def placement(self, part: Part) -> Placement:
+        if (pose := self._pose(part)) in self._poses:
+            return cast("Placement", part)
         first, *others = self.placements(part)
         if others:
             raise InputError(
                 f"{describe(first.cells)} could be {first.piece!r} or {others[0].piece!r}: "
                 "say which, with a Placement"
             )
+        if pose is not None and first == part:
+            self._poses.add(pose)
         return first
+
+    def _pose(self, part: Part) -> tuple[object, ...] | None:
+        """The same for placements that differ by an allowed shift; None where that does not settle the fit."""
+        if not (self._goes_by_form and type(part) is Placement and type(part.cells) is frozenset):
+            return None
+        if type(part.piece) is not Shape or not part.cells or not part.cells <= self._statement.board.cells:
+            return None
+        cells = sorted(part.cells)
+        offsets = map(sub, chain.from_iterable(cells), cycle(cells[0]))
+        return part.piece, self._layout.lattice.phase(cells[0]), *offsets
 
     def _cells(self, given: object) -> frozenset[Cell]:
         if isinstance(given, Iterable) and not isinstance(given, str | bytes):
@@ -100,22 +117,29 @@ def parts_in(parts: Iterable[Part], what: str) -> Iterator[Part]:
     return iter(parts)
 
 
-def check_tiling(statement: Statement, parts: Iterable[Part]) -> tuple[Placement, ...]:
+def check_tiling(
+    statement: Statement, parts: Iterable[Part], watch: Watch | None = None
+) -> tuple[Placement, ...]:
     """The tiling's placements, in reading order. Those that are placed already may be left out."""
     if statement.clash:
         raise InputError(f"there is no tiling: {statement.clash}")
     fitter, board = Fitter(statement), statement.board
-    chosen = [fitter.placement(part) for part in islice(parts_in(parts, "placements"), len(board) + 1)]
-    given = set(chosen)
-    chosen += [placement for placement in statement.placed if placement not in given]
+    poll, chosen = (watch or Watch()).poll, []
+    for part in islice(parts_in(parts, "placements"), len(board) + 1):
+        chosen.append(fitter.placement(part))
+        poll()
+    if statement.placed:
+        given = set(chosen)
+        chosen += [placement for placement in statement.placed if placement not in given]
     covered: set[Cell] = set()
     for placement in chosen:
-        if placement in statement.forbidden:
+        poll()
+        if statement.forbidden and placement in statement.forbidden:
             raise InputError(f"{describe(placement.cells)} is forbidden")
         if not covered.isdisjoint(placement.cells):
             raise InputError(f"the cell {min(covered & placement.cells)} is covered twice")
         covered |= placement.cells
-    if not statement.gaps and (bare := board.cells - covered - board.optional):
+    if len(covered) < len(board) and not statement.gaps and (bare := board.cells - covered - board.optional):
         raise InputError(f"the cell {min(bare)} is not covered")
     if statement.most_gaps is not None and len(board) - len(covered) > statement.most_gaps:
         raise InputError(f"more than {statement.most_gaps} cells are empty")

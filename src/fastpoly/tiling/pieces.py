@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import islice, repeat
-from typing import NamedTuple, TypeAlias, TypeGuard
+from typing import NamedTuple, TypeAlias
 
 from fastpoly._checks import flag, within_limit
 from fastpoly.cover.bounds import UNLIMITED, Bounds
@@ -16,6 +16,7 @@ from fastpoly.shapes import (
     Shape,
     Source,
     layout_of,
+    names,
     painted_orbit,
     picture_of,
     turned_paint,
@@ -32,6 +33,7 @@ Orbit: TypeAlias = tuple[tuple[Form, ...], tuple[Paint, ...]]
 MAX_PIECES = 1 << 16
 _LARGEST_REMEMBERED = 8  # cells of a piece whose orientations are kept between calls
 _LONGEST_REMEMBERED = 32  # characters of a picture whose shape is
+_MOST_SIMPLE_WORDS = 64
 
 
 class Kind(NamedTuple):
@@ -81,8 +83,8 @@ def read_kinds(
 
 def read_set(pieces: Pieces, lattice: Lattice, dimensions: int, flip: bool | None, rotate: bool) -> PieceSet:
     flip, rotate = None if flip is None else flag(flip, "flip"), flag(rotate, "rotate")
-    if lattice is SQUARE and _are_short_pictures(pieces):
-        listed = list(map(_remembered_picture, pieces))
+    if lattice is SQUARE and (words := _simple_words(pieces)):
+        listed = list(map(_remembered_word, words))
     else:
         listed = list(islice(read_pieces(pieces, lattice.name), MAX_PIECES + 1))
     within_limit(len(listed), MAX_PIECES, "pieces in a list (give a count instead of repeating one)")
@@ -130,18 +132,24 @@ def _plain_orbit(lattice: Lattice, form: Form, dimensions: int, flip: bool | Non
     return lattice.orbit(form, lattice.motions_of(form, dimensions, flip, rotate)), ()
 
 
-def _are_short_pictures(pieces: object) -> TypeGuard[list[str]]:
-    if type(pieces) is not list or len(pieces) > MAX_PIECES:
-        return False
-    return all(
-        type(piece) is str and len(piece) <= _LONGEST_REMEMBERED and "#" in piece and not piece.strip("#./")
-        for piece in pieces
-    )
+def _simple_words(pieces: object) -> list[str]:
+    """A few words that are each a name or a small flat picture, and so mean the same wherever they stand."""
+    words = pieces
+    if type(pieces) is str and len(pieces) <= _MOST_SIMPLE_WORDS * _LONGEST_REMEMBERED:
+        words = pieces.split(" ")
+    if type(words) is not list or len(words) > _MOST_SIMPLE_WORDS:
+        return []
+    for word in words:
+        if type(word) is not str or len(word) > _LONGEST_REMEMBERED:
+            return []
+        if word not in names.FORMS and ("#" not in word or word.strip("#./") or not all(word.split("/"))):
+            return []
+    return words
 
 
 @lru_cache(maxsize=512)
-def _remembered_picture(picture: str) -> Listed:
-    return Listed(Shape(picture), None)
+def _remembered_word(word: str) -> Listed:
+    return Listed(Shape(word), None)
 
 
 _remembered_orbit = lru_cache(maxsize=512)(_plain_orbit)

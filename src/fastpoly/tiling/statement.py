@@ -53,9 +53,6 @@ class Statement(NamedTuple):
         """By the `piece` of each kind."""
         return {kind.piece: number for number, kind in enumerate(self.kinds)}
 
-    def check_size(self) -> None:
-        """The size is checked when placements are made."""
-
     def fingerprint(self) -> bytes:
         """The same wherever the board lies, and whatever the pieces are called."""
         layout = layout_of(self.board)

@@ -128,7 +128,8 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
         """The exact number of tilings, or of their classes under the problem's symmetries."""
         watch = Watch(timeout, workers, progress)
         is_bare = checkpoint is None and executor is None and memory is None and up_to_symmetry is False
-        if is_bare and (total := tiny.count(Numbering(self._statement, watch))) is not None:
+        is_tiny = is_bare and tiny.may_suit(self._statement)
+        if is_tiny and (total := tiny.count(Numbering(self._statement, watch))) is not None:
             watch.finish()
             return total
         classes, summands = flag(up_to_symmetry, "up_to_symmetry"), [(1, self._statement)]
@@ -176,9 +177,16 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
         watch.finish()
         return len(found) == 1
 
-    def why_not(self) -> str | None:
+    def why_not(
+        self, *, timeout: float | None = None, workers: int = 1, progress: ProgressCallback | None = None
+    ) -> str | None:
         """A sentence that proves, without a search, that there is no tiling. None proves nothing."""
-        return why_not(Numbering(self._statement), thorough=True)
+        from fastpoly.tiling.finding.explaining import short_proof
+
+        numbering = Numbering(self._statement, Watch(timeout, workers, progress))
+        reason = why_not(numbering, thorough=True) or short_proof(numbering)
+        numbering.watch.finish()
+        return reason
 
     def placements(self) -> tuple[Placement, ...]:
         """Every legal placement, in a fixed order: those that are placed, then each way to add a piece."""

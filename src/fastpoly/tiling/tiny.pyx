@@ -45,6 +45,11 @@ cdef void fill(Walk* walk, word free, int spare) noexcept nogil:
                 return
 
 
+def may_suit(statement):
+    """Whether it is worth numbering the statement for `count`."""
+    return len(statement.board) - sum([len(cells) for _, cells in statement.placed]) <= MOST_CELLS
+
+
 def count(numbering, most=None):
     """The number of tilings, or `most` if there are more. None if the problem is not tiny after all."""
     cdef int i, entry, area = numbering.area, spare = area
