@@ -4,6 +4,7 @@ A free-threaded Python has no stable ABI, and gets modules for its own version.
 FASTPOLY_SANITIZE=1 builds with AddressSanitizer, UBSan and Cython's bounds checks.
 """
 
+import multiprocessing
 import os
 import shutil
 import subprocess
@@ -84,6 +85,8 @@ compiled = cythonize(
     extensions,
     build_dir="build/cython-checked" if SANITIZE else "build/cython",
     include_path=["src"],
+    # A process that is not forked would run this script again.
+    nthreads=os.cpu_count() if multiprocessing.get_start_method() == "fork" else 0,
     compiler_directives={
         "language_level": 3,
         "boundscheck": SANITIZE,
