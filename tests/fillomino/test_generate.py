@@ -146,7 +146,7 @@ def test_large_and_narrow_boards(rows, cols, difficulty):
 def test_a_seed_gives_one_puzzle_everywhere(effort, monkeypatch):
     monkeypatch.setattr(Pace, "__enter__", lambda self: effort)
     url = generate(6, 7, seed=1, difficulty="hard", workers=2).to_url()
-    assert url.endswith("fillomino/7/6/2h2h5j3k21g24g75k7j6h1h1")
+    assert url.endswith("fillomino/7/6/i3i82g22g53h4l3h13g83g12i6i")
 
 
 def test_different_seeds_give_different_puzzles():

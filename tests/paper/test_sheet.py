@@ -1,6 +1,7 @@
 """Sheets, and PDF files as an independent reader sees them."""
 
 import io
+import pickle
 import sys
 from xml.etree import ElementTree
 
@@ -9,9 +10,9 @@ from PIL import Image
 from pypdf import PdfReader
 
 import fastpoly as fp
+from fastpoly import sheet
 from fastpoly.fillomino import Puzzle
 from fastpoly.render.scene import Lines, Text
-from fastpoly.render.sheet import sheet
 
 PUZZLE = Puzzle([[1, 0], [0, 0]])
 HOSTILE = "<b>é & (x) \\ {0}\x1b[2J\n"
@@ -65,6 +66,7 @@ def test_a_sheet_is_one_picture_in_svg_and_png():
     small, large = (Image.open(io.BytesIO(each.to_png())).size for each in (one, four))
     assert all(1.7 * a < b < 2 * a for a, b in zip(small, large, strict=True))
     assert four.to_svg().count(">1</text>") == 4
+    assert pickle.loads(pickle.dumps(four)).to_svg() == four.to_svg()
 
 
 def test_text_stays_text():

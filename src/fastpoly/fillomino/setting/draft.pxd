@@ -18,6 +18,7 @@ cdef struct Draft:
     int choices  # how many sizes are allowed
     int[64] allowed  # by choice: the size, ascending
     int[64] odds  # by choice: how many regions should have it, in proportion
+    double[64] wanted  # by choice: how many regions that comes to on this board
     int* regions_of  # by size: how many there are
     int regions
     int hidden  # the regions without a clue

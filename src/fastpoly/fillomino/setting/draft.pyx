@@ -21,6 +21,9 @@ cdef int open_draft(Draft* d, Arena arena, Marks* m, numbers, sizes, odds, word 
     d.step, d.random, d.choices = m.step, seed, len(sizes)
     for index in range(d.choices):
         d.allowed[index], d.odds[index] = sizes[index], min(max(odds[index], 1), 1 << 16)
+    weight = sum([sizes[index] * d.odds[index] for index in range(d.choices)])
+    for index in range(d.choices):
+        d.wanted[index] = <double>area * d.odds[index] / weight
     d.size = <int*>arena.take(m.cells, sizeof(int))
     d.is_clue = <uint8_t*>arena.take(m.cells, sizeof(uint8_t))
     d.is_free = <uint8_t*>arena.take(m.cells, sizeof(uint8_t))
@@ -42,13 +45,11 @@ cdef int open_draft(Draft* d, Arena arena, Marks* m, numbers, sizes, odds, word 
 
 
 cdef double size_misfit(const Draft* d) noexcept nogil:
-    cdef double wanted, misfit = 0, all_odds = 0
+    cdef double excess, misfit = 0
     cdef int choice
     for choice in range(d.choices):
-        all_odds += d.odds[choice]
-    for choice in range(d.choices):
-        wanted = d.regions * (d.odds[choice] / all_odds)
-        misfit += (d.regions_of[d.allowed[choice]] - wanted) * (d.regions_of[d.allowed[choice]] - wanted) / (wanted + 1)
+        excess = d.regions_of[d.allowed[choice]] - d.wanted[choice]
+        misfit += excess * excess / (d.wanted[choice] + 1)
     return misfit
 
 

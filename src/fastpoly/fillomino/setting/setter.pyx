@@ -326,14 +326,21 @@ cdef class Setter:
 
     # For Python
 
-    cdef int run_pass(self, Task task, int grade, tuning) except -1:
-        self.task, self.tuning = task, tuning._asdict()
+    cdef int begin(self, int grade, tuning) except -1:
+        """Push a level with what the deductions of `grade` make of a blank board."""
+        self.tuning = tuning._asdict()
         if not 0 < self.tuning.window <= MOST_WINDOW_GROUPS or self.marks.level:
             raise ValueError("the window is out of range, or a pass was broken off")
         with nogil:
             push_level(self.marks)
             self.pencil.use(grade)
             self.pencil.deduce()
+        return 0
+
+    cdef int run_pass(self, Task task, int grade, tuning) except -1:
+        self.begin(grade, tuning)
+        self.task = task
+        with nogil:
             self.visit(self.groups, self.group_count)
             pop_level(self.marks)
         return 0
@@ -349,6 +356,23 @@ cdef class Setter:
     def fit(self, int grade, tuning):
         """Search once in every window, for numbers that let the present places of the clues say more."""
         self.run_pass(FIT, grade, tuning)
+
+    def drop_cheapest(self, int grade, tuning):
+        """Drop the group of clues that is missed least, even if the deductions of `grade` then fall short."""
+        cdef int index, cheapest = -1
+        cdef double cost, least = 0
+        self.begin(grade, tuning)
+        self.window, self.window_size = self.groups, self.group_count
+        for index in range(self.group_count):
+            if self.is_given(&self.groups[index]):
+                self.toggle(&self.groups[index])
+                cost = self.cost() + self.tuning.doubt_weight * self.doubt_left()
+                self.toggle(&self.groups[index])
+                if cheapest < 0 or cost < least:
+                    cheapest, least = index, cost
+        pop_level(self.marks)
+        if cheapest >= 0:
+            self.toggle(&self.groups[cheapest])
 
     def numbers(self):
         """The solution in reading order."""

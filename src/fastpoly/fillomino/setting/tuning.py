@@ -28,25 +28,32 @@ class Tuning(NamedTuple):
 
 FOR_PATTERNS = Tuning(window=24, size_weight=0.4, hidden_weight=0.3, doubt_weight=0.09)
 PATTERN_SLACKS = (0.5, 0.35, 0.7)  # drafts take these in turn
-FORBIDDEN_HIDDEN_WEIGHT = 3.0  # with a pattern: the cost of a hidden region where there may be none
+FORBIDDEN_HIDDEN_WEIGHT = 3.0  # the cost of a hidden region where there may be none
 
 SIZE_ODDS = (225, 204, 173, 155, 110, 62, 26, 12, 6)  # from the smallest size up, near the published mix
 LARGER_SIZE_ODDS = 4
 
-# Passes with the easy deductions are several times cheaper than with the medium ones, and do most of the good.
-EASY_PASSES = (10, 24, 36)  # by difficulty, on up to FULL_EFFORT_CELLS; a larger board gets fewer
-MEDIUM_PASSES = (0, 2, 3)
-FULL_EFFORT_CELLS = 100
-LEAST_EASY_PASSES = 6
-LAST_PASSES = 5  # at most, with the deductions asked for, while weaker ones still finish the puzzle
-LEAST_EFFORT_FOR_TRIALS = (
-    0.1  # below this share of the full effort, a pass with trials is made only if need be
+EASY_PASSES = 6  # of the first search. They are several times cheaper than with stronger deductions.
+
+# Squeezing: a clue is dropped by force, and the solution is fitted to the rest. It gains more than further passes
+# would, but only on a small board.
+FOR_SQUEEZING = Tuning(
+    window=25, changes=4, slack=0.15, size_weight=0.8, hidden_weight=1.5, doubt_weight=0.05
 )
+SQUEEZED_CELLS = 150  # the most
+SQUEEZED_DRAFTS = 2  # the first so many
+SQUEEZED_SHARE = (0.46, 0.37, 0.34)  # by difficulty: it stops when no more of the cells than this are clues
+SQUEEZING_WORK = (15_000, 35_000, 36_000)  # by difficulty: or after this much for each cell
+
+LAST_PASSES = 8  # at most, with the deductions asked for, while weaker ones still finish the puzzle
+LAST_CHANGES = 2
+CHALLENGED_CELLS = 300  # on a larger board, such a pass is made only if need be
 THOROUGH_CELLS = (
     400  # up to this size, a hard puzzle has no clue left that even a far-reaching trial can spare
 )
 
 PAINTING_CONFLICTS = 20_000  # before a first solution is begun afresh
+STUCK_PAINTING_WORK = 40_000_000  # what that counts as
 PATTERN_PATIENCE = 150  # passes over one draft
 
 # When to give up: after this many drafts, or this much work.
