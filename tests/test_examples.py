@@ -23,6 +23,7 @@ RUNS = [
     (["set_a_challenge.py"], "pieces that are now forced: 12"),
     (["cutting_stock.py"], "worth 70, and no cut is worth more than 70"),
     (["fault_free.py", "5", "6"], "fault-free tilings: 6"),
+    (["exclusion.py"], "10 fit, and 12 blocked cells keep it out"),
     (["soma.py"], "11520 solutions, or 240 up to symmetry"),
 ]
 

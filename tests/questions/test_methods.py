@@ -1,6 +1,7 @@
 """Each method, forced, against brute force."""
 
 from collections import Counter
+from itertools import islice
 from random import Random
 
 import pytest
@@ -16,8 +17,9 @@ from fastpoly.cover.questions import constants, tallies
 from fastpoly.cover.questions.diagram import ScanDiagram, TreeDiagram
 from fastpoly.cover.questions.optima import optimizing
 from fastpoly.cover.questions.optima.loads import loading
+from fastpoly.cover.questions.optima.mending import mending
 from fastpoly.cover.questions.optima.relaxation import Relaxation
-from fastpoly.cover.questions.optima.scanning import Scans
+from fastpoly.cover.questions.optima.scanning import Scans, both_ends
 from fastpoly.cover.questions.optima.standing import Standing
 from fastpoly.search import Watch
 from tests.cover.test_engines import model_of
@@ -120,7 +122,8 @@ def sieved(model, stations, costs, least, steps):
     relaxation = Relaxation(model, standing.scaled)
     relaxation.run(steps, 0)
     relaxation.certified()
-    optimizing.take_turns([(Scans(standing, relaxation, stations, MEMORY).sieves(), 1)], standing, Watch())
+    ends = both_ends(model, lambda: [stations.order], Watch())
+    optimizing.take_turns([(Scans(standing, relaxation, ends, MEMORY).sieves(), 1)], standing, Watch())
     return standing.cost, standing.bound
 
 
@@ -144,6 +147,25 @@ def test_loads_alone():
             optimizing.take_turns([(loading(standing, stations.order, MEMORY), 1)], standing, Watch())
             assert standing.best in expected
             assert standing.cost == standing.bound == least
+
+
+def test_rounding_and_mending_give_only_covers():
+    improved = Counter()
+    for rng, model, _, expected in random_models(5, 200, False):
+        if len(expected) > 1:
+            costs = [rng.randint(-5, 9) for _ in range(model.n_options)]
+            dearest = max(expected, key=lambda found: sum(costs[option] for option in found))
+            for method in "rounding", "mending":
+                standing = watched(model, costs, None)
+                standing.offer(dearest, "")
+                relaxation = Relaxation(model, standing.scaled)
+                if method == "rounding":
+                    optimizing.rounding(standing, relaxation)
+                else:
+                    list(islice(mending(standing, relaxation, 0), 20))
+                assert standing.best in expected
+                improved[method] += standing.best != dearest
+    assert min(improved.values()) > 20
 
 
 def cheapest_by_rows(model, costs):

@@ -138,7 +138,7 @@ class ExactCover(CoverProblem[tuple[Label, ...], Label, Objective]):
         """The exact number of solutions. `memory` is the most bytes that the memo may take."""
         watch = Watch(timeout, workers, progress)
         [total] = search.count(
-            [partial(plan_count, self._model, None, watch.cores(executor))],
+            [partial(plan_count, self._model, None, watch.cores(executor), watch=watch)],
             watch,
             problem=lambda: (
                 b"cover %d %d " % (self._model.n_items, self._model.n_options) + b"".join(self._model.data)

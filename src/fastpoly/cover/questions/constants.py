@@ -8,6 +8,7 @@ NARROW_WINDOW = 40  # with no more bits than this, a scan whose states repeat be
 
 # Optima. Methods take turns, and the next is the one that has paid least: its steps times its toll.
 TURN = 100_000  # steps
+PYTHON_STEPS = 60  # what one pass of a loop in Python is worth
 COST_BITS = 30  # small costs are scaled up to about this size, so that prices can be fine fractions of them
 LEAST_FRACTION_BITS = 16  # and larger ones by at least this, if they then fit
 SOLVED_RESIDUAL = 1e-4  # the relaxation is taken no further
@@ -28,5 +29,11 @@ BRANCHING_TOLLS = (2, 10)  # where a scan is possible, and where the caller has 
 NEARLY_BRANCHED = 0.02  # branching that has got this far pays no toll
 LOADING_TOLLS = (8, 1)  # without counted items, and with them
 LARGEST_KNAPSACK, MOST_KINDS = 1024, 64  # positions, and kinds of option, beyond which no loads are listed
-LOAD_STEPS = 60  # what one pass of a loop in Python is worth
 LOAD_BYTES = 640  # what an unfinished load takes, at most
+MENDING_TOLLS = (1, 8)  # where no scan is possible, and where one is
+MENDING_DELAY = 1_000_000  # a shorter search does without
+FIRST_PATCH, PATCH_GROWTH = (
+    8.0,
+    1.1,
+)  # the options that are taken out: more after a search that ends, else fewer
+MENDING_NODES = 100  # of that search, beyond one for each of them

@@ -26,6 +26,12 @@ cdef inline void add_product(word* total, const word* a, const word* b, Py_ssize
             carry >>= 64
 
 
+cdef inline bint is_zero(const word* number, Py_ssize_t limbs) noexcept nogil:
+    while limbs and number[limbs - 1] == 0:
+        limbs -= 1
+    return limbs == 0
+
+
 cdef inline bint is_below(const word* a, const word* b, Py_ssize_t limbs) noexcept nogil:
     while limbs > 1 and a[limbs - 1] == b[limbs - 1]:
         limbs -= 1
@@ -117,12 +123,16 @@ cdef class Paths:
         return 1 + (self.ends[node] - self.ends[node - 1]) * limbs
 
     cdef inline Py_ssize_t spread(self, Py_ssize_t node) noexcept nogil:
-        """Pass on the paths above a node. Only where it is dead can they outgrow the limbs, and there none is used."""
+        """Pass on the paths above a node to its children that lead to the sink. So no count is above the total."""
         cdef Py_ssize_t i, limbs = self.limbs
         cdef const word* above = self.above + node * limbs
         cdef Edge edge
+        if is_zero(above, limbs):
+            return 1
         for i in range(self.ends[node - 1], self.ends[node]):
             edge = self.edges[i]
+            if is_zero(self.below + edge.child * limbs, limbs):
+                continue
             add_limbs(self.above + edge.child * limbs, above, limbs)
             if edge.option != NO_CHOICE:
                 add_product(self.uses + edge.option * limbs, above, self.below + edge.child * limbs, limbs)

@@ -86,6 +86,36 @@ cdef class Brancher:
     def work(self):
         return self.lp.work + self.effort
 
+    def assume(self, list taken, int banned):
+        """Before the search: look only at covers with these options, and without that one."""
+        cdef int option
+        cdef Status status
+        for option in [*taken, banned]:
+            if self.nodes or not 0 <= option < self.model.n_options:
+                raise ValueError("only an option can be assumed, and only before the search")
+            status = BANNED if option == banned else TAKEN
+            if self.lp.status[option] == OPEN:
+                self.decide(option, status)
+            self.finished |= self.lp.status[option] != status
+
+    def greedy(self):
+        """In place of the search: a cover by one pass over the options, the likeliest first. None if that fails."""
+        cdef int i, option, mark
+        cdef bint fine = not (self.finished or self.nodes) and self.propagate()
+        doubts = [
+            self.lp.reduced[i] / self.lp.unit - self.lp.fractions[i].value for i in range(self.lp.n_columns)
+        ]
+        self.finished = True
+        for i in sorted(range(self.lp.n_columns), key=doubts.__getitem__):
+            option, mark = self.lp.option[i], self.trail_size
+            if fine and self.lp.status[option] == OPEN and (self.lp.cost[option] < 0 or self.urgency(option) > 0):
+                self.decide(option, TAKEN)
+                if not self.propagate():
+                    self.undo(mark)
+                    self.decide(option, BANNED)
+                    fine = self.propagate()
+        return self.taken() if fine else None
+
     def run(self, int64_t effort):
         """One slice. True when it is finished, or has a cover to hand over."""
         cdef int64_t stop = self.lp.work + self.effort + effort
@@ -101,7 +131,7 @@ cdef class Brancher:
         """The cover at which it has stopped, if any. After this the search can go on."""
         if not self.solved:
             return None
-        found = tuple([option for option in range(self.model.n_options) if self.lp.status[option] == TAKEN])
+        found = self.taken()
         self.solved = False
         self.backtrack()
         return found
@@ -122,6 +152,17 @@ cdef class Brancher:
             share /= 2
             rest += 0 if self.levels[depth].is_last else share
         return rest + share
+
+    cdef tuple taken(self):
+        cdef int option
+        return tuple([option for option in range(self.model.n_options) if self.lp.status[option] == TAKEN])
+
+    cdef void undo(self, int trail_size) noexcept nogil:
+        while self.trail_size > trail_size:
+            self.trail_size -= 1
+            self.account(self.trail[self.trail_size], -1)
+            self.lp.status[self.trail[self.trail_size]] = OPEN
+        self.head = trail_size
 
     cdef void decide(self, int option, Status status) noexcept nogil:
         self.lp.status[option], self.trail[self.trail_size] = status, option
@@ -300,13 +341,10 @@ cdef class Brancher:
             self.finished = True
             return
         level = self.levels + self.depth - 1
-        while self.trail_size > level.trail_size:
-            self.trail_size -= 1
-            self.account(self.trail[self.trail_size], -1)
-            self.lp.status[self.trail[self.trail_size]] = OPEN
+        self.undo(level.trail_size)
         if self.depth <= self.n_saved:
             memcpy(self.lp.warm, self.saved + (self.depth - 1) * self.warm_size, self.warm_size * sizeof(float))
-        self.head, self.floor_here, level.is_last = self.trail_size, level.floor, True
+        self.floor_here, level.is_last = level.floor, True
         if level.option == NONE:
             self.narrow(level.item, level.low, level.middle)
         else:

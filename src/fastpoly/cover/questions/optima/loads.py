@@ -50,7 +50,7 @@ def loading(standing: Standing, order: bytes, memory: int) -> Turns:
     while knapsack.waiting and len(knapsack.waiting) * constants.LOAD_BYTES < memory:
         cost, load = knapsack.take()
         standing.raise_floor(cost, "the knapsack")
-        yield constants.LOAD_STEPS * len(kinds)
+        yield constants.PYTHON_STEPS * len(kinds)
         if load is not None and standing.may_cost(cost):
             found = yield from packer.pack(load, memory)
             if found is None:
@@ -72,7 +72,7 @@ def _kinds(standing: Standing, items: list[int]) -> Steps[dict[Kind, list[Row]] 
         kinds.setdefault(kind, []).append(Row(option, positions))
         if len(kinds) > constants.MOST_KINDS:
             return None
-        yield constants.LOAD_STEPS * len(entries)
+        yield constants.PYTHON_STEPS * len(entries)
     low = memoryview(model.data[0]).cast("i")
     for index, item in enumerate(items):
         if low[item] <= 0:
@@ -101,7 +101,7 @@ class _Knapsack:
                 for number in (numbers := self._numbers(kind, self._area - area)):
                     total = cost + number * kind.cost
                     table[area + number * kind.size] = min(table.get(area + number * kind.size, total), total)
-                yield constants.LOAD_STEPS * len(numbers)
+                yield constants.PYTHON_STEPS * len(numbers)
             self._least.insert(0, table)
         if self._area in self._least[0]:
             self.waiting = [(self._least[0][self._area], len(self._kinds), (), self._area)]

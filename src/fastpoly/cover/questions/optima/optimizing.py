@@ -1,13 +1,14 @@
 """The cheapest cover of a model.
 
-Any cover opens. Then methods take turns until the best cover meets the floor. The relaxation prices the items;
-by those prices a beam looks for better covers and a sieve raises the floor, where the model can be scanned; and
-branching, which suits every model, does both, as does a knapsack for options of a few kinds.
-Turns are measured in steps, so the result depends on the model and the costs alone.
+Any cover opens. Then methods take turns until the best cover meets the floor. The relaxation prices the items.
+By those prices beams look for better covers and sieves raise the floor, where the model can be scanned. A knapsack
+does both for options of a few kinds, and branching for every model; mending improves the best cover.
+Turns are measured in steps, so the result depends on the model, the costs and the memory alone.
 """
 
 import heapq
 from collections.abc import Callable
+from functools import partial
 from itertools import count
 
 from fastpoly.cover.engines.turns import Cover
@@ -16,8 +17,9 @@ from fastpoly.cover.planning.listing import list_covers
 from fastpoly.cover.questions import constants
 from fastpoly.cover.questions.optima.brancher import Brancher
 from fastpoly.cover.questions.optima.loads import loading
+from fastpoly.cover.questions.optima.mending import mending
 from fastpoly.cover.questions.optima.relaxation import Relaxation
-from fastpoly.cover.questions.optima.scanning import Scans, narrowest
+from fastpoly.cover.questions.optima.scanning import Scans, both_ends
 from fastpoly.cover.questions.optima.standing import Standing
 from fastpoly.cover.questions.optimum import Optimum
 from fastpoly.cover.questions.slices import Orders, Turns
@@ -67,21 +69,24 @@ def take_turns(methods: list[tuple[Turns, float]], standing: Standing, watch: Wa
 def _methods(
     standing: Standing, relaxation: Relaxation, orders: Orders, watch: Watch, memory: int
 ) -> list[tuple[Turns, float]]:
-    stations = narrowest(standing.model, orders, watch)
-    counted = _counted(standing.model, stations.order if stations else b"")
-    if stations is None:
+    ends = both_ends(standing.model, orders, watch)
+    counted = _counted(standing.model, ends[0].order if ends else b"")
+    mender = mending(standing, relaxation, memory // 16), constants.MENDING_TOLLS[bool(ends)]
+    if not ends:
         return [
-            (pricing(standing, relaxation, lambda: None), 1),
-            (branching(standing, relaxation, counted, 1, memory), 1),
+            (pricing(standing, relaxation, partial(rounding, standing, relaxation)), 1),
+            (branching(standing, relaxation, counted, 1, memory // 2), 1),
+            mender,
         ]
-    scans = Scans(standing, relaxation, stations, memory // 4 * 3)
+    scans = Scans(standing, relaxation, ends, memory // 4 * 3)
     toll = constants.BRANCHING_TOLLS[orders is not None]
     return [
         (pricing(standing, relaxation, scans.reprice), 1),
         (scans.beams(), constants.BEAM_TOLL),
         (scans.sieves(), 1),
-        (branching(standing, relaxation, counted, toll, memory // 8), 1),
-        (loading(standing, stations.order, memory // 8), constants.LOADING_TOLLS[bool(counted)]),
+        (branching(standing, relaxation, counted, toll, memory // 16), 1),
+        (loading(standing, ends[0].order, memory // 8), constants.LOADING_TOLLS[bool(counted)]),
+        mender,
     ]
 
 
@@ -97,6 +102,11 @@ def pricing(standing: Standing, relaxation: Relaxation, priced: Callable[[], Non
         yield (relaxation.work - before) * min(
             1 + relaxation.steps / constants.TIRING_STEPS, constants.FAR_TOLL
         )
+
+
+def rounding(standing: Standing, relaxation: Relaxation) -> None:
+    brancher = Brancher(Relaxation(standing.model, standing.scaled, relaxation), standing.limit, [], 0)
+    standing.offer(brancher.greedy(), "rounding")
 
 
 def branching(

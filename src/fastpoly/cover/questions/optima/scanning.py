@@ -5,37 +5,37 @@ from operator import add
 
 from fastpoly.cover.engines.finding.attempts import to_the_end
 from fastpoly.cover.engines.finding.beam import Beam
+from fastpoly.cover.engines.finding.beams import narrowest
 from fastpoly.cover.engines.finding.contacts import Contacts
 from fastpoly.cover.engines.jobs import discover_orders
-from fastpoly.cover.engines.scan.stations import Stations, lay_out
+from fastpoly.cover.engines.scan.stations import Stations
 from fastpoly.cover.model import Model
 from fastpoly.cover.questions import constants
 from fastpoly.cover.questions.optima.relaxation import Relaxation
 from fastpoly.cover.questions.optima.sieve import Sieve
 from fastpoly.cover.questions.optima.standing import Standing
 from fastpoly.cover.questions.optima.tariff import Tariff
-from fastpoly.cover.questions.slices import Orders, Turns
+from fastpoly.cover.questions.slices import Orders, Turns, result_of
 from fastpoly.search import Watch
 
 _WIDEST = 1 << 26
 
 
-def narrowest(model: Model, orders: Orders, watch: Watch) -> Stations | None:
-    found = []
-    for order in islice(orders() if orders else discover_orders(model), constants.ORDERS_COMPARED):
-        watch.poll()
-        if stations := lay_out(model, order):
-            found.append(stations)
-    return min(found, key=lambda stations: stations.window_bits + stations.n_counters, default=None)
+def both_ends(model: Model, orders: Orders, watch: Watch) -> list[Stations]:
+    """The scan by the narrowest order, and by its reverse. The list is empty if the model suits no scan."""
+    first = islice(orders() if orders else discover_orders(model), constants.ORDERS_COMPARED)
+    if (forward := result_of(narrowest(model, first), watch)) is None:
+        return []
+    reverse = memoryview(forward.order).cast("i")[::-1].tobytes()
+    return [forward, result_of(narrowest(model, [reverse]), watch) or forward]
 
 
 class Scans:
     """An order from both its ends, with the best tariff so far for each. The two differ in nothing else."""
 
-    def __init__(self, standing: Standing, relaxation: Relaxation, stations: Stations, memory: int) -> None:
+    def __init__(self, standing: Standing, relaxation: Relaxation, ends: list[Stations], memory: int) -> None:
         self._standing, self._relaxation, self._memory = standing, relaxation, memory
-        self._length = len(order := memoryview(stations.order).cast("i"))
-        self._ends = [stations, lay_out(stations.model, order[::-1].tobytes()) or stations]
+        self._ends, self._length = ends, len(memoryview(ends[0].order).cast("i"))
         self._tariffs = [Tariff(end, relaxation) for end in self._ends]
         self._typical = sum(map(abs, standing.scaled)) // max(sum(map(bool, standing.scaled)), 1)
 
@@ -47,11 +47,13 @@ class Scans:
 
     def beams(self) -> Turns:
         standing = self._standing
-        contacts = [Contacts(end) for end in self._ends]
+        contacts: list[Contacts] = []
         typical = self._typical
         shift = max(typical.bit_length() - constants.RANK_BITS, 0)
         for number in count():
             end, tariff = number % 2, self._tariffs[number % 2]
+            if end == len(contacts):
+                contacts.append(Contacts(self._ends[end]))
             ranks = tariff.rounded(shift)
             if tariff.has_surcharge:  # a beam does not see it, so it must be shown the true costs
                 tariff = Tariff(tariff.stations, self._relaxation, flat=True)
