@@ -11,6 +11,7 @@ from fastpoly.cover.engines.finding.quest import Quest
 from fastpoly.cover.engines.turns import Cover
 from fastpoly.cover.planning.listing import covers
 from fastpoly.search import Plan, Watch
+from fastpoly.shapes.forms import Cell
 from fastpoly.tiling import division, symmetry, tiny
 from fastpoly.tiling.decoding import Decoder
 from fastpoly.tiling.numbering import Numbering
@@ -72,10 +73,7 @@ def _classes(numbering: Numbering, watch: Watch, seed: int | None) -> Iterator[S
     for part, selected in _parts(numbering, symmetry.symmetries(numbering), watch, seed):
         early: set[Cover] = set()
         for cover in islice(selected, _EARLY):
-            images = (
-                sorted([numbering.placements.image(o, *member) for o in cover]) for member in part.group
-            )
-            if (first := min([cover, *map(tuple, images)])) not in early:
+            if (first := min([cover, *_images(numbering, cover, part.group)])) not in early:
                 early.add(first)
                 yield decoder.solution(first)
         for cover in selected:
@@ -113,6 +111,15 @@ def _quest(numbering: Numbering, seed: int | None) -> Quest:
         group = symmetry.symmetries(numbering, complete=False)
         return [part.options for part in division.divide(numbering, group)]
 
-    return Quest(
-        numbering.model, numbering.orders, seed, lambda: numbering.cells, specialists, plans, selections
-    )
+    def images(cover: Cover) -> Iterator[Cover]:
+        return _images(numbering, cover, symmetry.symmetries(numbering, complete=False))
+
+    def points() -> list[Cell]:
+        return numbering.cells
+
+    return Quest(numbering.model, numbering.orders, seed, points, specialists, plans, selections, images)
+
+
+def _images(numbering: Numbering, cover: Cover, group: list[symmetry.Symmetry]) -> Iterator[Cover]:
+    image = numbering.placements.image
+    return (tuple(sorted([image(option, *member) for option in cover])) for member in group)

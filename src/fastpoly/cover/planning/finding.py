@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence, Set
 from functools import partial
-from itertools import count, islice
+from itertools import count, filterfalse, islice
 
 from fastpoly._core.walker import Walker
 from fastpoly.cover.engines.finding import registry, tuning
@@ -23,6 +23,9 @@ _LISTER = "the listing engine"
 
 def next_cover(quest: Quest, listed: Set[Cover], watch: Watch) -> tuple[Cover | None, Walker | None]:
     """A solution that is not listed, if there is one; and the listing engine, if it was that which found it."""
+    if quest.images and len(listed) == 1:
+        for image in filterfalse(listed.__contains__, quest.images(*listed)):
+            return image, None
     listers: list[Walker] = []
     cost = _planning_cost(quest.model)
     if listed:
@@ -35,9 +38,10 @@ def next_cover(quest: Quest, listed: Set[Cover], watch: Watch) -> tuple[Cover | 
             ),
         ]
     else:
+        delay = 0 if quest.seed is None and cost < tuning.SHORT_COUNT / 4 else cost
         entrants = [
             *registry.entrants(quest),
-            Entrant("the count", _count(quest, 0), tuning.COUNT_SHARE, cost),
+            Entrant("the count", _count(quest, 0), tuning.COUNT_SHARE, delay),
         ]
     found = race(entrants, watch)
     assert found, "some attempts never give up"
@@ -95,14 +99,17 @@ def _count(quest: Quest, known: int) -> Attempt[Cover]:
         assert job, "a plan that is given no method makes a job"
         counter, spent = job.counter(tuning.COUNT_MEMORY), 0.0
         counter.load(())
-        yield cost / len(plans)
+        yield cost / len(plans) / (tuning.COUNT_RUSH if cost < tuning.SHORT_COUNT / 4 else 1)
         visits = isinstance(counter, ScanCounter | Walker)  # these have a true tally at any time
         for effort in efforts():
             if counter.run(int(effort / tuning.COUNTING_RATE)) or (visits and counter.tally() > known):
                 break
             spent += effort
             expected = spent / max(1 - counter.left(), 1e-9) * (len(plans) - done) - spent
-            steps = effort / (tuning.RUSH if expected < tuning.COUNT_REACH * clock else 1)
+            is_near = (
+                expected < max(tuning.COUNT_REACH * clock, tuning.SHORT_COUNT - spent) or 4 * spent < cost
+            )
+            steps = effort / (tuning.COUNT_RUSH if is_near else 1)
             clock += steps / tuning.COUNT_SHARE
             yield steps
         if counter.tally() > known:

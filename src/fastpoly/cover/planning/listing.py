@@ -33,7 +33,8 @@ def covers(quest: Quest, watch: Watch, known: Iterable[Cover] = ()) -> Iterator[
     opener = None
     if quest.seed is None:
         opener = walker(model, general_engine(model))
-        while not opener.nodes or probes.nearly_done(model, opener):
+        # An owner who knows orders to scan by makes it cheap to turn to other engines.
+        while not opener.nodes or (probes.nearly_done(model, opener) and (listed or not quest.orders)):
             for cover in filterfalse(listed.__contains__, find(Turn(opener, dive_steps(model)), watch)):
                 listed.add(cover)
                 yield checked(model, cover) if len(listed) == 1 else cover

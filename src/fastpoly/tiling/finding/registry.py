@@ -27,14 +27,13 @@ def without_model(
 ) -> list[Entrant[list[Placement]]]:
     """Those that need no list of placements. They leave out the pieces that are placed already."""
     entrants: list[Entrant[list[Placement]]] = []
+    delay = _held_back(numbering, seed)
     if bricks.suits(numbering):
         entrants.append(
-            Entrant("the narrowest valley", bricks.fill_valleys(numbering, seed), tuning.VALLEY_SHARE)
+            Entrant("the narrowest valley", bricks.fill_valleys(numbering, seed), tuning.VALLEY_SHARE, delay)
         )
     if not nested and blocks.suits(numbering):
         attempt = blocks.Blocks(numbering, partial(_tile_part, seed), seed).search()
-        # A seed asks for variety, of which copies of one block have little.
-        delay = 0 if seed is None else tuning.VARIETY_STEPS * numbering.area
         entrants.append(
             Entrant(
                 "blocks",
@@ -61,7 +60,9 @@ def head_start(numbering: Numbering, watch: Watch, seed: int | None) -> Found[li
 
 def solution_of(numbering: Numbering, placements: list[Placement]) -> Solution:
     try:
-        return Solution(numbering.statement.board, check_tiling(numbering.statement, placements))
+        return Solution(
+            numbering.statement.board, check_tiling(numbering.statement, placements, numbering.watch)
+        )
     except InputError as error:
         raise AssertionError(
             f"a search gave pieces that are no tiling ({error}); please report this input"
@@ -71,9 +72,7 @@ def solution_of(numbering: Numbering, placements: list[Placement]) -> Solution:
 def specialists(numbering: Numbering, quest: Quest, nested: bool = False) -> list[Entrant[Cover]]:
     entrants = translated(without_model(numbering, quest.seed, nested), partial(cover_of, numbering))
     if symmetric.suits(numbering):
-        delay = symmetric.cost(numbering) + (
-            0 if quest.seed is None else tuning.VARIETY_STEPS * numbering.area
-        )
+        delay = symmetric.cost(numbering) + _held_back(numbering, quest.seed)
         entrants.append(Entrant("a symmetric tiling", symmetric.symmetric(numbering, quest.seed), 1, delay))
     return entrants
 
@@ -86,6 +85,11 @@ def cover_of(numbering: Numbering, placements: Iterable[Placement]) -> Cover:
     parts += [(empty, [cell]) for cell in number.values()]
     options = [numbering.placements.find(kind, cells) for kind, cells in parts]
     return tuple(sorted(option for option in options if option is not None))
+
+
+def _held_back(numbering: Numbering, seed: int | None) -> float:
+    """A seed asks for variety, of which the tilings of these attempts have little."""
+    return 0 if seed is None else tuning.VARIETY_STEPS * numbering.area
 
 
 def _tile_part(seed: int | None, statement: Statement, most: float) -> Steps[Found[list[Placement]] | None]:

@@ -1,5 +1,6 @@
 """Looking for one solution by many short searches."""
 
+import math
 from itertools import count
 from random import Random
 
@@ -18,7 +19,7 @@ def spread_options(model: Model) -> tuple[Model, list[int]]:
     return model, sorted(range(model.n_options), key=spans.__getitem__)
 
 
-def restarts(model: Model, seed: int | None) -> Attempt[Cover]:
+def restarts(model: Model, seed: int | None, most: float = math.inf) -> Attempt[Cover]:
     """The first search spreads from a corner, which fills large, loose problems whatever their input order.
 
     Each later one tries first the options of the items that earlier searches were left with. In a tiling
@@ -37,6 +38,8 @@ def restarts(model: Model, seed: int | None) -> Attempt[Cover]:
         cover = yield from walk(search, dive_steps(model) * (number & -number))
         if cover is not None or search.finished:
             break
+        if number == most:
+            return []
         priorities.blame([options[option] for option in search.deepest()])
         options = priorities.order()
     return Found(None if cover is None else tuple(sorted(options[option] for option in cover)))

@@ -45,12 +45,13 @@ class Beams:
         self._random = Random(seed or 0)
         self._noise = 0 if seed is None else tuning.NOISE_RANK
 
-    def search(self) -> Attempt[Cover]:
+    def search(self, most: float) -> Attempt[Cover]:
+        """It gives up after `most` beams."""
         contacts = Contacts(self._stations)
         yield 3 * self._model.n_entries
         width: float = tuning.FIRST_WIDTH
         learns = self._stations.n_counters > tuning.LEAST_PATCH
-        while True:
+        while (most := most - 1) >= 0:
             beam = yield from self._beam(contacts, self._ranks, int(width))
             if beam.solved or not beam.has_cut:
                 return Found(beam.options() if beam.solved else None)
@@ -59,6 +60,7 @@ class Beams:
                 return Found(mended, "a beam, mended")
             width *= 0.5 if beam.out_of_memory else tuning.SLOW_WIDENING if learns else tuning.WIDENING
             width = max(width, 1)
+        return []
 
     def _beam(self, contacts: Contacts, item_ranks: list[float], width: int) -> Steps[Beam]:
         model, length = contacts.stations.model, len(contacts.stations.order) // 4

@@ -29,6 +29,8 @@ class Quest(NamedTuple):
     """Counts that are all 0 just if there is no solution, and are quicker than the model's own."""
     selections: Callable[[], Iterable[Sequence[int] | None]] | None = None
     """Sets of options (None for all), of which one holds a solution if there is any."""
+    images: Callable[[Cover], Iterable[Cover]] | None = None
+    """Further solutions that symmetry makes of one."""
     memory: int = tuning.BEAM_MEMORY
     is_lean: bool = False
     """For a small side problem: only the attempts that are cheap to begin, and most often win there."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from itertools import islice
 
 from fastpoly.cover.engines.backtrack.restarts import restarts, spread_options
@@ -23,13 +24,23 @@ def entrants(quest: Quest) -> list[Entrant[Cover]]:
         return [Entrant("a matching", _match(matching), tuning.PREPARING_SHARE)]
     if quest.is_lean:
         return [Entrant("a sealed item", _prepare(quest), tuning.PREPARING_SHARE)]
-    # Without a seed, a first walk has had its turn already.
-    delay = 0 if quest.seed is None else dive_steps(quest.model) / tuning.RESTARTS_SHARE
-    return [
-        Entrant("restarts", restarts(quest.model, quest.seed), tuning.RESTARTS_SHARE),
-        Entrant("a sealed item", _prepare(quest), tuning.PREPARING_SHARE, delay),
+    model = quest.model
+    others = [
+        Entrant("restarts", restarts(model, quest.seed), tuning.RESTARTS_SHARE),
+        Entrant("a sealed item", _prepare(quest), tuning.PREPARING_SHARE),
         *(quest.specialists(quest) if quest.specialists else ()),
     ]
+    if quest.seed is None:  # a first walk has had its turn
+        return others
+    # A random walk gives most variety, but fills only a small problem. A narrow beam fills a loose one.
+    if model.n_primary <= tuning.MOST_WALKED:
+        first = Entrant("a random walk", restarts(model, quest.stream(), 1), tuning.RUSH)
+    else:
+        first = Entrant(
+            "a narrow beam", _beam(quest, [0.0] * model.n_items, tuning.NARROW_BEAMS), tuning.RUSH
+        )
+    delay = dive_steps(model) * (1 if model.n_primary <= tuning.MOST_WALKED else tuning.NARROW_BEAMS)
+    return [first, *(entrant._replace(delay=entrant.delay + delay) for entrant in others)]
 
 
 def _match(matching: Matching) -> Attempt[Cover]:
@@ -73,7 +84,7 @@ def _weigh_on(weighing: proofs.Weighing) -> Attempt[Cover]:
     return Found(None) if (yield from weighing.run(tuning.MOST_ROUNDS)) else []
 
 
-def _beam(quest: Quest, weights: list[float]) -> Attempt[Cover]:
+def _beam(quest: Quest, weights: list[float], most: float = math.inf) -> Attempt[Cover]:
     model, stations = quest.model, None
     if model.n_colors:
         return []
@@ -82,7 +93,7 @@ def _beam(quest: Quest, weights: list[float]) -> Attempt[Cover]:
     stations = stations or (yield from narrowest(model, discover_orders(model)))
     if stations is None:
         return []
-    return (yield from Beams(quest, stations, weights).search())
+    return (yield from Beams(quest, stations, weights).search(most))
 
 
 def _walk(model: Model) -> Attempt[Cover]:

@@ -13,12 +13,14 @@ SCALING_RATE = 1.5
 COUNTING_RATE = 2
 
 # Looking for one solution: shares of the steps
+MOST_WALKED = 250  # with a seed, a problem with no more primary items begins with a random walk
+NARROW_BEAMS = 3  # and a larger one with so many beams
 WALK_SHARE = 0.5  # a plain walk, of what striking out has left
 RESTARTS_SHARE = 0.25
 PREPARING_SHARE = 4  # striking out and weighing, which the best attempts wait for
 WEIGHING_SHARE = 0.5  # the search for a weighted colouring, after that
-LEARNING_SHARE = 0.7
-BEAM_SHARE = 2
+LEARNING_SHARE = 0.6
+BEAM_SHARE = 3
 COUNT_SHARE = 0.3
 RUSH = 16  # an attempt whose end is in sight gets so many times its share
 MOST_CREDIT = 5_000_000  # steps for which probing may hurry on its past results
@@ -27,7 +29,9 @@ LONGEST_PAUSE = 15  # turns between two of probing
 STALLED = 0.85  # weighing hurries while half as many rounds again leave this much of its error
 WILD_ERROR = 0.02  # or while its error is above this,
 WILD_STEPS = 3_000_000  # for at most so many steps
-COUNT_REACH = 10  # a count hurries if what it has left is at most so many times its clock
+COUNT_RUSH = 48  # a count that hurries gets so many times its share
+SHORT_COUNT = 3_000_000  # one that is expected to take fewer steps hurries from the start
+COUNT_REACH = 12  # a count hurries if what it has left is at most so many times its clock
 
 # Looking for one solution: proofs
 SEALING_STEPS = 40  # the most, for each entry of the model
@@ -60,10 +64,10 @@ SURE_SHARE = 12  # a walk's, once a count has met a solution in the same tree
 SIDE_MEMORY = 64 << 20  # of a beam on a block or a quotient
 LEAN_AREA = 400  # a smaller block is left to a walk and a beam
 NUMBERING_STEPS = 30_000  # what setting up a small tiling costs
-VARIETY_STEPS = 8_000  # for each cell: how long a seed holds back the methods whose tilings repeat themselves
+VARIETY_STEPS = 4_000  # for each cell: how long a seed holds back the methods whose tilings repeat themselves
 VALLEY_SHARE = 8
 VALLEY_STEPS = 300_000  # the shortest of the restarted searches
-SYMMETRIC_SHARE = 1.5
+SYMMETRIC_SHARE = 1.8
 MOST_SYMMETRIES = 3
 QUOTIENT_STEPS = 1_500  # for each placement: what building a quotient costs
 LONGEST_QUOTIENT = 60_000_000  # a quotient that would take longer is not built

@@ -1,0 +1,192 @@
+"""Each method that looks for one solution of a cover, alone, against brute force."""
+
+from itertools import combinations
+from random import Random
+
+import pytest
+
+from fastpoly.cover.engines.backtrack.restarts import restarts
+from fastpoly.cover.engines.finding import proofs, registry
+from fastpoly.cover.engines.finding.attempts import Found, run_through
+from fastpoly.cover.engines.finding.beam import Beam
+from fastpoly.cover.engines.finding.contacts import Contacts
+from fastpoly.cover.engines.finding.matching import Matching
+from fastpoly.cover.engines.finding.partial import is_cover, loosened, remainder
+from fastpoly.cover.engines.finding.quest import Quest
+from fastpoly.cover.engines.finding.scaling import refutes
+from fastpoly.cover.engines.jobs import discover_orders
+from fastpoly.cover.engines.learning.learner import CoverLearner
+from fastpoly.cover.engines.scan.stations import lay_out
+from fastpoly.cover.model import pack
+from fastpoly.cover.planning import finding
+from fastpoly.search import Watch
+from tests.cover.test_engines import FEATURES, WHOLE, model_of, plain_model
+from tests.reference import covers
+
+SCANNED = [name for name, features in FEATURES.items() if "colored" not in features]
+
+
+def problems(name, number=150):
+    """Models with their solutions; both solvable and unsolvable ones come."""
+    rng, verdicts = Random(name), set()
+    for _ in range(number):
+        cover = covers.random_cover(rng, **FEATURES[name])
+        expected = covers.solutions(cover)
+        verdicts.add(bool(expected))
+        yield model_of(cover), expected
+    assert verdicts == {True, False}
+
+
+def agrees(found, expected):
+    return found in expected if expected else found is None
+
+
+def contacts_of(model):
+    stations = next(filter(None, (lay_out(model, order) for order in discover_orders(model))), None)
+    return stations and Contacts(stations)
+
+
+@pytest.mark.parametrize("name", FEATURES)
+def test_the_checker_accepts_just_the_solutions(name):
+    for model, expected in problems(name, 60):
+        subsets = [s for size in range(4) for s in combinations(range(model.n_options), size)]
+        assert {s for s in [*subsets, *expected] if is_cover(model, s)} == set(expected)
+
+
+@pytest.mark.parametrize("probing", [False, True])
+@pytest.mark.parametrize("name", FEATURES)
+def test_clause_learning(name, probing):
+    for seed, (model, expected) in enumerate(problems(name)):
+        learner = CoverLearner(model, seed % 3)
+        learner.probe_in_order(list(range(model.n_options)))
+        while (found := learner.find(3, probing)) is None and not learner.finished:
+            pass
+        assert agrees(found, expected)
+
+
+@pytest.mark.parametrize("name", FEATURES)
+def test_clause_learning_loses_and_repeats_no_solution(name):
+    for model, expected in problems(name):
+        learner = CoverLearner(model)
+        assert learner.run(WHOLE) and learner.tally == len(expected)
+
+
+@pytest.mark.parametrize("seed", [None, 1])
+@pytest.mark.parametrize("name", FEATURES)
+def test_restarts(name, seed):
+    for model, expected in problems(name, 60):
+        assert agrees(run_through(restarts(model, seed), Watch()).solution, expected)
+
+
+@pytest.mark.parametrize("name", FEATURES)
+def test_striking_out_keeps_every_solution(name):
+    struck = 0
+    for model, expected in problems(name):
+        sealing = run_through(proofs.strike(model), Watch())
+        assert set(sealing.live()).issuperset(option for solution in expected for option in solution)
+        assert sealing.starved < 0 or not expected
+        struck += sealing.struck
+    assert struck > 20
+
+
+@pytest.mark.parametrize("name", FEATURES)
+def test_no_colouring_refutes_what_can_be_solved(name):
+    rng, refuted = Random(0), 0
+    for model, expected in problems(name):
+        trials = [refutes(model, pack(rng.randint(-3, 3) for _ in range(model.n_items))) for _ in range(20)]
+        is_found = run_through(proofs.Weighing(model).run(60), Watch())
+        assert not (expected and (is_found or any(trials)))
+        refuted += is_found
+    assert refuted > 3
+
+
+@pytest.mark.parametrize("name", SCANNED)
+def test_a_beam_that_never_cuts_finds_the_cheapest_solution(name, cpu_path):
+    rng, scanned = Random(1), 0
+    for model, expected in problems(name):
+        if contacts := contacts_of(model):
+            scanned += 1
+            costs, limit = [rng.randrange(5) for _ in range(model.n_options)], rng.choice([4, 99])
+            cheap = {s: cost for s in expected if (cost := sum(costs[option] for option in s)) <= limit}
+            beam = Beam(
+                contacts,
+                pack(rng.randrange(-9, 9) for _ in costs),
+                3,
+                9999,
+                1 << 24,
+                costs=pack(costs),
+                limit=limit,
+            )
+            while not beam.run(7):
+                pass
+            assert (beam.has_cut, beam.solved) == (False, bool(cheap))
+            assert not cheap or cheap[beam.options()] == beam.cost == min(cheap.values())
+            narrow = Beam(contacts, b"", 1, 1, 1 << 24)
+            narrow.run(WHOLE)
+            assert narrow.options() in expected if narrow.solved else narrow.has_cut or not expected
+    assert scanned > 50
+
+
+def strip(length):
+    options = [[i, i + step] for i in range(length) for step in (1, 3, 7, 12) if i + step < length]
+    return plain_model(length, options)
+
+
+def test_a_long_beam_forgets_dead_ends_and_still_knows_its_way():
+    model = strip(3000)
+    beam = Beam(Contacts(lay_out(model, pack(range(3000)))), b"", 0, 300, 1 << 22)
+    assert beam.run(WHOLE) and beam.solved and is_cover(model, beam.options())
+
+
+def test_a_beam_that_runs_out_of_memory_proves_nothing():
+    beam = Beam(Contacts(lay_out(strip(61), pack(range(61)))), b"", 0, 10**6, 20_000)
+    assert beam.run(WHOLE) and (beam.out_of_memory, beam.has_cut, beam.solved) == (True, True, False)
+
+
+@pytest.mark.parametrize("name", SCANNED)
+def test_a_remainder_has_the_solutions_that_hold_the_kept_options(name):
+    for model, expected in problems(name, 100):
+        if expected and (contacts := contacts_of(model)):
+            kept = loosened(contacts, expected[-1][1:], 1)
+            rest, options, _ = remainder(model, kept)
+            learner = CoverLearner(rest)
+            assert learner.run(WHOLE) and learner.tally == sum(set(kept) <= set(s) for s in expected)
+            assert set(kept) <= set(expected[-1]) <= {*kept, *options}
+
+
+def test_matchings():
+    rng, verdicts = Random(2), []
+    for seed in range(400):
+        size = 2 * rng.randint(1, 4)
+        pairs = [
+            pair for pair in combinations(range(size), 2) if rng.random() < (0.6 if sum(pair) % 2 else 0.03)
+        ]
+        model = plain_model(size, pairs)
+        if (matching := Matching(model, seed % 2 * seed)).suits:
+            while not matching.run(1):
+                pass
+            verdicts.append(matching.failed)
+            assert matching.failed == (covers.count_by_first_item(size, pairs) == 0)
+            assert matching.failed or is_cover(model, matching.options())
+    assert 50 < sum(verdicts) < len(verdicts) - 50
+    assert not Matching(plain_model(3, [(0, 1), (1, 2), (0, 2)])).suits
+
+
+@pytest.mark.parametrize("name", SCANNED)
+def test_widening_beams(name):
+    for model, expected in problems(name, 60):
+        outcome = run_through(registry._beam(Quest(model), [0.0] * model.n_items), Watch())
+        assert outcome == [] or (isinstance(outcome, Found) and agrees(outcome.solution, expected))
+
+
+@pytest.mark.parametrize("seed", [None, 5])
+@pytest.mark.parametrize("name", FEATURES)
+def test_races_alone_list_every_solution_once(name, seed):
+    for model, expected in problems(name, 40):
+        listed = []
+        while (
+            len(listed) < 6
+            and (cover := finding.next_cover(Quest(model, seed=seed), set(listed), Watch())[0]) is not None
+        ):
+            listed.append(cover)
+        assert len(set(listed)) == min(len(expected), 6) and set(listed) <= set(expected)
