@@ -168,6 +168,11 @@ def test_rounding_and_mending_give_only_covers():
     assert min(improved.values()) > 20
 
 
+def test_a_cover_whose_items_are_all_optional_is_scanned():
+    model = fp.Tiling(fp.rect(5, 9), "L4:any", gaps=True).to_cover()._reduction(Watch()).model
+    assert len(both_ends(model, None, Watch())) == 2
+
+
 def cheapest_by_rows(model, costs):
     """Every item is used once."""
     starting = [[] for _ in range(model.n_items)]

@@ -1,11 +1,9 @@
 """What the methods share: how they are given a model's orders, and how they are run."""
 
-from collections.abc import Callable, Generator, Iterable, Iterator
-from typing import Protocol, TypeAlias, TypeVar
+from collections.abc import Callable, Iterable, Iterator
+from typing import Protocol, TypeAlias
 
 from fastpoly.search import Pace, Watch
-
-T = TypeVar("T")
 
 Orders: TypeAlias = Callable[[], Iterable[bytes]] | None
 """Gives the caller's ways to scan a model, the likeliest first. Without it, some are sought."""
@@ -29,13 +27,3 @@ def complete(kernel: Kernel, watch: Watch, start: float = 0, stop: float = 0) ->
             if kernel.run(effort):
                 return
         watch.check(stop - (stop - start) * kernel.left())
-
-
-def result_of(steps: Generator[float, None, T], watch: Watch) -> T:
-    while True:
-        try:
-            next(steps)
-        except StopIteration as stop:
-            result: T = stop.value
-            return result
-        watch.poll()

@@ -3,7 +3,7 @@
 from itertools import count, islice
 from operator import add
 
-from fastpoly.cover.engines.finding.attempts import to_the_end
+from fastpoly.cover.engines.finding.attempts import run_through, to_the_end
 from fastpoly.cover.engines.finding.beam import Beam
 from fastpoly.cover.engines.finding.beams import narrowest
 from fastpoly.cover.engines.finding.contacts import Contacts
@@ -15,7 +15,7 @@ from fastpoly.cover.questions.optima.relaxation import Relaxation
 from fastpoly.cover.questions.optima.sieve import Sieve
 from fastpoly.cover.questions.optima.standing import Standing
 from fastpoly.cover.questions.optima.tariff import Tariff
-from fastpoly.cover.questions.slices import Orders, Turns, result_of
+from fastpoly.cover.questions.slices import Orders, Turns
 from fastpoly.search import Watch
 
 _WIDEST = 1 << 26
@@ -23,11 +23,11 @@ _WIDEST = 1 << 26
 
 def both_ends(model: Model, orders: Orders, watch: Watch) -> list[Stations]:
     """The scan by the narrowest order, and by its reverse. The list is empty if the model suits no scan."""
-    first = islice(orders() if orders else discover_orders(model), constants.ORDERS_COMPARED)
-    if (forward := result_of(narrowest(model, first), watch)) is None:
+    first = islice(orders(), constants.ORDERS_COMPARED) if orders else discover_orders(model)
+    if (forward := run_through(narrowest(model, first), watch)) is None:
         return []
     reverse = memoryview(forward.order).cast("i")[::-1].tobytes()
-    return [forward, result_of(narrowest(model, [reverse]), watch) or forward]
+    return [forward, run_through(narrowest(model, [reverse]), watch) or forward]
 
 
 class Scans:
