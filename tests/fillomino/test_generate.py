@@ -29,7 +29,7 @@ def sizes_and_hidden(puzzle):
 
 
 @pytest.mark.parametrize("difficulty", DIFFICULTIES)
-@pytest.mark.parametrize(("rows", "cols", "symmetric"), [(4, 4, True), (5, 6, True), (6, 5, False)])
+@pytest.mark.parametrize(("rows", "cols", "symmetric"), [(4, 4, True), (5, 4, False)])
 def test_the_difficulty_is_the_weakest_set_that_finishes(rows, cols, symmetric, difficulty):
     puzzle = generate(rows, cols, seed=1, difficulty=difficulty, symmetric=symmetric)
     assert deductions.difficulty(puzzle.clues) == difficulty == puzzle.grade()

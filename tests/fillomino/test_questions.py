@@ -222,3 +222,9 @@ def test_a_count_by_parts_resumes(tmp_path):
     assert (saved["cut"], len(saved["jobs"])) == ("fillomino-parts-1", 2)
     assert any(job["tasks"] for job in saved["jobs"])
     assert puzzle.count(checkpoint=path, workers=2) == 91880 * 445
+
+
+def test_a_timeout_before_the_parts_are_known_saves_nothing(tmp_path):
+    with pytest.raises(SearchTimeout, match="needs longer"):
+        rooms(30).count(checkpoint=tmp_path / "count.json", timeout=0)
+    assert not list(tmp_path.iterdir())

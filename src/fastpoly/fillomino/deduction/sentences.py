@@ -55,7 +55,7 @@ _CONCLUSIONS = {
     Rule.MUST_JOIN: "{cell} cannot be a 1, and the only neighbour that it can join is the {size} at {source}",
     Rule.BOTTLENECK: "the {size} at {source} has too little room for its region unless it takes {cell}",
 }
-_JOINED = "{cell} is joined to the {size} at {source}, since one of them has no other way out"
+_JOINED = "{cell} must be joined to the {size} at {source}, for lack of any other way out"
 _SHARED = "{cell} must be joined to {source}, and {size} is the only number that both can take"
 _OF_SEVERAL = {
     Rule.ENCLOSED: "{cell} is one of {members} cells that must be joined and can grow no further, so it is {size}",

@@ -12,6 +12,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from fastpoly._log import debug
+from fastpoly.errors import SearchTimeout
 from fastpoly.fillomino.formats.spec import Spec
 from fastpoly.fillomino.solver.model import SMALL_SIZES, Model, model_of
 from fastpoly.fillomino.solver.prober import Prober
@@ -54,6 +55,10 @@ def cut_of(spec: Spec, saved: str | None, will_save: bool, watch: Watch) -> Cut:
     except OverBudget:
         debug("Fillomino count: the forced cells are too hard to find, so the board is counted whole")
         return whole
+    except SearchTimeout as timeout:
+        if will_save:
+            raise SearchTimeout(f"{timeout}, and needs longer before it can add to the checkpoint") from None
+        raise
     debug("Fillomino count: %d independent parts", len(parts))
     return Cut(BY_PARTS, Counter(parts), int(numbers is not None))
 
