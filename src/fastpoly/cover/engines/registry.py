@@ -35,14 +35,14 @@ class Engine(NamedTuple):
 def _walk_estimate(engine: General, case: Case, ceiling: float) -> float:
     if general_engine(case.model) != engine:
         return math.inf
-    if case.may_settle and probes.walk_on(case.walk, ceiling):
+    if case.may_settle and probes.walk_on(case.walk, ceiling, case.longest):
         case.total = case.walk.tally()
         return 0
     if ceiling == math.inf:
         return probes.cost_by_progress(case.walk) if case.walk.nodes else 0
     if case.may_settle and ceiling < constants.LEAST_WALK_RIVAL:
         return math.inf
-    return constants.WALK_MARGIN * probes.walk_cost(case.model, case.walk, ceiling / constants.WALK_MARGIN)
+    return constants.WALK_MARGIN * probes.walk_cost(case.model, case.walk, ceiling / constants.WALK_MARGIN, case.longest)
 
 
 def _walk_job(engine: General, case: Case) -> Job:
@@ -84,7 +84,7 @@ def _merge_estimate(case: Case, ceiling: float) -> float:
 def _frontier_estimate(case: Case, ceiling: float) -> float:
     """It is slower than a merging scan, unless that has more counters than this has bits open at once."""
     model, counters = case.model, case.scan.stations.n_counters if case.scan else math.inf
-    if not counters or ceiling < constants.FRONTIER_PLAN_STEPS * model.n_entries:
+    if not counters or (case.is_tiling and case.scan) or ceiling < constants.FRONTIER_PLAN_STEPS * model.n_entries:
         return math.inf
     from fastpoly.cover.engines.frontier.job import frontier_job
 
@@ -142,9 +142,9 @@ MERGE = Engine(
     lambda case: ScanJob(_stations(case), merging=True),
     partial(_resume_scan, True),
 )
-WALKS = (_backtracking("bitset"), _backtracking("sparse"))
+WALKS = {"bitset": _backtracking("bitset"), "sparse": _backtracking("sparse")}
 
-ENGINES = (SCAN, FRONTIER, MERGE, *WALKS)
+ENGINES = (SCAN, FRONTIER, MERGE, *WALKS.values())
 """The cheapest to estimate come first, since each estimate is a ceiling for the probes of the next."""
 
 

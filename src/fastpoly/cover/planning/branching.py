@@ -4,6 +4,7 @@ That gains in two ways. Options that a symmetry exchanges have equally many solu
 will do. And a scan goes much faster once it knows where an awkward piece lies, and can start from that side.
 """
 
+import math
 from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -13,7 +14,7 @@ from fastpoly.cover.engines import registry
 from fastpoly.cover.engines.branching.automorphisms import Orbits
 from fastpoly.cover.engines.branching.branches import after_choosing, still_open
 from fastpoly.cover.engines.branching.job import Branch, BranchesJob
-from fastpoly.cover.engines.jobs import Scan, scans
+from fastpoly.cover.engines.jobs import Scan, general_engine, scans
 from fastpoly.cover.engines.registry import MERGE, SCAN, WALKS, Engine
 from fastpoly.cover.engines.scan import ordering
 from fastpoly.cover.model import pack
@@ -37,11 +38,11 @@ def plan_branches(
 ) -> Job | None:
     """A job of branches, if that looks cheaper than the least of `costs`. The rest is as for `plan_count`."""
     engine = min(costs, key=costs.__getitem__)
-    if case.model.n_colors or engine not in (SCAN, MERGE, *WALKS):
+    if case.model.n_colors or engine not in (SCAN, MERGE, *WALKS.values()):
         return None
     if engine is MERGE and costs[SCAN] > constants.MOST_BRANCHED_GAIN * costs[MERGE]:
         return None
-    if engine in WALKS and not engine.job(case).divisible:
+    if engine in WALKS.values() and not engine.job(case).divisible:
         return None
     root = _Node(1, (), case, engine, costs[engine])
     leaves = _Planner(root, costs, orders, moves).leaves(root, constants.MOST_BRANCHES, symmetric=True)
@@ -73,10 +74,9 @@ class _Planner:
         self._root, self._given, self._moves = root.case, orders, list(moves)
         self._orders: list[bytes] = []
         self._budget = float(constants.MOST_BRANCHING_STEPS)
-        # An engine that is far behind on the whole will not win a branch.
-        near = [engine for engine, cost in costs.items() if cost <= constants.LIKELY_ERROR * root.cost]
-        self._scans = SCAN in near or MERGE in near
-        self._walks = any(engine in WALKS for engine in near)
+        # A scan gains more from a branch than a walk does, so it may overtake one, but is never overtaken.
+        self._scans = costs.get(SCAN, math.inf) <= constants.OVERTAKEN_WALK * root.cost or root.engine is MERGE
+        self._walks = root.engine in WALKS.values()
 
     def leaves(self, node: _Node, room: int, symmetric: bool) -> list[_Node]:
         """The node itself, or at most `room` branches under it. Unless `symmetric`, no symmetry is sought."""
@@ -130,17 +130,18 @@ class _Planner:
         return [sample.get(index) or self._child(node, orbit, planning) for index, orbit in enumerate(orbits)]
 
     def _child(self, node: _Node, orbit: list[int], planning: int) -> _Node:
-        self._budget -= planning
         case = Case(after_choosing(node.case.model, orbit[0]), None, node.case.cores, node.case.poll)
         case.scan = self._scan(case) if self._scans else None
         part = (case.scan.cost + 1) / (node.case.scan.cost + 1) if case.scan and node.case.scan else 1
         case.sharing = (node.case.sharing or 0) * min(part, 1) ** constants.SHARING_BY_SIZE
         costs = registry.bids(case, (SCAN, MERGE))
-        rival = min(costs.values(), default=constants.HOPELESS)
+        rival = min(costs.values(), default=math.inf)
         if not costs or (self._walks and rival > constants.LEAST_WALK_RIVAL):
-            case.walk.run(probes.probe_effort(min(rival, node.cost / len(orbit))))
-            costs |= {engine: engine.estimate(case, rival) for engine in WALKS}
+            longest = constants.LONGEST_BRANCH_PROBE
+            case.walk.run(min(probes.probe_effort(min(rival, node.cost / len(orbit))), longest))
+            costs[WALKS[general_engine(case.model)]] = probes.walk_cost(case.model, case.walk, rival, longest)
         engine = min(costs, key=costs.__getitem__)
+        self._budget -= planning + min(probes.probe_effort(costs[engine]), 2 * constants.LONGEST_BRANCH_PROBE)
         return _Node(node.weight * len(orbit), (*node.path, orbit[0]), case, engine, costs[engine])
 
     def _scan(self, case: Case) -> Scan | None:
@@ -155,7 +156,7 @@ class _Planner:
             found.append(scan)
             if min(cost for cost, _ in found) < len(found) ** 2 * constants.STEPS_PER_BRANCH_ORDER:
                 break
-        return probes.best_of(found)
+        return probes.best_of(found, constants.LONGEST_BRANCH_PROBE)
 
     def _root_orders(self) -> list[bytes]:
         assert self._root.scan

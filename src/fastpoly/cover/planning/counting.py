@@ -8,7 +8,9 @@ from fastpoly import _log
 from fastpoly.cover.engines import registry
 from fastpoly.cover.engines.jobs import Scan, ScanJob, Settled, discover_orders, scans, spreads
 from fastpoly.cover.engines.registry import DETERMINANT, MERGE, Engine
+from fastpoly.cover.engines.scan import ordering
 from fastpoly.cover.engines.scan.merge import MergeCounter
+from fastpoly.cover.engines.scan.stations import Stations
 from fastpoly.cover.model import Model
 from fastpoly.cover.planning import constants, probes
 from fastpoly.cover.planning.patience import Patient
@@ -36,7 +38,7 @@ def plan_count(
         return registry.resume(model, method)
     watch = Patient(watch or Watch())
     case = Case(model, None, cores, watch.poll)
-    case.may_settle = True
+    case.may_settle, case.is_tiling = True, orders is not None
     if DETERMINANT.estimate(case, math.inf) < math.inf:
         _log.debug("chose %s, since the options pair the items off in a planar graph", DETERMINANT.method)
         return DETERMINANT.job(case)
@@ -94,6 +96,8 @@ def _obvious_scan(case: Case) -> Job | None:
         found.append(scan)
         stations = scan.stations
         if not probes.states_repeat(stations):
+            if len(found) == 1 and _has_awkward_piece(stations):
+                case.longest = probes.probe_effort(scan.cost, constants.BRANCHING_PROBE_SHARE)
             if min(cost for cost, _ in found) < len(found) ** 2 * constants.STEPS_PER_ORDER:
                 break
         elif stations.window_bits + stations.n_counters <= constants.NARROW_WINDOW:
@@ -107,7 +111,7 @@ def _obvious_scan(case: Case) -> Job | None:
             ):
                 return None
             found += scans(case.model, spreads(case.model, memoryview(stations.order).cast("i")), case.poll)
-    case.scan = best = probes.best_of(found)
+    case.scan = best = probes.best_of(found, case.longest)
     if best and best.cost < constants.TRIFLE:
         merging = probes.states_repeat(best.stations)
         job = ScanJob(best.stations, merging)
@@ -118,3 +122,10 @@ def _obvious_scan(case: Case) -> Job | None:
         )
         return job
     return None
+
+
+def _has_awkward_piece(stations: Stations) -> bool:
+    """Whether the count is likely to end up in branches, and so to be far shorter than it looks."""
+    degrees = ordering.degrees(stations.model)
+    pieces = set(ordering.single_use_items(stations.model)[0]).difference(memoryview(stations.order).cast("i"))
+    return any(degrees[item] <= constants.MOST_AWKWARD_OPTIONS for item in pieces)

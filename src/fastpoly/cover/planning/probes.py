@@ -27,6 +27,8 @@ class Case:
         self, model: Model, orders: Iterable[bytes] | None = None, cores: float = 1, poll: Poll = lambda: None
     ) -> None:
         self.model, self.orders, self.cores, self.poll = model, orders, cores, poll
+        self.longest = constants.LONGEST_PROBE  # no probe takes more steps
+        self.is_tiling = False  # whether the caller gave orders, so that the counters are those of pieces
         self.may_settle = False  # whether a probe that runs to the end is an answer
         self.total: int | None = None  # the count, once one has
         self.sharing: float | None = None  # see `probe_sharing`
@@ -56,22 +58,19 @@ def nearly_done(model: Model, begun: Walker) -> bool:
     )
 
 
-def walk_cost(model: Model, begun: Walker, ceiling: float) -> float:
+def walk_cost(model: Model, begun: Walker, ceiling: float, longest: int = constants.LONGEST_PROBE) -> float:
     """The estimated steps of a whole walk, or some number above `ceiling`.
 
     Its progress so far and a small sample can each be far too hopeful, so the larger one counts, and the sample
     grows for as long as the walk looks cheaper.
     """
     cost = by_progress = cost_by_progress(begun)
-    effort = _walk_effort(begun, ceiling) // 2
+    effort = min(_walk_effort(begun, ceiling), longest) // 2
     while cost <= ceiling and not begun.finished:
         nodes = estimate_nodes(walker(model, general_engine(model)).tree, effort)
         cost = max(by_progress, nodes * begun.tree.work / max(begun.nodes, 1))
         effort *= 4
-        if effort > min(
-            min(constants.LIKELY_ERROR * cost, ceiling) / constants.CLOSER_PROBE_SHARE,
-            constants.LONGEST_PROBE,
-        ):
+        if effort > min(min(constants.LIKELY_ERROR * cost, ceiling) / constants.CLOSER_PROBE_SHARE, longest):
             break
     return cost
 
@@ -80,7 +79,7 @@ def best_scan(model: Model, orders: Iterable[bytes] | None, poll: Poll | None = 
     return best_of(list(scans(model, discover_orders(model) if orders is None else orders, poll)))
 
 
-def best_of(found: list[Scan]) -> Scan | None:
+def best_of(found: list[Scan], longest: int = constants.LONGEST_PROBE) -> Scan | None:
     """Where states repeat, the narrowest window holds the fewest; elsewhere the estimates decide."""
     if not found:
         return None
@@ -88,10 +87,10 @@ def best_of(found: list[Scan]) -> Scan | None:
         narrowest = min(scan.stations.window_bits for scan in found)
         found = [scan for scan in found if scan.stations.window_bits == narrowest]
     best, *others = sorted(found, key=lambda scan: scan.cost)
-    best = closer(best)
+    best = closer(best, longest)
     for scan in others:
         if scan.cost < min(constants.CLOSER_MARGIN * best.cost, constants.HOPELESS):
-            best = min(best, closer(scan), key=lambda scan: scan.cost)
+            best = min(best, closer(scan, longest), key=lambda scan: scan.cost)
     return best
 
 
@@ -104,10 +103,10 @@ def states_repeat(stations: Stations) -> bool:
     )
 
 
-def closer(scan: Scan) -> Scan:
+def closer(scan: Scan, longest: int) -> Scan:
     """Surveys again with more samples, for as long as the search looks long enough to pay for them."""
     beam, stations = constants.SURVEY_BEAM, scan.stations
-    widest = constants.LONGEST_PROBE / (stations.model.n_items + 1)
+    widest = longest / (stations.model.n_items + 1)
     while (
         scan.cost < constants.HOPELESS
         and (wider := int(min(scan.cost / constants.STEPS_PER_BEAM, widest, constants.WIDEST_BEAM)))
@@ -130,14 +129,14 @@ def probe_sharing(case: Case, scan: Scan, ceiling: float) -> float:
     """
     share = constants.MERGE_PROBE_SHARE if states_repeat(scan.stations) else constants.PROBE_SHARE
     merger = MergeCounter(scan.stations, 8 * constants.LEAST_MEMORY)
-    if case.try_merging(merger, probe_effort(min(scan.cost, ceiling), share)):
+    if case.try_merging(merger, min(probe_effort(min(scan.cost, ceiling), share), case.longest)):
         return 0
     return math.log2(max(merger.sharing(), 1)) / (1 - merger.left() + constants.LEAST_PROBED_PART)
 
 
-def walk_on(begun: Walker, ceiling: float) -> bool:
+def walk_on(begun: Walker, ceiling: float, longest: int = constants.LONGEST_PROBE) -> bool:
     """Walk on for as long as the walk may yet prove cheaper than `ceiling`. True if it finishes."""
-    effort = _walk_effort(begun, ceiling) if ceiling < math.inf else constants.TRIFLE
+    effort = min(_walk_effort(begun, ceiling), longest) if ceiling < math.inf else constants.TRIFLE
     while begun.tree.work < effort and not (begun.nodes and cost_by_progress(begun) > ceiling):
         if begun.run(min(max(begun.tree.work, effort // 8 + 1), effort - begun.tree.work)):
             return True
