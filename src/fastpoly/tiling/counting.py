@@ -3,9 +3,7 @@
 import operator
 from functools import partial
 
-from fastpoly import _log
-from fastpoly.cover.planning import constants
-from fastpoly.cover.planning.counting import plan_count
+from fastpoly.cover.planning.counting import is_large, is_refuted, plan_count
 from fastpoly.cover.planning.patience import Patient
 from fastpoly.search import Job, Plan, Watch
 from fastpoly.tiling import division, symmetry
@@ -28,7 +26,6 @@ class Terms:
         self._patient = Patient(watch)
         self._numbering = numbering = Numbering(statement, self._patient)
         if why_not(numbering, thorough=False) or _is_refuted(numbering):
-            _log.debug("a short proof shows that there is no tiling")
             return
         # Only a piece that is used once divides the count here. The planner finds what else symmetry saves.
         wanted = up_to_symmetry or (1, 1) in numbering.bounds
@@ -63,8 +60,5 @@ class Terms:
 
 def _is_refuted(numbering: Numbering) -> bool:
     """Pieces of two cells go without, since their determinant is as quick."""
-    if numbering.area <= constants.MOST_UNREFUTED_CELLS or all(kind.size <= 2 for kind in numbering.kinds):
-        return False
-    from fastpoly.cover.engines.finding.proofs import is_refuted
-
-    return is_refuted(numbering.model, numbering.watch)
+    pairs = all(kind.size <= 2 for kind in numbering.kinds)
+    return not pairs and is_large(numbering.model) and is_refuted(numbering.model, numbering.watch)

@@ -42,7 +42,7 @@ def _walk_estimate(engine: General, case: Case, ceiling: float) -> float:
         return probes.cost_by_progress(case.walk) if case.walk.nodes else 0
     if case.may_settle and ceiling < constants.LEAST_WALK_RIVAL:
         return math.inf
-    return constants.WALK_MARGIN * probes.walk_cost(case.model, case.walk, ceiling / constants.WALK_MARGIN, case.longest)
+    return case.walk_margin * probes.walk_cost(case.model, case.walk, ceiling / case.walk_margin, case.longest)
 
 
 def _walk_job(engine: General, case: Case) -> Job:

@@ -75,7 +75,7 @@ class _Planner:
         self._orders: list[bytes] = []
         self._budget = float(constants.MOST_BRANCHING_STEPS)
         # A scan gains more from a branch than a walk does, so it may overtake one, but is never overtaken.
-        self._scans = costs.get(SCAN, math.inf) <= constants.OVERTAKEN_WALK * root.cost or root.engine is MERGE
+        self._scans = costs.get(SCAN, math.inf) <= constants.LIKELY_ERROR * root.cost or root.engine is MERGE
         self._walks = root.engine in WALKS.values()
 
     def leaves(self, node: _Node, room: int, symmetric: bool) -> list[_Node]:
@@ -89,15 +89,14 @@ class _Planner:
         self._budget -= orbits.work
         moves = orbits.moves()
         self._moves += moves if node.case is self._root else []
-        children = self._best_children(
-            node, [orbits.of_item(item) for item in self._items(node, orbits, most)], planning
-        )
+        choices = [orbits.of_item(item) for item in self._items(node, orbits, most)]
+        children = self._best_children(node, choices, most, planning)
         if children is None:
             return [node]
         found: list[_Node] = []
         for done, child in enumerate(children):
             found += self.leaves(child, (room - len(found)) // (len(children) - done), bool(moves))
-        return found
+        return found if _total(found) <= constants.BRANCH_MARGIN * node.cost or len(found) == 1 else [node]
 
     def _items(self, node: _Node, orbits: Orbits, most: float) -> list[int]:
         """The item on which symmetry saves most, and the one with fewest branches that a scan would not see."""
@@ -113,7 +112,7 @@ class _Planner:
         return list(dict.fromkeys(min(each)[2] for each in (pieces, savers) if each))
 
     def _best_children(
-        self, node: _Node, choices: list[list[list[int]]], planning: int
+        self, node: _Node, choices: list[list[list[int]]], most: float, planning: int
     ) -> list[_Node] | None:
         """The branches of the best choice of orbits, if a sample of them promises a gain."""
         best: tuple[float, list[list[int]], dict[int, _Node]] | None = None
@@ -122,9 +121,10 @@ class _Planner:
             picked = [(2 * number + 1) * len(orbits) // (2 * size) for number in range(size)]
             sample = {index: self._child(node, orbits[index], planning) for index in picked}
             cost = _total(list(sample.values())) * len(orbits) / size + planning * (len(orbits) - size)
+            cost /= constants.DEEPER_GAIN if constants.FEW_BRANCHES * len(orbits) <= most else 1
             if best is None or cost < best[0]:
                 best = cost, orbits, sample
-        if best is None or (best[0] > node.cost and len(best[1]) > 1):
+        if best is None or (best[0] > constants.BRANCH_MARGIN * node.cost and len(best[1]) > 1):
             return None
         _, orbits, sample = best
         return [sample.get(index) or self._child(node, orbit, planning) for index, orbit in enumerate(orbits)]

@@ -10,7 +10,7 @@ LEAST_MEMORY = 8 << 20  # a memo may always take this; less would save nothing t
 # Looking for an order to scan by
 MOST_ORDERING_STEPS = 30_000_000  # a model that would take longer to order is not scanned
 MOST_OPTIONAL_COUNTERS = 192  # more optional items than this must lie in the window
-STEPS_PER_ORDER = 5_000_000  # a search must be this long to pay for trying one more order
+ORDER_STEPS_PER_ENTRY = 50  # a search must be this long to pay for trying one more order
 TABLE_STEPS = 40  # for each pair of items: what laying out scans may cost
 SURVEY_BEAM = 64  # the nodes of each depth that a first survey samples
 STEPS_PER_BEAM = 16_000  # a search must be this long to pay for each sample of a closer survey
@@ -29,8 +29,8 @@ PROBE_SHARE = 100  # a probe takes one part in so many of the cheapest estimate
 MERGE_PROBE_SHARE = 30  # or of a merging count's, whose estimate is the least sure
 CLOSER_PROBE_SHARE = 16  # a walk that looks cheapest is probed again, for at most one part in so many
 LIKELY_ERROR = 8  # the factor by which a first estimate may be out
-LEAST_REFUTED = 4_000_000  # a longer walk pays for seeking a short proof that there is no solution
-MOST_UNREFUTED_CELLS = 64  # and so does a tiling of more cells
+LEAST_REFUTED = 20_000_000  # a longer scan pays for seeking a short proof that there is no solution
+MOST_UNREFUTED_ENTRIES = 50_000  # in a larger model that proof is sought before any plan
 LEAST_WALK_RIVAL = 4_000_000  # a walk is not sized up against a cheaper count
 
 # Comparing engines
@@ -58,11 +58,14 @@ BRANCH_STEPS = 20_000  # and this much besides
 BRANCH_PAYOFF = 4  # a branch must be expected to take so many times as long as planning it
 MOST_AWKWARD_OPTIONS = 48  # a piece with no more is likely to be branched on
 BRANCHING_PROBE_SHARE = 500  # and a probe then takes at most one part in so many of the whole scan
-OVERTAKEN_WALK = 64  # scans of branches may overtake a walk that is so many times cheaper than the whole scan
+BRANCHING_GAIN = 6  # what branching on such a piece is expected to do for a scan
 LONGEST_BRANCH_PROBE = 100_000  # no probe of a branch takes more
 MOST_BRANCHING_STEPS = 20_000_000  # for planning all the branches of a count
 MOST_BRANCHED_GAIN = 40  # if merging gains more than this, branches would each repeat most of its work
 SHARING_BY_SIZE = 0.25  # a branch's sharing falls as this power of its part of the scan's steps
+FEW_BRANCHES = 8  # with room for so many times more, the branches will be cut again
+DEEPER_GAIN = 3  # and that is expected to gain this much
+BRANCH_MARGIN = 1.3  # branches may look so much costlier than their whole, whose estimate errs lower
 SAMPLED_BRANCHES = 3  # so many show whether the rest are worth planning
 MOST_ORDERS = 96  # among which a branch chooses
 ORDERS_PER_BRANCH = 6  # the most that it surveys

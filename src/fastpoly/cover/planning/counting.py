@@ -44,13 +44,13 @@ def plan_count(
         return DETERMINANT.job(case)
     if orders is None:
         _walk_if_short(case)
-        if case.total is None and probes.cost_by_progress(case.walk) > constants.LEAST_REFUTED:
-            from fastpoly.cover.engines.finding.proofs import is_refuted
-
-            case.total = 0 if is_refuted(model, watch) else None
+        if case.total is None and is_large(model) and is_refuted(model, watch):
+            return Settled(0)
     case.orders, orders = tee(discover_orders(model) if orders is None else orders)
     if case.total is None and (job := _obvious_scan(case)):
         return job
+    if case.total is None and not is_large(model) and _looks_long(case) and is_refuted(model, watch):
+        return Settled(0)
     costs = registry.bids(case)
     if case.total is not None:
         _log.debug("the count ended while its engine was being chosen")
@@ -67,6 +67,19 @@ def plan_count(
     return engine.job(case)
 
 
+def is_large(model: Model) -> bool:
+    """Whether planning costs more than seeking a proof. The caller that gives orders has then sought one."""
+    return model.n_entries > constants.MOST_UNREFUTED_ENTRIES
+
+
+def is_refuted(model: Model, watch: Watch) -> bool:
+    from fastpoly.cover.engines.finding import proofs
+
+    if refuted := proofs.is_refuted(model, watch):
+        _log.debug("a short proof shows that there is no solution")
+    return refuted
+
+
 def choose(case: Case, listing: bool = False) -> Engine:
     return _least(registry.bids(case, listing=listing))
 
@@ -77,6 +90,10 @@ def _least(costs: dict[Engine, float]) -> Engine:
         offers = ", ".join(f"{engine.method} {cost:.2g}" for engine, cost in costs.items())
         _log.debug("chose %s, for the fewest estimated steps: %s", best.method, offers)
     return best
+
+
+def _looks_long(case: Case) -> bool:
+    return case.scan is None or case.scan.cost > constants.LEAST_REFUTED
 
 
 def _walk_if_short(case: Case) -> None:
@@ -91,26 +108,24 @@ def _walk_if_short(case: Case) -> None:
 
 def _obvious_scan(case: Case) -> Job | None:
     """A job that needs no comparison with the other engines. Otherwise the case gets its best scan."""
-    found: list[Scan] = []
-    for scan in scans(case.model, case.orders or (), case.poll):
+    model, found = case.model, list[Scan]()
+    order_steps = constants.ORDER_STEPS_PER_ENTRY * model.n_entries
+    for scan in scans(model, case.orders or (), case.poll):
         found.append(scan)
-        stations = scan.stations
-        if not probes.states_repeat(stations):
-            if len(found) == 1 and _has_awkward_piece(stations):
-                case.longest = probes.probe_effort(scan.cost, constants.BRANCHING_PROBE_SHARE)
-            if min(cost for cost, _ in found) < len(found) ** 2 * constants.STEPS_PER_ORDER:
-                break
-        elif stations.window_bits + stations.n_counters <= constants.NARROW_WINDOW:
+        stations, repeats = scan.stations, probes.states_repeat(scan.stations)
+        if repeats and case.is_tiling and stations.window_bits + stations.n_counters <= constants.NARROW_WINDOW:
             _log.debug("chose %s, since few kinds of option are used again and again", MERGE.method)
             return ScanJob(stations, merging=True)
-        elif len(found) == 1 and scan.cost < constants.TRIFLE:
+        if len(found) == 1 and not repeats and _has_awkward_piece(stations):
+            case.longest = probes.probe_effort(scan.cost, constants.BRANCHING_PROBE_SHARE)
+            case.walk_margin *= constants.BRANCHING_GAIN
+            order_steps *= constants.BRANCHING_GAIN if case.is_tiling else 1
+        if min(cost for cost, _ in found) < len(found) ** 2 * order_steps:
             break
-        elif len(found) == 1:
-            if case.try_merging(
-                MergeCounter(stations, constants.LEAST_MEMORY), constants.LEAST_TRUSTED_PROBE
-            ):
+        if len(found) == 1 and repeats and case.is_tiling:
+            if case.try_merging(MergeCounter(stations, constants.LEAST_MEMORY), constants.LEAST_TRUSTED_PROBE):
                 return None
-            found += scans(case.model, spreads(case.model, memoryview(stations.order).cast("i")), case.poll)
+            found += scans(model, spreads(model, memoryview(stations.order).cast("i")), case.poll)
     case.scan = best = probes.best_of(found, case.longest)
     if best and best.cost < constants.TRIFLE:
         merging = probes.states_repeat(best.stations)

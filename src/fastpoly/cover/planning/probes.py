@@ -28,6 +28,7 @@ class Case:
     ) -> None:
         self.model, self.orders, self.cores, self.poll = model, orders, cores, poll
         self.longest = constants.LONGEST_PROBE  # no probe takes more steps
+        self.walk_margin = constants.WALK_MARGIN  # a walk must look so many times cheaper than its rivals
         self.is_tiling = False  # whether the caller gave orders, so that the counters are those of pieces
         self.may_settle = False  # whether a probe that runs to the end is an answer
         self.total: int | None = None  # the count, once one has
