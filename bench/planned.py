@@ -1,7 +1,9 @@
 """The problems on which the planner is measured and fitted, and the jobs that force each engine on them."""
 
 import time
+from collections import Counter
 from functools import partial
+from itertools import product
 from random import Random
 
 import fastpoly as fp
@@ -36,6 +38,18 @@ def narrow_cover(n=100, seed=1):
     return fp.ExactCover(rng.sample(options, len(options)), dict.fromkeys(rng.sample(range(n), n), (1, 2)))
 
 
+def count_narrow_cover(n=100):
+    """In plain Python, by the uses of the next three items."""
+    states = Counter({(0, 0, 0): 1})
+    for i in range(n):
+        before, states = states, Counter()
+        for (a, b, c), ways in before.items():
+            for single, near, far in product((0, 1), range(1 + (i + 1 < n)), range(1 + (i + 3 < n))):
+                if 1 <= a + single + near + far <= 2:
+                    states[b + near, c, far] += ways
+    return sum(states.values())
+
+
 # Each makes its problem afresh, and takes from 20 ms to a second or so by its best engine.
 PLANNED = {
     "Y5 on 15x15": tiling(rect(15, 15), "Y5:any"),
@@ -59,6 +73,25 @@ PLANNED = {
     "Langford 12, shuffled": cover(shuffled(problems.langford(12))),
     "5x5 word square": cover(problems.word_square(400)),
     "narrow cover of 1,000 items": partial(narrow_cover, 1000),
+}
+# Where no forced engine may finish in time. Those that are not published come from an engine that was let run.
+KNOWN = {
+    "Y5 on 15x15": 1696,
+    "Y5 on 15x15, as a cover": 1696,
+    "Y5 on 14x15": 9380,
+    "Y5 in 4x4x5": 2128,
+    "N5 in 4x5x5": 288,
+    "U5 in 4x5x6": 204,
+    "L4 in 3x4x4": 545256,
+    "pentominoes 6x10": 9356,
+    "pentominoes 6x10, as a shuffled cover": 9356,
+    "pentominoes 2x3x10": 96,
+    "pentominoes 8x8 with hole, as a cover": 520,
+    "pentominoes up to twice on 5x8": 695086,
+    "tetris twice on 7x8": 233956,
+    "13 queens": 73712,
+    "Langford 11": 35584,
+    "Langford 12, shuffled": 216288,
 }
 
 
@@ -84,6 +117,12 @@ def forced_jobs(problem):
         )
     walk = WalkJob(model, general_engine(model))
     return jobs | {walk.method: walk}
+
+
+def seconds(function):
+    started = time.process_time()
+    function()
+    return time.process_time() - started
 
 
 def timed(job, limit):

@@ -129,6 +129,28 @@ def word_square(n_words, seed=1):
     return Cover(options, lines, [f"x{r}{c}" for r in range(5) for c in range(5)], colored=True)
 
 
+def count_word_squares(cover):
+    """In plain Python: row by row, for as long as every column begins a word."""
+    words = [
+        "".join(letter for _, letter in option[1:]) for option in cover.options if option[0] == "across0"
+    ]
+    following = {}
+    for word, length in product(words, range(5)):
+        following.setdefault(word[:length], set()).add(word[length])
+
+    def count(columns):
+        if len(columns[0]) == 5:
+            return 1
+        rows = [""]
+        for column in columns:
+            rows = [row + letter for row in rows for letter in following[row] & following[column]]
+        return sum(
+            count([column + letter for column, letter in zip(columns, row, strict=True)]) for row in rows
+        )
+
+    return count([""] * 5)
+
+
 def sudoku(givens):
     """`givens` maps (row, col) to a digit."""
     options = [

@@ -38,6 +38,11 @@ def solver(request):
     return request.param
 
 
+@cache
+def word_squares():
+    return problems.count_word_squares(problems.word_square(600))
+
+
 def timing(solver):
     return {"by": solver.name, "rounds": 3 if solver.name == "fastpoly" else 1}
 
@@ -54,7 +59,7 @@ def test_count(measure, solver, case, order):
         (f"cover counts, {order} order", 8),
     )
     found = measure(name, lambda: solver.count(cover), faster=3, mean=mean, **timing(solver))
-    assert found == (Fastpoly().count(cover) if expected is None else expected)
+    assert found == (word_squares() if expected is None else expected)
 
 
 def test_iterate(measure, solver):

@@ -42,7 +42,9 @@ def _walk_estimate(engine: General, case: Case, ceiling: float) -> float:
         return probes.cost_by_progress(case.walk) if case.walk.nodes else 0
     if case.may_settle and ceiling < constants.LEAST_WALK_RIVAL:
         return math.inf
-    return case.walk_margin * probes.walk_cost(case.model, case.walk, ceiling / case.walk_margin, case.longest)
+    return case.walk_margin * probes.walk_cost(
+        case.model, case.walk, ceiling / case.walk_margin, case.longest
+    )
 
 
 def _walk_job(engine: General, case: Case) -> Job:
@@ -84,7 +86,11 @@ def _merge_estimate(case: Case, ceiling: float) -> float:
 def _frontier_estimate(case: Case, ceiling: float) -> float:
     """It is slower than a merging scan, unless that has more counters than this has bits open at once."""
     model, counters = case.model, case.scan.stations.n_counters if case.scan else math.inf
-    if not counters or (case.is_tiling and case.scan) or ceiling < constants.FRONTIER_PLAN_STEPS * model.n_entries:
+    if (
+        not counters
+        or (case.is_tiling and case.scan)
+        or ceiling < constants.FRONTIER_PLAN_STEPS * model.n_entries
+    ):
         return math.inf
     from fastpoly.cover.engines.frontier.job import frontier_job
 

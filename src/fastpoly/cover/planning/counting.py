@@ -113,7 +113,11 @@ def _obvious_scan(case: Case) -> Job | None:
     for scan in scans(model, case.orders or (), case.poll):
         found.append(scan)
         stations, repeats = scan.stations, probes.states_repeat(scan.stations)
-        if repeats and case.is_tiling and stations.window_bits + stations.n_counters <= constants.NARROW_WINDOW:
+        if (
+            repeats
+            and case.is_tiling
+            and stations.window_bits + stations.n_counters <= constants.NARROW_WINDOW
+        ):
             _log.debug("chose %s, since few kinds of option are used again and again", MERGE.method)
             return ScanJob(stations, merging=True)
         if len(found) == 1 and not repeats and _has_awkward_piece(stations):
@@ -123,7 +127,9 @@ def _obvious_scan(case: Case) -> Job | None:
         if min(cost for cost, _ in found) < len(found) ** 2 * order_steps:
             break
         if len(found) == 1 and repeats and case.is_tiling:
-            if case.try_merging(MergeCounter(stations, constants.LEAST_MEMORY), constants.LEAST_TRUSTED_PROBE):
+            if case.try_merging(
+                MergeCounter(stations, constants.LEAST_MEMORY), constants.LEAST_TRUSTED_PROBE
+            ):
                 return None
             found += scans(model, spreads(model, memoryview(stations.order).cast("i")), case.poll)
     case.scan = best = probes.best_of(found, case.longest)
@@ -142,5 +148,7 @@ def _obvious_scan(case: Case) -> Job | None:
 def _has_awkward_piece(stations: Stations) -> bool:
     """Whether the count is likely to end up in branches, and so to be far shorter than it looks."""
     degrees = ordering.degrees(stations.model)
-    pieces = set(ordering.single_use_items(stations.model)[0]).difference(memoryview(stations.order).cast("i"))
+    pieces = set(ordering.single_use_items(stations.model)[0]).difference(
+        memoryview(stations.order).cast("i")
+    )
     return any(degrees[item] <= constants.MOST_AWKWARD_OPTIONS for item in pieces)

@@ -1,0 +1,41 @@
+"""Planning heeds the clock, and ends at once where a short proof does."""
+
+import time
+
+import pytest
+
+import fastpoly as fp
+from fastpoly.cover.engines.backtrack.sizing import estimate_nodes
+from fastpoly.cover.engines.jobs import walker
+from tests.cover.test_engines import counted
+from tests.problems import langford, queens
+
+
+@pytest.mark.no_sanitizer
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: fp.Tiling(fp.box(31, 31, 31), "I2:any O1 I3 V3"),
+        lambda: fp.Tiling(fp.rect(200, 200), "tetrominoes:any"),
+        lambda: fp.Tiling(fp.rect(400, 400), "I2:any"),
+        lambda: fp.Tiling(fp.box(6, 6, 10), "pentominoes:6"),
+        lambda: queens(22),
+    ],
+)
+def test_the_timeout_holds_while_planning(make):
+    problem, started = make(), time.thread_time()
+    with pytest.raises(fp.SearchTimeout):
+        problem.count(timeout=0.2)
+    assert time.thread_time() - started < 0.7
+
+
+def test_a_short_proof_ends_a_count():
+    tiling = fp.Tiling(fp.box(6, 6, 6), "I4:53", gaps=True)
+    assert tiling.count(timeout=30) == tiling.to_cover().count(timeout=30) == 0
+
+
+@pytest.mark.parametrize("problem", [queens(10), langford(8)], ids=["queens", "Langford"])
+def test_a_sample_sizes_a_tree(problem):
+    whole = walker(problem._model, "bitset")
+    counted(whole)
+    assert 0.7 < estimate_nodes(walker(problem._model, "bitset").tree, 50_000) / whole.nodes < 1.4
