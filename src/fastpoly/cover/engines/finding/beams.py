@@ -93,7 +93,7 @@ class Beams:
         length, best = len(self._places), first.options()
         hole, credit = (
             length - first.reached,
-            float(tuning.MENDING * first.work + tuning.MENDING_STEPS * length),
+            tuning.MENDING * first.work + tuning.MENDING_STEPS * length,
         )
         least = tuning.LEAST_PATCH * first.reached // max(len(best), 1)
         allowance = credit
