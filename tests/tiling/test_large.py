@@ -1,11 +1,14 @@
 """Large tilings: the size limit, and the timeout while they are built."""
 
 import time
+from itertools import compress, product
+from random import Random
 
 import pytest
 
 import fastpoly as fp
 from fastpoly import LimitError, SearchTimeout, Tiling, box, rect
+from fastpoly.tiling import sums
 
 
 def test_the_limit_is_on_the_placements_that_exist():
@@ -22,6 +25,26 @@ def test_only_what_needs_every_placement_is_refused():
     blocks = [[(y + row, x + col) for row, col in rect(70, 70)] for y in (0, 70, 140) for x in (0, 70, 140)]
     assert len(tiling.solution(blocks).placements) == 9
     assert "no choice of the pieces" in Tiling(rect(210, 211), "70x70:any").why_not()
+
+
+def test_many_pieces_are_judged_soundly_by_range_and_divisor(monkeypatch):
+    rng, refuted = Random(1), 0
+    monkeypatch.setattr(sums, "_MOST_EXACT_BITS", 0)
+    for _ in range(300):
+        lows = [rng.randint(0, 3) for _ in range(rng.randint(1, 3))]
+        pieces = [
+            (rng.sample(range(-6, 7, 2), rng.randint(1, 3)), n, n + rng.choice([0, 0, 2])) for n in lows
+        ]
+        possible = {0}
+        for values, low, high in pieces:
+            own = {sum(some) for n in range(low, high + 1) for some in product(values, repeat=n)}
+            possible = {a + b for a in possible for b in own}
+        wanted = range(min(possible) - 2, max(possible) + 3)
+        allowed = set(compress(wanted, sums.can_total(pieces, wanted)))
+        assert allowed >= possible, pieces
+        assert (min(allowed), max(allowed)) == (min(possible), max(possible))
+        refuted += len(wanted) - len(allowed) > 4
+    assert refuted > 100
 
 
 def test_the_symmetries_of_a_large_torus_are_refused_only_for_classes():

@@ -1,10 +1,10 @@
 """Proofs that a tiling is impossible. Each gives a sentence or None, and relies on the ones before it."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from fastpoly.shapes import SQUARE, forms, geometry, periods_of
 from fastpoly.tiling.numbering import Numbering
-from fastpoly.tiling.sums import totals
+from fastpoly.tiling.sums import can_total, totals
 
 _LONGEST_PERIOD = 12
 # In cells. Searching such a board takes less time than a checkerboard colouring, or than all the stripes.
@@ -101,15 +101,14 @@ def _coloring(numbering: Numbering, direction: Direction, period: int) -> str | 
         lengths = (0, *periods_of(numbering.statement.board))[-3:]
         if any(step * length % period for step, length in zip(direction, lengths, strict=True)):
             return None  # the stripes do not meet at the seam
-    excesses = totals(
-        (
-            {period * shaded - kind.size for shaded in geometry.stripe_counts(kind.forms, direction, period)},
-            *bounds,
-        )
+    excesses: list[tuple[Collection[int], int, int]] = [
+        ({period * n - kind.size for n in geometry.stripe_counts(kind.forms, direction, period)}, *bounds)
         for kind, bounds in zip(numbering.kinds, numbering.bounds, strict=True)
-    )
-    for shaded in sorted(geometry.stripe_counts([numbering.form], direction, period)):
-        if not excesses.has(period * shaded - numbering.area):
+    ]
+    counts = sorted(geometry.stripe_counts([numbering.form], direction, period))
+    verdicts = can_total(excesses, [period * shaded - numbering.area for shaded in counts])
+    for shaded, is_possible in zip(counts, verdicts, strict=True):
+        if not is_possible:
             return (
                 f"{_pattern(numbering, direction, period)} shades {shaded} of the {numbering.area} cells of "
                 f"{_board(numbering)}, and the pieces cannot cover just so many shaded cells"

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 _MOST_EXACT_COPIES = 64
+_MOST_EXACT_BITS = 1 << 23  # of a set of totals, times the kinds of piece that add to it
 
 
 class Sums(NamedTuple):
@@ -44,3 +45,19 @@ def totals(pieces: Iterable[tuple[Collection[int], int, int]]) -> Sums:
         if high > low:
             sums = sums.plus({0, *values}, high - low)
     return sums
+
+
+def can_total(pieces: list[tuple[Collection[int], int, int]], wanted: Iterable[int]) -> list[bool]:
+    """For each of `wanted`, False if it is none of the `totals`. Many pieces are judged by range and divisor."""
+    least = most = 0
+    for values, low, high in pieces:
+        smallest, largest = min(values), max(values)
+        least += smallest * (low if smallest > 0 else high)
+        most += largest * (high if largest > 0 else low)
+    if (most - least) * len(pieces) <= _MOST_EXACT_BITS:
+        return list(map(totals(pieces).has, wanted))
+    step = 0
+    for values, low, high in pieces:
+        first = min(values)
+        step = math.gcd(step, first * (high > low), *[value - first for value in values if high])
+    return [least <= total <= most and (total - least) % step == 0 for total in wanted]

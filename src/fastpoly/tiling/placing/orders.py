@@ -16,11 +16,12 @@ _LONGEST_STRETCH = 256  # positions under one placement; a longer one makes the 
 
 def best_motion(form: Form, dimensions: int, check: Callable[[], object]) -> tuple[Motion, Form]:
     """For a plain board: of the narrow motions, one that starts at the emptier end, with fewest ways to begin."""
-    _, rows, cols = geometry.extents(form)
-    if dimensions == 2 and rows * cols == forms.size_of(form):
+    layers, rows, cols = geometry.extents(form)
+    is_box = layers * rows * cols == forms.size_of(form)
+    if is_box and dimensions == 2:
         return (forms.IDENTITY, form) if rows >= cols else (_TRANSPOSITION, geometry.box(1, cols, rows))
     motions = _narrow_motions(form, dimensions)
-    candidates = list(_turned(form, motions, check))
+    candidates = list(_turned(form, motions[:1] if is_box else motions, check))
     best = max(candidates, key=geometry.lateness) if len(set(candidates)) > 1 else candidates[0]
     return motions[candidates.index(best)], best
 

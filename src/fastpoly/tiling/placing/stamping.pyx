@@ -45,6 +45,15 @@ cdef inline key pair_of(key piece_color, key board_color) noexcept:
     return piece_color << 32 | board_color
 
 
+cdef inline int64_t places(const Stamp* stamp) noexcept:
+    """Where it fits in the board's bounding box."""
+    cdef int64_t count = 1
+    cdef int axis
+    for axis in range(3):
+        count *= max(stamp.most[axis] - stamp.least[axis] + 1, 0)
+    return count
+
+
 @cython.final
 cdef class Stamper:
     """Stamper(board, kinds, check, phases, periods), where a kind is a sequence of forms.
@@ -103,11 +112,21 @@ cdef class Stamper:
 
     cdef int64_t most(self, const Stamp* stamp) noexcept:
         """No fewer than its placements; on a full box with no further rules, just so many."""
-        cdef int64_t places = 1
+        return min(places(stamp), self.n_cells)
+
+    cdef int64_t fewest(self, const Stamp* stamp) noexcept:
+        """No more than its placements: each cell that the bounding box lacks spoils `size` of them at most."""
+        cdef int64_t missing = <int64_t>self.extents[0] * self.extents[1] * self.extents[2] - self.n_cells
+        cdef int spans[3]
         cdef int axis
+        measure(stamp.cells, stamp.size, spans)
         for axis in range(3):
-            places = places * max(stamp.most[axis] - stamp.least[axis] + 1, 0)
-        return min(places, self.n_cells)
+            if 0 < self.periods[axis] < spans[axis]:
+                return 0
+        if stamp.colors != NULL or missing > self.n_cells:
+            return 0
+        cdef int64_t in_phase = (places(stamp) - self.extents[0] * (self.phases - 1)) // self.phases
+        return max(in_phase - missing * stamp.size, 0)
 
     def paint(self, bytes board, bytes optional, list forms, list pairs):
         """Give colours, as ints, to the cells of the board and of each form, which may have none.
@@ -137,10 +156,15 @@ cdef class Stamper:
         return counts
 
     def entries(self, int64_t limit):
-        """No fewer than the cells of all placements, and above `limit` only if they are. It takes no memory."""
-        cdef bint is_box = self.n_cells == <int64_t>self.extents[0] * self.extents[1] * self.extents[2]
-        if self.n_entries <= limit or (is_box and self.phases == 1 and not self.wraps and self.colors == NULL):
+        """A number that is above `limit` just if the cells of all placements are. It takes no memory."""
+        cdef int64_t surely = 0
+        cdef int i
+        if self.n_entries <= limit:
             return self.n_entries
+        for i in range(self.n_stamps):
+            surely += self.fewest(self.stamps + i) * self.stamps[i].size
+        if surely > limit:
+            return surely
         return self.stamp_all(blank(self.n_cells, self.n_kinds, 0, 0, self.check), False, limit)
 
     def placements(self):
