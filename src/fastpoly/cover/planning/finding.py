@@ -1,22 +1,23 @@
 """Who runs in the race for a model's first solution, and for each further one."""
 
+import math
 from collections.abc import Iterator, Sequence, Set
 from functools import partial
 from itertools import count, filterfalse, islice
 
 from fastpoly._core.walker import Walker
 from fastpoly.cover.engines.finding import registry, tuning
-from fastpoly.cover.engines.finding.attempts import Attempt, Entrant, Found, efforts, interleave
+from fastpoly.cover.engines.finding.attempts import Attempt, Entrant, Found, Steps, efforts, interleave
 from fastpoly.cover.engines.finding.quest import Quest
 from fastpoly.cover.engines.finding.walking import walk
-from fastpoly.cover.engines.jobs import general_engine, walker
+from fastpoly.cover.engines.jobs import ScanJob, general_engine, scans, walker
 from fastpoly.cover.engines.scan.counter import ScanCounter
 from fastpoly.cover.engines.turns import Cover, dive_steps
 from fastpoly.cover.model import Model
 from fastpoly.cover.planning.counting import choose, plan_count
-from fastpoly.cover.planning.probes import Case
+from fastpoly.cover.planning.probes import Case, states_repeat
 from fastpoly.cover.planning.racing import race
-from fastpoly.search import Plan, Watch
+from fastpoly.search import Job, Plan, Watch
 
 _LISTER = "the listing engine"
 
@@ -38,7 +39,7 @@ def next_cover(quest: Quest, listed: Set[Cover], watch: Watch) -> tuple[Cover | 
             ),
         ]
     else:
-        delay = 0 if quest.seed is None and cost < tuning.SHORT_COUNT / 4 else cost
+        delay = cost / (tuning.COUNT_RUSH if quest.seed is None and cost < tuning.SHORT_COUNT / 8 else 1)
         entrants = [
             *registry.entrants(quest),
             Entrant("the count", _count(quest, 0), tuning.COUNT_SHARE, delay),
@@ -86,36 +87,57 @@ def _reseed(quest: Quest, listed: Set[Cover]) -> Attempt[Cover]:
 def _count(quest: Quest, known: int) -> Attempt[Cover]:
     """The count, as a proof that there are no more than the known solutions.
 
-    It hurries once its end is in sight, so that refuting takes little longer than counting.
+    Planning a long count is costly, so that waits for about as long as it may take. A narrow merge needs no plan.
     """
-    clock = cost = _planning_cost(quest.model)
+    model, counting = quest.model, _Counting(known)
+    scan = next(scans(model, islice(quest.orders(), 1)), None) if quest.orders else None
+    yield _planning_cost(model) / tuning.COUNT_RUSH
+    wait = min(scan.cost / tuning.COUNT_RUSH if scan else math.inf, tuning.LONGEST_PLAN)
+    if scan and states_repeat(scan.stations):
+        tally = yield from counting.run(ScanJob(scan.stations, merging=True), 1, tuning.SHORT_COUNT)
+        if tally is not None:
+            return Found(None) if tally == known else []
+        wait = tuning.LONGEST_PLAN
+    yield wait * tuning.COUNT_SHARE
+    counting.clock += wait
     plans: Sequence[Plan] = (
-        quest.plans()
-        if quest.plans
-        else [partial(plan_count, quest.model, quest.orders and quest.orders(), 1)]
+        quest.plans() if quest.plans else [partial(plan_count, model, quest.orders and quest.orders(), 1)]
     )
     for done, plan in enumerate(plans):
         job = plan("")
         assert job, "a plan that is given no method makes a job"
+        yield _planning_cost(model) / tuning.COUNT_RUSH
+        if (yield from counting.run(job, len(plans) - done)) != known:
+            return [] if known else [Entrant("a walk", _walk_selections(quest), counting.sequel_share)]
+    return Found(None)
+
+
+class _Counting:
+    """Counts that hurry once their end is in sight, so that refuting takes little longer than counting."""
+
+    def __init__(self, known: int) -> None:
+        self._known = known
+        self.clock = 0.0
+        self.sequel_share = tuning.COUNT_SHARE  # of a walk to the solution that was counted
+
+    def run(self, job: Job, jobs_left: int, most: float = math.inf) -> Steps[int | None]:
+        """The job's tally, or one above the known solutions. None if it is expected to take more than `most`."""
         counter, spent = job.counter(tuning.COUNT_MEMORY), 0.0
         counter.load(())
-        yield cost / len(plans) / (tuning.COUNT_RUSH if cost < tuning.SHORT_COUNT / 4 else 1)
         visits = isinstance(counter, ScanCounter | Walker)  # these have a true tally at any time
+        self.sequel_share = tuning.SURE_SHARE if visits else tuning.COUNT_SHARE
         for effort in efforts():
-            if counter.run(int(effort / tuning.COUNTING_RATE)) or (visits and counter.tally() > known):
+            if counter.run(int(effort / tuning.COUNTING_RATE)) or (visits and counter.tally() > self._known):
                 break
             spent += effort
-            expected = spent / max(1 - counter.left(), 1e-9) * (len(plans) - done) - spent
-            is_near = (
-                expected < max(tuning.COUNT_REACH * clock, tuning.SHORT_COUNT - spent) or 4 * spent < cost
-            )
-            steps = effort / (tuning.COUNT_RUSH if is_near else 1)
-            clock += steps / tuning.COUNT_SHARE
+            expected = spent / max(1 - counter.left(), 1e-9) * jobs_left
+            if spent > most / 8 and expected > most:
+                return None
+            is_near = expected - spent < tuning.COUNT_REACH * self.clock or expected < tuning.SHORT_COUNT
+            steps = effort / (tuning.COUNT_RUSH if is_near or spent < tuning.SHORT_COUNT / 8 else 1)
+            self.clock += steps / tuning.COUNT_SHARE
             yield steps
-        if counter.tally() > known:
-            share = tuning.SURE_SHARE if visits else tuning.COUNT_SHARE
-            return [] if known else [Entrant("a walk", _walk_selections(quest), share)]
-    return Found(None)
+        return counter.tally()
 
 
 def _walk_selections(quest: Quest) -> Attempt[Cover]:

@@ -62,9 +62,11 @@ def _prepare(quest: Quest) -> Attempt[Cover]:
         Entrant("a weighted colouring", _weigh(quest), tuning.PREPARING_SHARE),
     ]
     if quest.seed is None:
-        following.append(Entrant("a walk", _walk(quest.model), tuning.WALK_SHARE, delay))
+        share = tuning.LEAN_WALK_SHARE if quest.is_lean else tuning.WALK_SHARE
+        following.append(Entrant("a walk", _walk(quest.model), share, delay))
     if not quest.is_lean:
-        following.append(Entrant("clause learning", _learn(quest), tuning.LEARNING_SHARE, delay))
+        share = tuning.LEARNING_SHARE if quest.orders else tuning.GENERAL_LEARNING_SHARE
+        following.append(Entrant("clause learning", _learn(quest), share, delay))
     return (
         following
         if live is None
@@ -90,7 +92,9 @@ def _beam(quest: Quest, weights: list[float], most: float = math.inf) -> Attempt
         return []
     if quest.orders is not None:
         stations = yield from narrowest(model, islice(quest.orders(), 1))
-    stations = stations or (yield from narrowest(model, discover_orders(model)))
+    if stations is None:
+        yield tuning.LAYOUT_STEPS * model.n_items * min(model.n_items, 1024)
+        stations = yield from narrowest(model, discover_orders(model))
     if stations is None:
         return []
     return (yield from Beams(quest, stations, weights).search(most))

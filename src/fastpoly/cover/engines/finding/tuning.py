@@ -16,10 +16,13 @@ COUNTING_RATE = 2
 MOST_WALKED = 250  # with a seed, a problem with no more primary items begins with a random walk
 NARROW_BEAMS = 3  # and a larger one with so many beams
 WALK_SHARE = 0.5  # a plain walk, of what striking out has left
+LEAN_WALK_SHARE = 1.5  # the same, with only a beam beside it
 RESTARTS_SHARE = 0.25
 PREPARING_SHARE = 4  # striking out and weighing, which the best attempts wait for
 WEIGHING_SHARE = 0.5  # the search for a weighted colouring, after that
-LEARNING_SHARE = 0.6
+LEARNING_SHARE = 0.6  # in a tiling
+GENERAL_LEARNING_SHARE = 2  # in a cover of unknown structure
+LAYOUT_STEPS = 15  # for each pair of items: what finding a scan for such a cover may cost
 BEAM_SHARE = 3
 COUNT_SHARE = 0.3
 RUSH = 16  # an attempt whose end is in sight gets so many times its share
@@ -30,7 +33,8 @@ STALLED = 0.85  # weighing hurries while half as many rounds again leave this mu
 WILD_ERROR = 0.02  # or while its error is above this,
 WILD_STEPS = 3_000_000  # for at most so many steps
 COUNT_RUSH = 48  # a count that hurries gets so many times its share
-SHORT_COUNT = 3_000_000  # one that is expected to take fewer steps hurries from the start
+LONGEST_PLAN = 3_000_000  # the most that the clock runs before a count is planned
+SHORT_COUNT = 6_000_000  # one that is expected to take fewer steps hurries from the start
 COUNT_REACH = 12  # a count hurries if what it has left is at most so many times its clock
 
 # Looking for one solution: proofs
