@@ -23,7 +23,7 @@ cdef enum:
     STEPS_AT_ONCE = 8192  # which should take about this long
     UNTOLD_BYTES = 64 << 10  # a thread reports its memory when it has changed by this much
     SAMPLE = 256  # records of each level, for `sharing`
-    INDEX_BYTES = 12  # for each record of a table, at most
+    INDEX_BYTES = 16  # for each record of a table, at most
 
 cdef enum Need:  # what a slice stopped for
     NOTHING

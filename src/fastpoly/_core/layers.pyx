@@ -6,13 +6,13 @@ key. Levels are taken in order, and one is finished before the next begins, so t
 
 cimport cython
 from cpython.pythread cimport (
-    NOWAIT_LOCK, WAIT_LOCK, PyThread_acquire_lock, PyThread_allocate_lock, PyThread_free_lock, PyThread_release_lock,
+    NOWAIT_LOCK, PyThread_acquire_lock, PyThread_allocate_lock, PyThread_free_lock, PyThread_release_lock,
 )
 from libc.stdlib cimport calloc, free
 
 from fastpoly._core.bits cimport word
 from fastpoly._core.expander cimport emit
-from fastpoly._core.piles cimport FIRST_BLOCK_RECORDS, Row, free_block, move_blocks, records_of, seal_row
+from fastpoly._core.piles cimport FIRST_BLOCK_RECORDS, Row, free_block, lock, move_blocks, records_of, seal_row, unlock
 
 
 cdef extern from "pythread.h" nogil:
@@ -22,6 +22,7 @@ MOST_THREADS = MOST_SEATS
 
 cdef enum:
     SHARD_BYTES = 512 << 10  # its table then stays in the processor's cache
+    UNCUT_SHARDS = 4  # one thread gains nothing from cutting a level into so few
     SHARDS_PER_THREAD = 16  # so that none waits long at the end of a level,
     LEAST_SHARD_BYTES = 16 << 10  # unless shards would be smaller than this
     MOST_SHARD_BITS = 12
@@ -81,6 +82,7 @@ cdef class Layers:
         seat.bell = new_lock()
         self.seats[self.n_seats] = seat
         self.n_seats += 1
+        self.sharding.shared = self.n_seats > 1
         PyThread_acquire_lock(seat.bell, NOWAIT_LOCK)
         seat.out.tally = <word*>calloc(limbs + 2, sizeof(word))
         if seat.out.tally == NULL:
@@ -88,10 +90,10 @@ cdef class Layers:
         return seat
 
     cdef void lock(self) noexcept nogil:
-        PyThread_acquire_lock(self.sharding.lock, WAIT_LOCK)
+        lock(&self.sharding)
 
     cdef void unlock(self) noexcept nogil:
-        PyThread_release_lock(self.sharding.lock)
+        unlock(&self.sharding)
 
     cdef void tell(self, Seat* seat) noexcept nogil:
         self.held += seat.out.taken - seat.told
@@ -153,7 +155,7 @@ cdef class Layers:
         if self.sharding.bits > bits:
             self.working += 1
             self.unlock()
-            for level in range(self.level + 1, farthest + 1):
+            for level in range(self.level + 1 + (self.n_seats == 1), farthest + 1):  # the next one is complete
                 self.cut_finer(seat, level)
             self.lock()
             self.working -= 1
@@ -182,6 +184,8 @@ cdef class Layers:
             size >> bits > shard_bytes or (1 << bits < fewest and size >> bits > 2 * LEAST_SHARD_BYTES)
         ):
             bits += 1
+        if self.n_seats == 1 and size <= UNCUT_SHARDS * shard_bytes:
+            bits = 0
         self.sharding.bits = bits
         self.cramped = <int64_t>(FIRST_BLOCK_RECORDS * sizeof(word)) * self.key_words << bits > self.memory
 

@@ -10,7 +10,7 @@ from libc.stdlib cimport calloc, free, malloc
 from fastpoly._core.bits cimport lowest_bit, word
 
 cdef enum:
-    FIRST_BLOCK_RECORDS = 8  # each further block of a pile is twice as large,
+    FIRST_BLOCK_RECORDS = 8  # each further block of a pile is four times as large,
     LARGEST_BLOCK_WORDS = 4096  # up to this
 
 ctypedef struct Block:  # followed in memory by its records
@@ -30,6 +30,7 @@ ctypedef struct Row:  # an outlet's piles for one level
 
 ctypedef struct Sharding:  # what the outlets of one count agree on
     PyThread_type_lock lock
+    bint shared  # there are several, so the lock is needed
     int* shards  # by level; 0 until someone writes there
     int bits  # for the levels that are first written now
 
@@ -42,6 +43,16 @@ ctypedef struct Outlet:
     Py_ssize_t ahead  # bytes in its piles for levels that have not begun
     bint failed  # memory was refused, and records are lost
     Sharding* sharding
+
+
+cdef inline void lock(Sharding* sharding) noexcept nogil:
+    if sharding.shared:
+        PyThread_acquire_lock(sharding.lock, WAIT_LOCK)
+
+
+cdef inline void unlock(Sharding* sharding) noexcept nogil:
+    if sharding.shared:
+        PyThread_release_lock(sharding.lock)
 
 
 cdef inline word hash_of(const word* key, int words) noexcept nogil:
@@ -105,11 +116,11 @@ cdef inline Block* move_blocks(Pile* pile, Block* others) noexcept nogil:
 cdef inline bint open_row(Outlet* out, Py_ssize_t level) noexcept nogil:
     cdef Sharding* sharding = out.sharding
     cdef Row* row = out.rows + level
-    PyThread_acquire_lock(sharding.lock, WAIT_LOCK)
+    lock(sharding)
     if sharding.shards[level] == 0:
         sharding.shards[level] = 1 << sharding.bits
     row.bits = lowest_bit(sharding.shards[level])
-    PyThread_release_lock(sharding.lock)
+    unlock(sharding)
     row.piles = <Pile*>calloc((<size_t>1) << row.bits, sizeof(Pile))
     out.farthest = max(out.farthest, level)
     out.failed |= row.piles == NULL
@@ -118,7 +129,7 @@ cdef inline bint open_row(Outlet* out, Py_ssize_t level) noexcept nogil:
 
 cdef inline bint extend(Outlet* out, Row* row, Pile* pile) noexcept nogil:
     cdef Py_ssize_t size = out.key_words + out.limbs
-    cdef Py_ssize_t room = min(2 * pile.newest.used, <Py_ssize_t>LARGEST_BLOCK_WORDS) if pile.newest else 0
+    cdef Py_ssize_t room = min(4 * pile.newest.used, <Py_ssize_t>LARGEST_BLOCK_WORDS) if pile.newest else 0
     cdef Py_ssize_t records = max(room // size, <Py_ssize_t>FIRST_BLOCK_RECORDS)
     cdef Block* block = new_block(out, records * size, out.limbs, pile.newest)
     if block:

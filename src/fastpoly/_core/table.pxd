@@ -41,7 +41,7 @@ cdef inline bint reserve(void** memory, Py_ssize_t* held, Py_ssize_t needed) noe
 cdef inline bint prepare(Table* table, Py_ssize_t capacity, Py_ssize_t size, int shard_bits) noexcept nogil:
     """Make an empty table ready for `capacity` records of `size` words. False if the memory is refused."""
     table.capacity, table.shard_bits = capacity, shard_bits
-    table.index_bits = highest_bit(capacity + capacity // 2) + 1
+    table.index_bits = highest_bit(capacity) + 2
     if not (
         reserve(<void**>&table.records, &table.record_bytes, capacity * size * sizeof(word))
         and reserve(<void**>&table.index, &table.index_bytes, sizeof(uint32_t) << table.index_bits)
