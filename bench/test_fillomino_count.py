@@ -16,6 +16,7 @@ CASES = [
     (5, 5, 3, 4460),
     (2, 5, 10, 715),
 ]
+SPILLING = "count Fillomino 5x5 in 8 MiB"
 
 
 def name(rows, cols, largest):
@@ -28,6 +29,19 @@ def test_count(measure, rows, cols, largest, expected):
         return fillomino.count(rows, cols, range(1, largest + 1))
 
     assert measure(name(rows, cols, largest), count, max_y=10) == expected
+
+
+def test_five_by_six(measure):
+    assert measure(name(5, 6, 30), lambda: fillomino.count(5, 6), rounds=1, max_y=12) == 159176670827
+
+
+def test_five_by_five_in_memory(measure):
+    assert measure(SPILLING, lambda: fillomino.count(5, 5), by="in memory") == 1315801245
+
+
+def test_five_by_five_spilling(measure):
+    """Its states take eight times this memory."""
+    assert measure(SPILLING, lambda: fillomino.count(5, 5, memory=8 << 20), faster=0.7) == 1315801245
 
 
 def test_count_by_sweeping(measure):

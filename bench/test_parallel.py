@@ -15,7 +15,14 @@ COUNTS = {
     "sweep 3x3": (lambda **how: fillomino.sweep(3, 3, **how).valid, 445, 60),
     "15 queens": (lambda **how: Fastpoly().build(problems.queens(15)).count(**how), 2279184, 3),
     "pentominoes 2x5x6": (lambda **how: fp.Tiling(fp.box(2, 5, 6), "pentominoes").count(**how), 2112, 40),
+    "any tetrominoes 10x10": (
+        lambda **how: fp.Tiling(fp.rect(10, 10), "tetrominoes:any").count(**how),
+        72713560548906621,
+        5,
+    ),
+    "Fillomino 5x5": (lambda **how: fillomino.count(5, 5, **how), 1315801245, 5),
 }
+MERGING = ("any tetrominoes 10x10", "Fillomino 5x5")
 
 
 @pytest.mark.parametrize("case", COUNTS)
@@ -33,7 +40,7 @@ def test_two_threads(measure, case):
         beside=("one thread", count),
         rounds=rounds,
         wall=True,
-        faster=1.7,
+        faster=1.6 if case in MERGING else 1.7,
     )
     assert found == expected
 

@@ -12,7 +12,9 @@ from libc.stdlib cimport calloc, free
 
 from fastpoly._core.bits cimport word
 from fastpoly._core.expander cimport emit
-from fastpoly._core.piles cimport FIRST_BLOCK_RECORDS, Row, free_block, lock, move_blocks, records_of, seal_row, unlock
+from fastpoly._core.piles cimport (
+    FIRST_BLOCK_RECORDS, Row, free_block, lock_sharding, move_blocks, records_of, seal_row, unlock_sharding,
+)
 
 
 cdef extern from "pythread.h" nogil:
@@ -90,10 +92,10 @@ cdef class Layers:
         return seat
 
     cdef void lock(self) noexcept nogil:
-        lock(&self.sharding)
+        lock_sharding(&self.sharding)
 
     cdef void unlock(self) noexcept nogil:
-        unlock(&self.sharding)
+        unlock_sharding(&self.sharding)
 
     cdef void tell(self, Seat* seat) noexcept nogil:
         self.held += seat.out.taken - seat.told

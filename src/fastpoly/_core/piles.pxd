@@ -45,12 +45,12 @@ ctypedef struct Outlet:
     Sharding* sharding
 
 
-cdef inline void lock(Sharding* sharding) noexcept nogil:
+cdef inline void lock_sharding(Sharding* sharding) noexcept nogil:
     if sharding.shared:
         PyThread_acquire_lock(sharding.lock, WAIT_LOCK)
 
 
-cdef inline void unlock(Sharding* sharding) noexcept nogil:
+cdef inline void unlock_sharding(Sharding* sharding) noexcept nogil:
     if sharding.shared:
         PyThread_release_lock(sharding.lock)
 
@@ -116,11 +116,11 @@ cdef inline Block* move_blocks(Pile* pile, Block* others) noexcept nogil:
 cdef inline bint open_row(Outlet* out, Py_ssize_t level) noexcept nogil:
     cdef Sharding* sharding = out.sharding
     cdef Row* row = out.rows + level
-    lock(sharding)
+    lock_sharding(sharding)
     if sharding.shards[level] == 0:
         sharding.shards[level] = 1 << sharding.bits
     row.bits = lowest_bit(sharding.shards[level])
-    unlock(sharding)
+    unlock_sharding(sharding)
     row.piles = <Pile*>calloc((<size_t>1) << row.bits, sizeof(Pile))
     out.farthest = max(out.farthest, level)
     out.failed |= row.piles == NULL

@@ -9,12 +9,12 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from fastpoly import _log
-from fastpoly._checks import show, whole
+from fastpoly._checks import show
 from fastpoly.errors import InputError, SearchTimeout
 from fastpoly.search.ledger import UNTOUCHED, Account, account_of, load, merge
 from fastpoly.search.merging.merger import Merger
 from fastpoly.search.protocols import FIRST_CUT, Counter, Job, Plan
-from fastpoly.search.watch import Pace, Watch
+from fastpoly.search.watch import Pace, Watch, memory_budget
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -23,7 +23,6 @@ if TYPE_CHECKING:
     from fastpoly.search.crew import Crew
     from fastpoly.search.merging.batches import States
 
-DEFAULT_MEMORY = 1 << 30
 _ALONE_SECONDS = 0.01  # a job that is over by then starts no thread
 _LEAST_SAMPLE = 0.02  # the part of that time that must pass before a forecast is believed
 _POLL_SECONDS = 0.02
@@ -59,7 +58,7 @@ def count(
     in every process and release. `weights` are the jobs' expected costs, for progress reports. `cut` names
     the way in which the question was cut into `jobs`; see `saved_cut`. With no jobs, any cut is accepted.
     """
-    budget = DEFAULT_MEMORY if memory is None else min(whole(memory, "memory", 0), 1 << 60)
+    budget = memory_budget(memory)
     if executor is not None and not callable(getattr(executor, "submit", None)):
         raise InputError(f"executor must be a concurrent.futures.Executor, not {show(executor)}")
     file, accounts = None, [UNTOUCHED] * len(jobs)
@@ -131,17 +130,18 @@ class _Count:
         if not self._accounts[index].tasks:
             return
         job, self._ready = self._ready or self._job(index), None
-        started, name = self._watch.elapsed(), job.method.partition(" ")[0] if _log.listening() else ""
-        _log.debug("job %d of %d: counting by %s", index + 1, len(self._jobs), name)
+        started = self._watch.elapsed()
+        if logged := _log.listening():
+            _log.debug("job %d of %d: counting by %s", index + 1, len(self._jobs), job.method.split()[0])
         threads = self._watch.workers if job.divisible else 1
         counter = job.counter(self._memory // threads)
         if isinstance(counter, Merger):
             figures = self._merge(index, job, counter if threads == 1 else None)
         else:
             figures = self._search(index, job, counter, threads)
-        _log.debug(
-            "job %d: %s finished in %.3f s%s", index + 1, name, self._watch.elapsed() - started, figures
-        )
+        if logged:
+            seconds = self._watch.elapsed() - started
+            _log.debug("job %d: %s finished in %.3f s%s", index + 1, job.method.split()[0], seconds, figures)
         if any(account.tasks for account in self._accounts):
             self._between_slices(1.0)
 
@@ -166,8 +166,7 @@ class _Count:
         accounts = list(self._accounts)
         accounts[index] = merge(others, merging)
         self._saved = list(self._accounts)  # whatever happens next, they must not overwrite the states
-        if self._file.save(accounts, states):
-            self._states_saved = True
+        self._states_saved |= self._file.save(accounts, states)
 
     def _search(self, index: int, job: Job, counter: Counter, threads: int) -> str:
         """Count on this thread, and hand over to a crew once the job proves long enough to need one."""

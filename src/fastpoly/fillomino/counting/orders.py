@@ -17,20 +17,24 @@ def plan_moves(rows: int, cols: int, whole_rows: int) -> list[Move]:
 
     What is left to fill is symmetric after each whole row, and after each diagonal of a square that has no others.
     """
-    across = [[(row, col) for col in range(cols)] for row in range(whole_rows)]
-    diagonals = [
-        [(row, k - row) for row in range(max(whole_rows, k - cols + 1), min(rows, k + 1))]
-        for k in range(whole_rows, rows + cols - 1 if whole_rows < rows else 0)
+    moves = [
+        _move(rows, row, col, (1 << cols) - 1 if 0 < col == cols - 1 else 0)
+        for row in range(whole_rows)
+        for col in range(cols)
     ]
-    moves = []
-    for number, line in enumerate(across + diagonals):
-        symmetric = len(line) > 1 and (number < whole_rows or (rows, whole_rows) == (cols, 0))
-        slots = sum(1 << col for _, col in line) if symmetric else 0
-        for row, col in line:
-            above, left = 1 << col if row else 0, 1 << col >> 1
-            retired = above | left if row == rows - 1 else above
-            moves.append((col, above | left, retired, slots if (row, col) == line[-1] else 0))
+    for diagonal in range(whole_rows, rows + cols - 1 if whole_rows < rows else 0):
+        first, last = diagonal - min(rows - 1, diagonal), min(cols - 1, diagonal - whole_rows)  # columns
+        slots = (2 << last) - (1 << first) if first < last and (rows, whole_rows) == (cols, 0) else 0
+        moves += [
+            _move(rows, diagonal - col, col, slots if col == first else 0)
+            for col in range(last, first - 1, -1)
+        ]
     return moves
+
+
+def _move(rows: int, row: int, col: int, symmetric: int) -> Move:
+    above, left = 1 << col if row else 0, 1 << col >> 1
+    return col, above | left, above | left if row == rows - 1 else above, symmetric
 
 
 def done_before(moves: list[Move], largest: int) -> list[float]:

@@ -76,13 +76,10 @@ class Merger:
         self._memory, self._origin, self._done_before = max(memory, _LEAST_MEMORY), origin, done_before
         self._shares: Sequence[float] = ()
         self.key_words = self._expander.key_words
-        self.hands: list[Hand] = []
-        self._earlier_work = 0
-        self.clear()
+        self._clear()
 
-    def clear(self) -> None:
-        """Drop every record, and the tally."""
-        self._earlier_work = self.work
+    def _clear(self) -> None:
+        """Drop every record, the tally and the figures."""
         self.layers = Layers(self.key_words, self._expander.levels, self._memory)
         self._fresh, self._credit = True, 0
         self._disk = _LazySpill(self.key_words)
@@ -110,7 +107,7 @@ class Merger:
 
     @property
     def work(self) -> int:
-        return self._earlier_work + sum([hand.work for hand in self.hands])
+        return sum([hand.work for hand in self.hands])
 
     @property
     def bytes_held(self) -> int:
@@ -131,13 +128,12 @@ class Merger:
 
     def load(self, unit: Unit) -> None:
         if not self._fresh:
-            self.clear()
-        self._fresh = False
-        layers = (
-            self.layers_of(unit)
-            if unit
-            else [(0, self._expander.limbs, 1, self._origin | 1 << 64 * self.key_words)]
-        )
+            self._clear()
+        if not unit:
+            limbs, origin = self._expander.limbs, self._origin | 1 << 64 * self.key_words
+            self.add((0, limbs, origin.to_bytes(8 * (self.key_words + limbs), "little")))
+            return
+        layers = self.layers_of(unit)
         self.layers.expect(sum([records.bit_length() for *_, records in layers]) // 8)
         for level, limbs, count, records in layers:
             size = 8 * (self.key_words + limbs)
