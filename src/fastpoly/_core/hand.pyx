@@ -311,20 +311,25 @@ cdef class Hand:
         memcpy(records_of(block), <const char*>data, len(data))
         return block
 
-    cdef int spill_a_pile(self) except -1:
-        """The piles of later levels take turns, so the one that goes has had the longest to grow."""
-        cdef Row* row
+    cdef Pile* pile_to_spill(self) noexcept:
+        """The piles of the fullest later level go one after another, so that what is written is seldom short."""
+        cdef Row* rows = self.out.rows
+        cdef Py_ssize_t level
         while True:
-            if not self.layers.level < self.spill_level <= self.out.farthest:
+            if self.spill_level <= self.layers.level or not rows[self.spill_level].held or (
+                self.spill_shard >= 1 << rows[self.spill_level].bits
+            ):
                 self.spill_level, self.spill_shard = self.out.farthest, 0
-            row = self.out.rows + self.spill_level
-            if not row.held or self.spill_shard >= 1 << row.bits:
-                self.spill_level, self.spill_shard = self.spill_level - 1, 0
-            elif row.piles[self.spill_shard].newest:
-                break
-            else:
-                self.spill_shard += 1
-        cdef Pile* pile = row.piles + self.spill_shard
+                for level in range(self.layers.level + 1, self.out.farthest):
+                    if rows[level].held > rows[self.spill_level].held:
+                        self.spill_level = level
+            if rows[self.spill_level].piles[self.spill_shard].newest:
+                return rows[self.spill_level].piles + self.spill_shard
+            self.spill_shard += 1
+
+    cdef int spill_a_pile(self) except -1:
+        cdef Pile* pile = self.pile_to_spill()
+        cdef Row* row = self.out.rows + self.spill_level
         cdef int64_t size = self.spill.write(self.spill_shard, batches_of(self.spill_level, pile.newest, pile.cursor))
         while pile.newest:
             row.held -= block_bytes(pile.newest)

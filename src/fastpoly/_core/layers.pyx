@@ -24,6 +24,7 @@ MOST_THREADS = MOST_SEATS
 
 cdef enum:
     SHARD_BYTES = 512 << 10  # its table then stays in the processor's cache
+    FULL_LEVELS = 4  # where records skip levels, about this many hold most of them
     UNCUT_SHARDS = 4  # one thread gains nothing from cutting a level into so few
     SHARDS_PER_THREAD = 16  # so that none waits long at the end of a level,
     LEAST_SHARD_BYTES = 16 << 10  # unless shards would be smaller than this
@@ -153,7 +154,7 @@ cdef class Layers:
         for other in self.seats[:self.n_seats]:
             farthest = max(farthest, other.out.farthest)
         self.claimed = self.n_shards = 0
-        self.choose_bits(self.held + self.on_disk)
+        self.choose_bits((self.held + self.on_disk) // max(1, min(farthest - self.level, <Py_ssize_t>FULL_LEVELS)))
         if self.sharding.bits > bits:
             self.working += 1
             self.unlock()
@@ -180,7 +181,7 @@ cdef class Layers:
 
     cdef void choose_bits(self, int64_t size) noexcept nogil:
         cdef int bits = 0
-        cdef int64_t shard_bytes = min(<int64_t>SHARD_BYTES, self.memory // (16 * max(self.n_seats, 1)))
+        cdef int64_t shard_bytes = min(<int64_t>SHARD_BYTES, self.memory // (12 * max(self.n_seats, 1)))
         cdef int64_t fewest = SHARDS_PER_THREAD * self.n_seats if self.n_seats > 1 else 1
         while bits < MOST_SHARD_BITS and self.memory >> bits >= 2 * MEMORY_PER_SHARD and (
             size >> bits > shard_bytes or (1 << bits < fewest and size >> bits > 2 * LEAST_SHARD_BYTES)

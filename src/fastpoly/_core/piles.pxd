@@ -10,7 +10,7 @@ from libc.stdlib cimport calloc, free, malloc
 from fastpoly._core.bits cimport lowest_bit, word
 
 cdef enum:
-    FIRST_BLOCK_RECORDS = 8  # each further block of a pile is four times as large,
+    FIRST_BLOCK_RECORDS = 8  # each further block of a pile is over twice as large,
     LARGEST_BLOCK_WORDS = 4096  # up to this
 
 ctypedef struct Block:  # followed in memory by its records
@@ -129,7 +129,7 @@ cdef inline bint open_row(Outlet* out, Py_ssize_t level) noexcept nogil:
 
 cdef inline bint extend(Outlet* out, Row* row, Pile* pile) noexcept nogil:
     cdef Py_ssize_t size = out.key_words + out.limbs
-    cdef Py_ssize_t room = min(4 * pile.newest.used, <Py_ssize_t>LARGEST_BLOCK_WORDS) if pile.newest else 0
+    cdef Py_ssize_t room = min(2 * pile.newest.used + 8 * size, <Py_ssize_t>LARGEST_BLOCK_WORDS) if pile.newest else 0
     cdef Py_ssize_t records = max(room // size, <Py_ssize_t>FIRST_BLOCK_RECORDS)
     cdef Block* block = new_block(out, records * size, out.limbs, pile.newest)
     if block:
