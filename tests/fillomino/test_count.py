@@ -102,7 +102,7 @@ def test_signs_agree_with_sets(job):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("by_signs", "whole_rows"), [(True, 6), (True, 3), (False, 4)])
+@pytest.mark.parametrize(("by_signs", "whole_rows"), [(True, 4), (True, 6), (False, 3), (False, 6)])
 def test_five_by_six_in_other_orders(by_signs, whole_rows):
     assert total(CountJob(6, 5, tuple(range(1, 31)), by_signs, whole_rows).counter(1 << 30)) == 159176670827
 

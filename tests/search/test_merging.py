@@ -14,6 +14,7 @@ import pytest
 
 import fastpoly as fp
 from fastpoly import InputError, LimitError, SearchTimeout, fillomino
+from fastpoly.fillomino.counting.count import plan_job
 from fastpoly.search.merging import driver, spill
 from tests.search.counts import MERGING, Interrupt, at_fraction
 
@@ -169,3 +170,16 @@ def test_damaged_states_are_refused_and_left_alone(tmp_path):
             with pytest.raises(InputError, match="damaged"):
                 fillomino.count(4, 5, checkpoint=path)
             assert path.read_bytes() == content
+
+
+def test_states_too_many_for_a_unit_give_way_to_the_last_that_were_not(monkeypatch):
+    monkeypatch.setattr("fastpoly.search.merging.merger._MOST_UNIT_BYTES", 300_000)
+    job = plan_job(4, 4, tuple(range(1, 17)))
+    merger, saves = job.counter(0), []
+    merger.load(())
+    while not merger.run(10_000):
+        saves.append(merger.save())
+    assert 1 < len(set(saves)) < len(saves)
+    for tally, unit in set(saves):
+        merger.load(unit)
+        assert merger.reduced(tally + finished(merger).tally()) == 259728

@@ -11,7 +11,7 @@ from fastpoly import search
 from fastpoly._checks import within_limit
 from fastpoly.fillomino._blank import fingerprint, read_candidates, read_size
 from fastpoly.fillomino.counting import signed
-from fastpoly.fillomino.counting.orders import done_before, plan_moves, usual_order
+from fastpoly.fillomino.counting.orders import best_order, done_before, plan_moves, usual_order
 from fastpoly.fillomino.counting.transfer import MAX_CELLS, MAX_WIDTH, FrontierExpander
 
 if TYPE_CHECKING:
@@ -79,7 +79,9 @@ def plan_job(rows: int, cols: int, candidates: tuple[int, ...], method: str = ""
         by_signs = narrow and len(candidates) >= max(
             _LEAST_SIGNED_SIZES, _LEAST_SIGNED_DENSITY * candidates[-1]
         )
-        return CountJob(rows, cols, candidates, by_signs, usual_order(rows, cols))
+        return CountJob(
+            rows, cols, candidates, by_signs, (best_order if by_signs else usual_order)(rows, cols)
+        )
     kinds = (False, True) if narrow else (False,)
     jobs = (
         CountJob(rows, cols, candidates, by_signs, order) for by_signs in kinds for order in range(rows + 1)

@@ -12,6 +12,11 @@ def usual_order(rows: int, cols: int) -> int:
     return 0 if rows == cols else rows
 
 
+def best_order(rows: int, cols: int) -> int:
+    """With many candidates, a wide oblong ends by diagonals: its frontier shrinks just as its sizes get large."""
+    return rows - (cols - 3) if rows > cols >= 5 else usual_order(rows, cols)
+
+
 def plan_moves(rows: int, cols: int, whole_rows: int) -> list[Move]:
     """First `whole_rows` rows, and then the rest diagonal by diagonal, each from its top end.
 

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 _LEAST_MEMORY = 1 << 20
 _RECORDS_AT_ONCE = 1 << 15
+_MOST_UNIT_BYTES = 32 << 20
 
 
 class Figures(NamedTuple):
@@ -74,6 +75,7 @@ class Merger:
     ) -> None:
         self._expanders, self._expander = expanders, expanders()
         self._memory, self._origin, self._done_before = max(memory, _LEAST_MEMORY), origin, done_before
+        self._saved: tuple[int, Unit] = 0, ()
         self._shares: Sequence[float] = ()
         self.key_words = self._expander.key_words
         self._clear()
@@ -129,6 +131,7 @@ class Merger:
     def load(self, unit: Unit) -> None:
         if not self._fresh:
             self._clear()
+        self._saved = 0, unit
         if not unit:
             limbs, origin = self._expander.limbs, self._origin | 1 << 64 * self.key_words
             self.add((0, limbs, origin.to_bytes(8 * (self.key_words + limbs), "little")))
@@ -150,13 +153,18 @@ class Merger:
         return [(unit[n], unit[0], unit[n + 1], unit[n + 2]) for n in range(1, len(unit), 3)]
 
     def save(self) -> tuple[int, Unit]:
-        batches = list(self.batches())
-        unit = [max([limbs for _, limbs, _ in batches], default=1)]
-        for level, limbs, data in batches:
-            size = 8 * (self.key_words + limbs)
-            records = [data[start : start + size] for start in range(0, len(data), size)]
-            unit += level, len(records), int.from_bytes(bytes(8 * (unit[0] - limbs)).join(records), "little")
-        return self.tally(), tuple(unit)
+        """For a counter that wraps this one. States too many for a unit give way to the latest that were not."""
+        if self.bytes_held <= _MOST_UNIT_BYTES and not self.damaged:
+            batches = list(self.batches())
+            unit = [max([limbs for _, limbs, _ in batches], default=1)]
+            for level, limbs, data in batches:
+                size, padding = 8 * (self.key_words + limbs), bytes(8 * (unit[0] - limbs))
+                padded = (
+                    padding.join(data[n : n + size] for n in range(0, len(data), size)) if padding else data
+                )
+                unit += level, len(data) // size, int.from_bytes(padded, "little")
+            self._saved = self.tally(), tuple(unit)
+        return self._saved
 
     def run(self, effort: int) -> bool:
         return self.hands[0].run(effort)
