@@ -27,7 +27,7 @@ def _explain(numbering: Numbering) -> Steps[str | None]:
     if sealing.starved >= 0:
         return _sealed(numbering, sealing.starved, sealing.sealed)
     weighing = proofs.Weighing(model)
-    if (yield from weighing.run(min(tuning.MOST_ROUNDS, tuning.EXPLAINING_STEPS // (model.n_entries + 1)))):
+    if (yield from weighing.run(proofs.rounds_within(model, tuning.EXPLAINING_STEPS))):
         assert weighing.coloring
         drift = weighing.coloring[: numbering.area]
         for scale in _SCALES:

@@ -11,6 +11,7 @@ from fastpoly.cover.engines.finding.sealing import Sealing
 from fastpoly.cover.model import Model
 from fastpoly.search import Watch
 
+_FEWEST_ROUNDS = 6
 _PRECISION = 1 << 20  # the largest weight of a colouring
 
 
@@ -24,8 +25,13 @@ def is_refuted(model: Model, watch: Watch) -> bool:
     """Whether a short proof shows that there is no solution. It is for counts, and takes little beside one."""
     if run_through(strike(model), watch).starved >= 0:
         return True
-    rounds = max(tuning.WILD_STEPS // (model.n_entries // 2 + 1), tuning.FIRST_ROUNDS // 4)
+    rounds = rounds_within(model, tuning.WILD_STEPS)
     return run_through(Weighing(model).run(rounds, tuning.WILD_ERROR / 2), watch)
+
+
+def rounds_within(model: Model, steps: int, most: int = tuning.MOST_ROUNDS) -> int:
+    """The rounds of scaling that take so many steps, but at least the first few."""
+    return min(max(steps // (model.n_entries // 2 + 1), _FEWEST_ROUNDS), most)
 
 
 class _Rounds(NamedTuple):
@@ -56,7 +62,7 @@ class Weighing:
         """Go on to so many rounds in all. True if there is a colouring."""
         scaling, model = self._scaling, self._model
         while self.coloring is None and scaling.rounds < rounds and scaling.error > settled:
-            goal = min(scaling.rounds * 3 // 2 + 6, rounds)
+            goal = min(scaling.rounds * 3 // 2 + _FEWEST_ROUNDS, rounds)
             # Weights that change much, or keep changing at one pace, may be running away.
             is_wild = scaling.error > tuning.WILD_ERROR and scaling.work < tuning.WILD_STEPS
             rate = 1 / tuning.RUSH if is_wild or scaling.error > tuning.STALLED * self._error else 1

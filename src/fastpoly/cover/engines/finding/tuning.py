@@ -40,8 +40,9 @@ COUNT_REACH = 12  # a count hurries if what it has left is at most so many times
 # Looking for one solution: proofs
 SEALING_STEPS = 40  # the most, for each entry of the model
 FIRST_ROUNDS = 24  # of scaling, before the weights are first used
+FIRST_WEIGHING = 10_000_000  # or fewer, if they would take more steps than this
 MOST_ROUNDS = 20_000  # after which no colouring is expected
-EXPLAINING_STEPS = 200_000_000  # entries that why_not may visit in looking for one
+EXPLAINING_STEPS = 100_000_000  # that why_not may spend in looking for one
 SETTLED_ERROR = 1e-4  # weights that change by less in a round are those of a fractional cover
 
 # Looking for one solution: beams
