@@ -30,7 +30,8 @@ Row: TypeAlias = tuple[int, list[str]]
 
 MAX_BYTES = 1 << 27
 MAX_LINES = 1 << 23
-CAPTION = re.compile(r"layer ?\d+:?", re.IGNORECASE)
+# Patterns stay text until they are used, since compiling them would slow the import.
+CAPTION = r"(?i:layer ?\d+:?)"
 
 # The UTF-32 marks come first, since one of them starts like a UTF-16 mark.
 _BYTE_ORDER_MARKS = {
@@ -56,14 +57,14 @@ _LOOKALIKES = {
 # What word processors make of dots and dashes: an ellipsis, a middle dot, an en dash and an em dash.
 _RETYPED = str.maketrans({"\u2026": "...", "\xb7": ".", "\u2013": "-", "\u2014": "-", "\u3000": " "})
 _RETYPED |= {code + 0xFEE0: chr(code) for code in range(0x21, 0x7F)}  # the full-width forms of ASCII
-_FRAME_END = re.compile(r"[\])][,;]?$|[|\u2500-\u257f]|[-=]\+|\+[-=]|^ *[-=]{3,}$")
-_DECIMAL_BIT = re.compile(r"[01](\.0+)?([eE]\+00)?")
-_FILE_NAME = re.compile(r"([A-Z]:)?[\w ./\\~-]{0,255}\w\.(txt|csv|tsv|dlx|xmpuzzle)")
+_FRAME_END = r"[\])][,;]?$|[|\u2500-\u257f]|[-=]\+|\+[-=]|^ *[-=]{3,}$"
+_DECIMAL_BIT = r"[01](\.0+)?([eE]\+00)?"
+_FILE_NAME = r"([A-Z]:)?[\w ./\\~-]{0,255}\w\.(txt|csv|tsv|dlx|xmpuzzle)"
 
 
 def decode(data: str | bytes) -> str:
     """`data` as a string. Bytes may be UTF-8, UTF-16, UTF-32 with its mark, or a Western code page."""
-    if isinstance(data, os.PathLike) or (isinstance(data, str) and _FILE_NAME.fullmatch(data)):
+    if isinstance(data, os.PathLike) or (isinstance(data, str) and re.fullmatch(_FILE_NAME, data)):
         raise InputError(
             f"{show(os.fspath(data))} looks like the name of a file: give its content, "
             "as from Path(name).read_bytes()"
@@ -147,7 +148,7 @@ def frame(rows: Sequence[Line]) -> "Frame | None":
 
 def is_framed(text: str) -> bool:
     """Whether the last line of `text` could end what `frame` reads."""
-    return bool(_FRAME_END.search(text.rstrip()[-1000:].rpartition("\n")[2]))
+    return bool(re.search(_FRAME_END, text.rstrip()[-1000:].rpartition("\n")[2]))
 
 
 def layers_of(rows: Sequence[Line]) -> list[list[Line]]:
@@ -158,8 +159,8 @@ def layers_of(rows: Sequence[Line]) -> list[list[Line]]:
     layers: list[list[Line]] = []
     starts: list[int] = []
     for number, line in rows:
-        if line.lstrip()[:1] in "lL" and line and not CAPTION.sub("", line).strip(" ,;\t"):
-            starts = [caption.start() for caption in CAPTION.finditer(line)]
+        if line.lstrip()[:1] in "lL" and line and not re.sub(CAPTION, "", line).strip(" ,;\t"):
+            starts = [caption.start() for caption in re.finditer(CAPTION, line)]
             starts[0] = 0
             layers += [[] for _ in starts]
         elif not layers:
@@ -175,7 +176,7 @@ def layers_of(rows: Sequence[Line]) -> list[list[Line]]:
 
 def as_bit(field: str) -> str:
     """`field`, but 0 or 1 where NumPy, pandas or a spreadsheet wrote that as 1.0, 1.000e+00 or 1E+00."""
-    return field[0] if len(field) > 2 and _DECIMAL_BIT.fullmatch(field) else field
+    return field[0] if len(field) > 2 and re.fullmatch(_DECIMAL_BIT, field) else field
 
 
 def check_empty_edges(grid: Sequence[Row], titled: bool) -> None:

@@ -106,7 +106,9 @@ def _value(number: int, token: str) -> str:
 
 def _drawn(lines: Sequence[Line]) -> Frame | None:
     """Lines of edges that alternate with lines of cells, in which an outline may leave edges out."""
-    if not (_is_rule(lines[0][1]) and _BAR.search(lines[0][1])) and not CAPTION.match(lines[0][1].strip()):
+    if not (_is_rule(lines[0][1]) and _BAR.search(lines[0][1])) and not re.match(
+        CAPTION, lines[0][1].strip()
+    ):
         return None
     layers = layers_of(lines) or [list(lines)]
     edges = [line for layer in layers for _, line in layer[::2]]

@@ -101,7 +101,7 @@ def _read_block(lines: list[str], lattice: str) -> Iterator[Listed]:
 
 def _is_row(line: str, lattice: str) -> bool:
     """Whether `line` is part of a drawing of several lines. A slash makes a picture whole on its line."""
-    if line.strip() == "//" or _text.CAPTION.match(line.strip()):
+    if line.strip() == "//" or re.match(_text.CAPTION, line.strip()):
         return True
     words = re.sub(r'[,;"\t]', " ", line).split()
     return "/" not in line and all(len(word) == 1 or is_drawn(word, lattice) for word in words)

@@ -1,5 +1,6 @@
 """Reading pictures of boards, shapes and positions, as docs/formats.md describes them."""
 
+import re
 import warnings
 from collections.abc import Iterator, Sequence, Set
 from itertools import pairwise
@@ -97,7 +98,7 @@ def read_position(text: str | bytes) -> dict[Cell, str]:
 def side_by_side(lines: Sequence[str]) -> list[str]:
     """The drawings in `lines`, which columns of spaces separate. In "# # #" it takes more than one such column."""
     inked = {col for line in lines for col, mark in enumerate(line) if mark != " "}
-    if _text.CAPTION.search(lines[0]) or any(mark in line for line in lines for mark in ",;/"):
+    if re.search(_text.CAPTION, lines[0]) or any(mark in line for line in lines for mark in ",;/"):
         return ["\n".join(lines)]
     step = 1 if any(col + 1 in inked for col in inked) else 2
     starts = sorted(col for col in inked if inked.isdisjoint(range(col - step, col)))

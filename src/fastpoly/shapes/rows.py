@@ -23,9 +23,9 @@ _MAX_CHARACTERS = 16 * MAX_CELLS
 _MAX_ROWS = 2 * MAX_CELLS  # each may be a layer, with a blank line after it
 _LONGEST_TITLE = 1000
 _NO_CELL = ' \t\r\n,;"/\xa0\u3000'  # in a position
-_CAPTIONS = re.compile(rf" *({_text.CAPTION.pattern}[ ,;\t]*)+", re.IGNORECASE)
-_LAYER_END = re.compile(r"\n[ \r]*\n|\r *\r|/ */|[lL]ayer|[+─]")
-_SIZE = re.compile(r"\d+( ?[x×] ?\d+)+", re.IGNORECASE)
+_CAPTIONS = rf"(?i: *({_text.CAPTION}[ ,;\t]*)+)"
+_LAYER_END = r"\n[ \r]*\n|\r *\r|/ */|[lL]ayer|[+─]"
+_SIZE = r"(?i:\d+( ?[x×] ?\d+)+)"
 
 
 class Row(NamedTuple):
@@ -41,7 +41,9 @@ def read_rows(text: str | bytes, is_position: bool, special: Set[str] = frozense
     whole = _text.lines(text)
     if (frame := _text.frame(whole)) is not None:
         return _frame_rows(frame, is_position, special, is_tuples=bool(re.match(r"\s*[\[(]\s*\(", text)))
-    start = next((index for index, (_, line) in enumerate(whole[:100]) if _CAPTIONS.fullmatch(line)), None)
+    start = next(
+        (index for index, (_, line) in enumerate(whole[:100]) if re.fullmatch(_CAPTIONS, line)), None
+    )
     if start is None:
         lines = _without_title(whole, is_position, special)
     else:
@@ -89,7 +91,7 @@ def _check_size(text: str, is_position: bool) -> None:
     within_limit(rows, _MAX_ROWS, "rows in a picture")
     if len(text) <= MAX_CELLS // 8:
         return
-    if rows > MAX_EXTENT + _LONGEST_TITLE and not _LAYER_END.search(text):
+    if rows > MAX_EXTENT + _LONGEST_TITLE and not re.search(_LAYER_END, text):
         within_limit(rows, MAX_EXTENT, "rows in one layer of a picture")
     title = text[:_LONGEST_TITLE]
     body = text[len(title) :] if _text.has_word(title) else text
@@ -104,7 +106,7 @@ def _check_size(text: str, is_position: bool) -> None:
 
 
 def _without_title(whole: list[_text.Line], is_position: bool, special: Set[str]) -> list[_text.Line]:
-    if whole and _SIZE.fullmatch(whole[0][1]):
+    if whole and re.fullmatch(_SIZE, whole[0][1]):
         raise InputError(
             f"{show(whole[0][1])} is a size, not a row of a picture: "
             + ("remove that line" if whole[1:] else "use fastpoly.rect(rows, cols) or fastpoly.box")

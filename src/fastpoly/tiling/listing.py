@@ -12,7 +12,7 @@ from fastpoly.cover.engines.turns import Cover
 from fastpoly.cover.planning.listing import covers
 from fastpoly.search import Plan, Watch
 from fastpoly.shapes.forms import Cell
-from fastpoly.tiling import division, symmetry, tiny
+from fastpoly.tiling import division, symmetry
 from fastpoly.tiling.decoding import Decoder
 from fastpoly.tiling.numbering import Numbering
 from fastpoly.tiling.proofs import why_not
@@ -33,10 +33,7 @@ def list_tilings(
         yield from (_classes if up_to_symmetry else _tilings)(numbering, watch, seed)
 
 
-def is_tileable(statement: Statement, watch: Watch) -> bool:
-    numbering = Numbering(statement, watch)
-    if (found := tiny.count(numbering, 1)) is not None:
-        return found > 0
+def has_tiling(numbering: Numbering, watch: Watch) -> bool:
     return not why_not(numbering, thorough=False) and next(_tilings(numbering, watch, None), None) is not None
 
 

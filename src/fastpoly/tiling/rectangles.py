@@ -10,7 +10,8 @@ from fastpoly.errors import InputError, SearchTimeout
 from fastpoly.search import ProgressCallback, Watch
 from fastpoly.shapes import geometry, rect
 from fastpoly.shapes.forms import MAX_CELLS
-from fastpoly.tiling.listing import is_tileable
+from fastpoly.tiling import tiny
+from fastpoly.tiling.numbering import Numbering
 from fastpoly.tiling.pieces import Pieces
 from fastpoly.tiling.statement import Statement, statement_of
 from fastpoly.tiling.sums import totals
@@ -114,7 +115,15 @@ def _trials(statement: Statement, largest: int, watch: Watch) -> Iterator[tuple[
             with watch.part(start / steps, (start + 1) / steps):
                 if start:
                     watch.check()
-                yield size, is_tileable(statement._replace(board=rect(*size)), watch)
+                yield size, _is_tileable(Numbering(statement._replace(board=rect(*size)), watch))
+
+
+def _is_tileable(numbering: Numbering) -> bool:
+    if (found := tiny.count(numbering, 1)) is not None:
+        return found > 0
+    from fastpoly.tiling.listing import has_tiling
+
+    return has_tiling(numbering, numbering.watch)
 
 
 def _sizes(area: int, narrowest: int, rotate: bool) -> list[Size]:

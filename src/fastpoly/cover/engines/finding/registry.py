@@ -76,7 +76,9 @@ def _prepare(quest: Quest) -> Attempt[Cover]:
 
 def _weigh(quest: Quest) -> Attempt[Cover]:
     weighing = proofs.Weighing(quest.model)
-    if (yield from weighing.run(proofs.rounds_within(quest.model, tuning.FIRST_WEIGHING, tuning.FIRST_ROUNDS))):
+    if (
+        yield from weighing.run(proofs.rounds_within(quest.model, tuning.FIRST_WEIGHING, tuning.FIRST_ROUNDS))
+    ):
         return Found(None)
     beam = Entrant("a beam", _beam(quest, weighing.weights), tuning.BEAM_SHARE)
     return [beam, Entrant("a weighted colouring", _weigh_on(weighing), tuning.WEIGHING_SHARE)]
