@@ -35,7 +35,7 @@ def measurements():
         case = probes.Case(*model_and_orders(make()))
         if case.scan is None or case.scan.cost > 3e8:
             continue
-        sharing = probes.probe_sharing(case, case.scan, math.inf)
+        sharing = probes.probe_sharing(case, case.scan)
         scan, merge = (timed(ScanJob(case.scan.stations, merging), LIMIT) for merging in (False, True))
         if scan and merge and case.total is None:
             yield name, sharing, math.log2(scan[1] / merge[1])

@@ -37,7 +37,7 @@ def shuffled(options, primary, secondary=()):
 
 def by_frontier(cover):
     job = plan_count(cover._model)
-    assert job.method.startswith("frontier-1 ")
+    assert job.method.startswith("stages-1 ")
     total = (
         counted_in_scraps(lambda: job.counter(0), Random(2)) if cover._model.n_items < 80 else cover.count()
     )

@@ -59,6 +59,9 @@ class Terms:
 
 
 def _is_refuted(numbering: Numbering) -> bool:
-    """Pieces of two cells go without, since their determinant is as quick."""
-    pairs = all(kind.size <= 2 for kind in numbering.kinds)
-    return not pairs and is_large(numbering.model) and is_refuted(numbering.model, numbering.watch)
+    """Only a large count that would be divided first needs the proof before its planner seeks it."""
+    return (
+        (1, 1) in numbering.bounds
+        and is_large(numbering.model)
+        and is_refuted(numbering.model, numbering.watch)
+    )

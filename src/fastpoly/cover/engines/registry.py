@@ -35,7 +35,7 @@ class Engine(NamedTuple):
 def _walk_estimate(engine: General, case: Case, ceiling: float) -> float:
     if general_engine(case.model) != engine:
         return math.inf
-    if case.may_settle and probes.walk_on(case.walk, ceiling, case.longest):
+    if case.may_settle and probes.walk_on(case.walk, ceiling / case.walk_margin, case.longest):
         case.total = case.walk.tally()
         return 0
     if ceiling == math.inf:
@@ -78,8 +78,12 @@ def _merge_estimate(case: Case, ceiling: float) -> float:
     if case.scan is None:
         return math.inf
     if case.sharing is None:
-        case.sharing = probes.probe_sharing(case, case.scan, ceiling)
-    cost = case.scan.cost / probes.merging_gain(case.scan, case.sharing)
+        case.sharing = probes.probe_sharing(case, case.scan)
+    gain = probes.merging_gain(case.scan, case.sharing)
+    if probes.states_repeat(case.scan.stations):
+        # Where a probe sees any gain, the true one is often far larger.
+        case.walk_margin = max(case.walk_margin, gain**2)
+    cost = case.scan.cost / gain
     return cost * constants.CLUSTER_GAIN if case.cores == math.inf else cost
 
 
@@ -97,7 +101,7 @@ def _frontier_estimate(case: Case, ceiling: float) -> float:
     job = frontier_job(model, case.poll)
     if job is None or math.log2(job.stages.most_moves / (model.n_options + 1)) >= counters:
         return math.inf
-    case.jobs["frontier-1"] = job
+    case.jobs["stages-1"] = job
     return constants.FRONTIER_STEPS * job.stages.most_moves
 
 
@@ -141,7 +145,7 @@ SCAN = Engine(
     lambda case: Walker(ScanTree(_stations(case))),
     constants.LISTING_OVERHEAD,
 )
-FRONTIER = Engine("frontier-1", _frontier_estimate, lambda case: case.jobs["frontier-1"], _resume_frontier)
+FRONTIER = Engine("stages-1", _frontier_estimate, lambda case: case.jobs["stages-1"], _resume_frontier)
 MERGE = Engine(
     "merge-1",
     _merge_estimate,

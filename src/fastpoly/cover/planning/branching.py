@@ -63,6 +63,12 @@ def plan_branches(
     return BranchesJob(case.model, branches, registry.resume, jobs)
 
 
+def _bearable(node: _Node) -> float:
+    """The most that its branches may seem to cost."""
+    repeats = node.engine is MERGE and node.case.scan and probes.states_repeat(node.case.scan.stations)
+    return node.cost * (constants.MERGED_BRANCH_MARGIN if repeats else constants.BRANCH_MARGIN)
+
+
 def _total(nodes: list[_Node]) -> float:
     return sum(node.cost for node in nodes)
 
@@ -96,7 +102,7 @@ class _Planner:
         found: list[_Node] = []
         for done, child in enumerate(children):
             found += self.leaves(child, (room - len(found)) // (len(children) - done), bool(moves))
-        return found if _total(found) <= constants.BRANCH_MARGIN * node.cost or len(found) == 1 else [node]
+        return found if _total(found) <= _bearable(node) or len(found) == 1 else [node]
 
     def _items(self, node: _Node, orbits: Orbits, most: float) -> list[int]:
         """The item on which symmetry saves most, and the one with fewest branches that a scan would not see."""
@@ -124,7 +130,7 @@ class _Planner:
             cost /= constants.DEEPER_GAIN if constants.FEW_BRANCHES * len(orbits) <= most else 1
             if best is None or cost < best[0]:
                 best = cost, orbits, sample
-        if best is None or (best[0] > constants.BRANCH_MARGIN * node.cost and len(best[1]) > 1):
+        if best is None or (best[0] > _bearable(node) and len(best[1]) > 1):
             return None
         _, orbits, sample = best
         return [sample.get(index) or self._child(node, orbit, planning) for index, orbit in enumerate(orbits)]

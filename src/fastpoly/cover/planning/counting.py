@@ -7,9 +7,8 @@ from itertools import tee
 from fastpoly import _log
 from fastpoly.cover.engines import registry
 from fastpoly.cover.engines.jobs import Scan, ScanJob, Settled, discover_orders, scans, spreads
-from fastpoly.cover.engines.registry import DETERMINANT, MERGE, Engine
+from fastpoly.cover.engines.registry import DETERMINANT, MERGE, SCAN, Engine
 from fastpoly.cover.engines.scan import ordering
-from fastpoly.cover.engines.scan.merge import MergeCounter
 from fastpoly.cover.engines.scan.stations import Stations
 from fastpoly.cover.model import Model
 from fastpoly.cover.planning import constants, probes
@@ -49,7 +48,12 @@ def plan_count(
     case.orders, orders = tee(discover_orders(model) if orders is None else orders)
     if case.total is None and (job := _obvious_scan(case)):
         return job
-    if case.total is None and not is_large(model) and _looks_long(case) and is_refuted(model, watch):
+    if (
+        case.total is None
+        and (case.is_tiling or not is_large(model))
+        and _looks_long(case)
+        and is_refuted(model, watch)
+    ):
         return Settled(0)
     costs = registry.bids(case)
     if case.total is not None:
@@ -68,7 +72,7 @@ def plan_count(
 
 
 def is_large(model: Model) -> bool:
-    """Whether planning costs more than seeking a proof. The caller that gives orders has then sought one."""
+    """Whether planning costs more than seeking a proof."""
     return model.n_entries > constants.MOST_UNREFUTED_ENTRIES
 
 
@@ -93,7 +97,9 @@ def _least(costs: dict[Engine, float]) -> Engine:
 
 
 def _looks_long(case: Case) -> bool:
-    return case.scan is None or case.scan.cost > constants.LEAST_REFUTED
+    """The walk's margin is also what a scan is expected to gain beyond its estimate."""
+    cost = min(registry.bids(case, (SCAN, MERGE)).values(), default=math.inf)
+    return cost > constants.LEAST_REFUTED * case.walk_margin
 
 
 def _walk_if_short(case: Case) -> None:
@@ -127,9 +133,8 @@ def _obvious_scan(case: Case) -> Job | None:
         if min(cost for cost, _ in found) < len(found) ** 2 * order_steps:
             break
         if len(found) == 1 and repeats and case.is_tiling:
-            if case.try_merging(
-                MergeCounter(stations, constants.LEAST_MEMORY), constants.LEAST_TRUSTED_PROBE
-            ):
+            case.total = probes.merge_if_short(stations)
+            if case.total is not None:
                 return None
             found += scans(model, spreads(model, memoryview(stations.order).cast("i")), case.poll)
     case.scan = best = probes.best_of(found, case.longest)

@@ -11,7 +11,7 @@ from fastpoly.cover.engines.scan.merge import MergeCounter
 from fastpoly.cover.engines.scan.stations import Stations
 from fastpoly.cover.model import Model
 from fastpoly.cover.planning import constants
-from fastpoly.search import Job, Merger
+from fastpoly.search import Job
 
 Poll = Callable[[], object]
 
@@ -43,13 +43,6 @@ class Case:
     @cached_property
     def scan(self) -> Scan | None:
         return best_scan(self.model, self.orders, self.poll)
-
-    def try_merging(self, merger: Merger, effort: int) -> bool:
-        """Whether so many steps of a merging count settle the case."""
-        merger.load(())
-        if merger.run(effort):
-            self.total = merger.tally()
-        return self.total is not None
 
 
 def nearly_done(model: Model, begun: Walker) -> bool:
@@ -87,6 +80,7 @@ def best_of(found: list[Scan], longest: int = constants.LONGEST_PROBE) -> Scan |
     if all(states_repeat(scan.stations) for scan in found):
         narrowest = min(scan.stations.window_bits for scan in found)
         found = [scan for scan in found if scan.stations.window_bits == narrowest]
+        longest = min(longest, constants.LONGEST_REPEATING_SURVEY)
     best, *others = sorted(found, key=lambda scan: scan.cost)
     best = closer(best, longest)
     for scan in others:
@@ -123,16 +117,32 @@ def merging_gain(scan: Scan, sharing: float = constants.USUAL_SHARING) -> float:
     return math.exp2(min(max(fitted, constants.MERGING_BASE + sharing), math.log2(scan.cost + 2) / 2))
 
 
-def probe_sharing(case: Case, scan: Scan, ceiling: float) -> float:
+def merge_if_short(stations: Stations) -> int | None:
+    """The count, unless finishing it looks costlier than planning. Work grows about as the square of progress."""
+    merger = MergeCounter(stations, constants.LEAST_MEMORY)
+    merger.load(())
+    while not merger.run(max(merger.work // 2, constants.LEAST_TRUSTED_PROBE // 2)):
+        if merger.work > constants.LONGEST_PROBE * (1 - merger.left()) ** 2:
+            return None
+    return merger.tally()
+
+
+def probe_sharing(case: Case, scan: Scan) -> float:
     """The logarithm of the paths to each state, if it grew to the end as it does in a probe.
 
-    Where states repeat, the probe is longer, since it may well finish.
+    The probe doubles for as long as it is a small part of what it foretells.
     """
-    share = constants.MERGE_PROBE_SHARE if states_repeat(scan.stations) else constants.PROBE_SHARE
     merger = MergeCounter(scan.stations, 8 * constants.LEAST_MEMORY)
-    if case.try_merging(merger, min(probe_effort(min(scan.cost, ceiling), share), case.longest)):
-        return 0
-    return math.log2(max(merger.sharing(), 1)) / (1 - merger.left() + constants.LEAST_PROBED_PART)
+    merger.load(())
+    effort = min(probe_effort(scan.cost), constants.LEAST_TRUSTED_PROBE, case.longest)
+    while not merger.run(effort):
+        sharing = math.log2(max(merger.sharing(), 1)) / (1 - merger.left() + constants.LEAST_PROBED_PART)
+        effort = merger.work
+        if 2 * effort > min(probe_effort(scan.cost / merging_gain(scan, sharing)), case.longest):
+            return sharing
+        case.poll()
+    case.total = merger.tally()
+    return 0
 
 
 def walk_on(begun: Walker, ceiling: float, longest: int = constants.LONGEST_PROBE) -> bool:

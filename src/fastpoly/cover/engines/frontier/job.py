@@ -19,7 +19,7 @@ class FrontierJob(NamedTuple):
 
     @property
     def method(self) -> str:
-        return f"frontier-1 {text_of(self.stages.order)}"
+        return f"stages-1 {text_of(self.stages.order)}"
 
     def digest(self) -> bytes:
         return digest_of(self.stages.model)
