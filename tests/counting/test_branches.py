@@ -110,11 +110,11 @@ def test_known_counts_in_many_branches(eager, board, pieces, raw, classes):
 
 
 def test_a_job_of_branches_is_split_saved_sent_and_resumed():
-    model = Numbering(fp.Tiling(fp.box(4, 4, 5), "Y5:any")._statement).model
+    model = queens(12)._model
     job = plan_count(model)
     assert job.method.startswith("branches-1 ")
     for same in pickle.loads(pickle.dumps(job)), plan_count(model, method=job.method):
-        assert counted(same.counter(1 << 20)) == 2128
+        assert counted(same.counter(1 << 20)) == 14200
     small = queens(8)._model
     branches = [Branch(2, (option,), "bitset-1") for option in range(4)]
     assert (
@@ -146,3 +146,23 @@ def test_the_log_says_why(caplog):
         assert queens(12).count() == 14200
     assert "for the fewest estimated steps" in caplog.text
     assert "branches stand for" in caplog.text
+
+
+def test_random_tilings_in_many_branches(eager, monkeypatch):
+    monkeypatch.setattr(constants, "MERGED_BRANCH_MARGIN", 100)
+    monkeypatch.setattr(constants, "BRANCH_MARGIN", 100)
+    monkeypatch.setattr(constants, "MOST_BRANCHES", 24)
+    monkeypatch.setattr(constants, "LONGEST_PROBE", 2000)
+    rng, branched = Random(4), 0
+    boards = [fp.rect(4, 4), fp.rect(3, 6), fp.rect(4, 5), fp.box(2, 2, 4), fp.rect(4, 4, wrap=(0,))]
+    for _ in range(40):
+        names = rng.sample(["I2", "I3", "V3", "L4", "T4", "Z4", "P5", "U5"], 3)
+        pieces = " ".join(f"{name}:{rng.choice(['1', '1', '2', '0-2', 'any'])}" for name in names)
+        tiling = fp.Tiling(rng.choice(boards), pieces, gaps=True)
+        if not tiling.why_not():
+            model = Numbering(tiling._statement).model
+            expected = counted(walker(model, "bitset", 1 << 24))
+            for job in plan_count(model), plan_count(model, Numbering(tiling._statement).orders()):
+                assert counted(job.counter(1 << 20)) == expected, (tiling, pieces)
+                branched += job.method.startswith("branches-1")
+    assert branched > 10

@@ -39,3 +39,19 @@ def test_a_sample_sizes_a_tree(problem):
     whole = walker(problem._model, "bitset")
     counted(whole)
     assert 0.7 < estimate_nodes(walker(problem._model, "bitset").tree, 50_000) / whole.nodes < 1.4
+
+
+def test_a_piece_with_a_hole_that_nothing_fills():
+    """The states of this board merge well, but not nearly well enough."""
+    assert fp.Tiling(fp.rect(11, 13), "###/#.#/##. tetris:any").count(timeout=30) == 0
+
+
+def test_a_model_with_nothing_left():
+    tiling = fp.Tiling(fp.rect(2, 3), "I2:3")
+    finished = tiling.restrict(tiling.solve().placements)
+    assert (
+        finished.count(up_to_symmetry=True)
+        == finished.count(memory=1 << 24)
+        == fp.ExactCover([]).count()
+        == 1
+    )

@@ -30,6 +30,7 @@ LONGEST_REPEATING_SURVEY = 200_000  # where states repeat, the steps of a scan m
 CLOSER_PROBE_SHARE = 16  # a walk that looks cheapest is probed again, for at most one part in so many
 LIKELY_ERROR = 8  # the factor by which a first estimate may be out
 LEAST_REFUTED = 10_000_000  # a longer count pays for seeking a short proof that there is no solution
+MOST_UNSEEN_GAIN = 16  # a count is not taken to be more than so many times shorter than it looks
 MOST_UNREFUTED_ENTRIES = 50_000  # in a larger model that proof is sought before any plan
 LEAST_WALK_RIVAL = 4_000_000  # a walk is not sized up against a cheaper count
 

@@ -99,7 +99,7 @@ def _least(costs: dict[Engine, float]) -> Engine:
 def _looks_long(case: Case) -> bool:
     """The walk's margin is also what a scan is expected to gain beyond its estimate."""
     cost = min(registry.bids(case, (SCAN, MERGE)).values(), default=math.inf)
-    return cost > constants.LEAST_REFUTED * case.walk_margin
+    return cost > constants.LEAST_REFUTED * min(case.walk_margin, constants.MOST_UNSEEN_GAIN)
 
 
 def _walk_if_short(case: Case) -> None:
