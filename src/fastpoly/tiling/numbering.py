@@ -6,16 +6,14 @@ from collections.abc import Iterator, Sequence
 
 from fastpoly._checks import within_limit
 from fastpoly.cover.bounds import UNLIMITED
-from fastpoly.cover.engines.scan import ordering
 from fastpoly.cover.model import Model, pack
 from fastpoly.search import Watch
 from fastpoly.shapes import SQUARE, Layout, layout_of, shape_of
-from fastpoly.shapes.forms import IDENTITY, Cell, cells_of, size_of
+from fastpoly.shapes.forms import IDENTITY, Cell, Form, cells_of, size_of
 from fastpoly.tiling.pieces import Kind
 from fastpoly.tiling.placements import Placements
 from fastpoly.tiling.placing import orders
 from fastpoly.tiling.placing.lazy import lazy
-from fastpoly.tiling.placing.rules import Rules, usable_forms
 from fastpoly.tiling.placing.stamping import Stamper
 from fastpoly.tiling.solution import Placement
 from fastpoly.tiling.statement import Statement
@@ -129,6 +127,8 @@ class Numbering:
 
     def orders(self) -> Iterator[bytes]:
         """Ways to scan the cells, the likeliest first."""
+        from fastpoly.cover.engines.scan import ordering
+
         reading = pack(range(self.area))
         # A diagonal front meets cells of one colour only, which halves the states of dominoes.
         if self.lattice is SQUARE and all(kind.size <= 2 for kind in self.kinds):
@@ -150,9 +150,11 @@ class Numbering:
 
     @lazy
     def _stamper(self) -> Stamper:
-        forms = usable_forms(self.kinds, self.area)
+        forms: list[Sequence[Form]] = [k.forms if k.high and k.size <= self.area else () for k in self.kinds]
         if self._is_plain:
             return Stamper(self.form, forms, self.watch.poll)
+        from fastpoly.tiling.placing.rules import Rules
+
         return Rules(self.statement).stamper(self._free, forms, self.watch.poll)
 
     @lazy

@@ -16,13 +16,9 @@ from fastpoly.search import ProgressCallback, Watch
 from fastpoly.shapes import Board, Color, Shape, Source
 from fastpoly.shapes.board import Wrap
 from fastpoly.shapes.forms import Cell
-from fastpoly.tiling import symmetry, tiny
-from fastpoly.tiling.counting import Terms
-from fastpoly.tiling.decoding import Decoder
-from fastpoly.tiling.listing import list_tilings
+from fastpoly.tiling import tiny
 from fastpoly.tiling.numbering import Numbering
 from fastpoly.tiling.pieces import Pieces
-from fastpoly.tiling.proofs import why_not
 from fastpoly.tiling.solution import Placement, Solution, draw
 from fastpoly.tiling.statement import Statement, statement_of
 
@@ -132,6 +128,8 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
         if is_tiny and (total := tiny.count(Numbering(self._statement, watch))) is not None:
             watch.finish()
             return total
+        from fastpoly.tiling.counting import Terms
+
         classes, summands = flag(up_to_symmetry, "up_to_symmetry"), [(1, self._statement)]
         if classes and self._statement.mirrors == "each":
             from fastpoly.tiling import mirrors
@@ -182,6 +180,7 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
     ) -> str | None:
         """A sentence that proves, without a search, that there is no tiling. None proves nothing."""
         from fastpoly.tiling.finding.explaining import short_proof
+        from fastpoly.tiling.proofs import why_not
 
         numbering = Numbering(self._statement, Watch(timeout, workers, progress))
         reason = why_not(numbering, thorough=True) or short_proof(numbering)
@@ -239,6 +238,8 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
         return tiling
 
     def _listed(self, up_to_symmetry: bool, watch: Watch) -> Iterator[Solution]:
+        from fastpoly.tiling.listing import list_tilings
+
         classes = flag(up_to_symmetry, "up_to_symmetry")
         if classes and self._statement.mirrors == "each":
             from fastpoly.tiling import mirrors
@@ -247,9 +248,14 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
         return list_tilings(self._statement, classes, watch)
 
     def _solutions(self, watch: Watch, seed: int | None = None) -> Iterator[Solution]:
+        from fastpoly.tiling.listing import list_tilings
+
         return list_tilings(self._statement, False, watch, seed)
 
     def _reduction(self, watch: Watch) -> Reduction[Solution, Placement] | None:
+        from fastpoly.tiling.decoding import Decoder
+        from fastpoly.tiling.proofs import why_not
+
         statement, numbering = self._statement, Numbering(self._statement, watch)
         if why_not(numbering, thorough=False):
             return None
@@ -266,6 +272,8 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
         )
 
     def _images(self, solution: Solution, watch: Watch) -> Iterator[Iterable[Placement]]:
+        from fastpoly.tiling import symmetry
+
         yield solution.placements
         yield from symmetry.images(Numbering(self._statement, watch), solution.placements)
 

@@ -7,7 +7,6 @@ from itertools import count
 from fastpoly.cover.model import pack
 from fastpoly.shapes import Color, Layout, layout_of, periods_of
 from fastpoly.shapes.forms import Cell, Form
-from fastpoly.tiling.pieces import Kind
 from fastpoly.tiling.placing.stamping import EMPTY, Stamper
 from fastpoly.tiling.statement import Statement
 
@@ -42,7 +41,3 @@ class Rules:
             colors = pack([self._colors.get(cell, 0) for cell in cells])
             stamper.paint(colors, bytes(map(self._optional.__contains__, cells)), paints, self._pairs)
         return stamper
-
-
-def usable_forms(kinds: Sequence[Kind], area: int) -> list[Sequence[Form]]:
-    return [kind.forms if kind.high and kind.size <= area else () for kind in kinds]
