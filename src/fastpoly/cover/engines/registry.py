@@ -91,7 +91,7 @@ def _frontier_estimate(case: Case, ceiling: float) -> float:
     """It is slower than a merging scan, unless that has more counters than this has bits open at once."""
     model, counters = case.model, case.scan.stations.n_counters if case.scan else math.inf
     if (
-        not counters
+        not (counters and model.n_options)
         or (case.is_tiling and case.scan)
         or ceiling < constants.FRONTIER_PLAN_STEPS * model.n_entries
     ):
