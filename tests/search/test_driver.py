@@ -8,7 +8,8 @@ import threading
 import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from functools import partial
-from itertools import islice
+from itertools import islice, product
+from random import Random
 
 import pytest
 
@@ -18,12 +19,25 @@ from fastpoly.cover.engines.jobs import WalkJob
 from tests.problems import queens
 from tests.search.counts import COUNTS
 
-PIGEONS = fp.ExactCover(
-    [[pigeon, -1 - hole] for pigeon in range(41) for hole in range(40)], secondary=range(-40, 0)
-)
+
+def odd_one_out(n):
+    """Choose edges of a random graph so that just one vertex has an odd number. No short proof refutes that."""
+    ends = list(range(n)) * 5
+    Random(1).shuffle(ends)
+    edges = [edge for edge in zip(ends[::2], ends[1::2], strict=True) if edge[0] != edge[1]]
+    options = []
+    for vertex in range(n):
+        own = [number for number, edge in enumerate(edges) if vertex in edge]
+        for chosen in product((0, 1), repeat=len(own)):
+            if sum(chosen) % 2 == (vertex == 0):
+                options.append([-1 - vertex, *map(fp.Colored, own, chosen)])
+    return fp.ExactCover(options, secondary=range(len(edges)))
+
+
+PARITY = odd_one_out(120)
 ENDLESS = {
     "cover count": lambda **how: queens(22).count(**how),
-    "cover solve": lambda **how: PIGEONS.solve(**how),
+    "cover solve": lambda **how: PARITY.solve(**how),
     "tiling count": lambda **how: fp.Tiling(fp.box(4, 5, 6), "pentominoes:2").count(**how),
     "frontier count": lambda **how: fp.Tiling(fp.rect(30, 30), "tetrominoes:any").count(**how),
     "classes": lambda **how: fp.Tiling(fp.box(6, 6, 6), "soma:any").count(up_to_symmetry=True, **how),
