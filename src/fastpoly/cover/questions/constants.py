@@ -20,10 +20,8 @@ SIEVE_GROWTH = 6  # from one width to the next; a beam's doubles
 RANK_BITS = 16  # a beam sees a typical cost as about this large
 EDGE_RANKS = (1 / 32, 1 / 128, 1 / 16)  # of a typical cost: what an edge of perimeter weighs, in turn
 BEAM_TOLL = 2  # its steps are slower than a sieve's, and it has mostly done its work early
-FAR_SLACK, FAR_TOLL = (
-    8,
-    6,
-)  # a sieve with more slack than so many typical costs is far from a proof, and pays this
+FAR_SLACK = 8  # a sieve with more slack than so many typical costs is far from a proof
+FAR_TOLL = 6  # what it then pays; the relaxation never pays more
 TIRING_STEPS = 1000  # the relaxation's toll rises by 1 in so many steps, as it has less to gain
 BRANCHING_TOLLS = (2, 10)  # where a scan is possible, and where the caller has offered one
 NEARLY_BRANCHED = 0.02  # branching that has got this far pays no toll
@@ -32,8 +30,6 @@ LARGEST_KNAPSACK, MOST_KINDS = 1024, 64  # positions, and kinds of option, beyon
 LOAD_BYTES = 640  # what an unfinished load takes, at most
 MENDING_TOLLS = (1, 8)  # where no scan is possible, and where one is
 MENDING_DELAY = 1_000_000  # a shorter search does without
-FIRST_PATCH, PATCH_GROWTH = (
-    8.0,
-    1.1,
-)  # the options that are taken out: more after a search that ends, else fewer
-MENDING_NODES = 100  # of that search, beyond one for each of them
+FIRST_PATCH = 8.0  # the options that mending takes out
+PATCH_GROWTH = 1.1  # more by this factor after a search that ends, and otherwise fewer
+MENDING_NODES = 100  # of that search, beyond one for each option of the patch
