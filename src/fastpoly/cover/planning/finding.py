@@ -17,7 +17,7 @@ from fastpoly.cover.model import Model
 from fastpoly.cover.planning.counting import choose, plan_count
 from fastpoly.cover.planning.probes import Case, states_repeat
 from fastpoly.cover.planning.racing import race
-from fastpoly.search import Job, Plan, Watch
+from fastpoly.search import Job, Merger, Plan, Watch
 
 _LISTER = "the listing engine"
 
@@ -107,8 +107,12 @@ def _count(quest: Quest, known: int) -> Attempt[Cover]:
         job = plan("")
         assert job, "a plan that is given no method makes a job"
         yield _planning_cost(model) / tuning.COUNT_RUSH
-        if (yield from counting.run(job, len(plans) - done)) != known:
-            return [] if known else [Entrant("a walk", _walk_selections(quest), counting.sequel_share)]
+        if (tally := (yield from counting.run(job, len(plans) - done))) != known:
+            return (
+                []
+                if known or tally is None
+                else [Entrant("a walk", _walk_selections(quest), counting.sequel_share)]
+            )
     return Found(None)
 
 
@@ -121,7 +125,7 @@ class _Counting:
         self.sequel_share = tuning.COUNT_SHARE  # of a walk to the solution that was counted
 
     def run(self, job: Job, jobs_left: int, most: float = math.inf) -> Steps[int | None]:
-        """The job's tally, or one above the known solutions. None if it is expected to take more than `most`."""
+        """The job's tally, or one above the known solutions. None if it looks too long, or outgrows its memory."""
         counter, spent = job.counter(tuning.COUNT_MEMORY), 0.0
         counter.load(())
         visits = isinstance(counter, ScanCounter | Walker)  # these have a true tally at any time
@@ -134,6 +138,12 @@ class _Counting:
             if spent > most / 8 and expected > most:
                 return None
             is_near = expected - spent < tuning.COUNT_REACH * self.clock or expected < tuning.SHORT_COUNT
+            if (
+                not is_near
+                and isinstance(counter, Merger)
+                and 4 * counter.bytes_held > 3 * tuning.COUNT_MEMORY
+            ):
+                return None
             steps = effort / (tuning.COUNT_RUSH if is_near or spent < tuning.SHORT_COUNT / 8 else 1)
             self.clock += steps / tuning.COUNT_SHARE
             yield steps

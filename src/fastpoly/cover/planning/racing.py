@@ -6,6 +6,7 @@ import heapq
 import math
 import threading
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Generic, TypeVar
 
 from fastpoly import _log
@@ -21,9 +22,10 @@ _POLL_SECONDS = 0.02
 def race(entrants: Iterable[Entrant[T]], watch: Watch, until: float = math.inf) -> Found[T] | None:
     """What the turn with the earliest clock finds; None if every attempt gives up, or its clock passes `until`."""
     field = _Field(first_turns(entrants), until)
+    has_threads = watch.workers > 1
     while not field.is_decided:
-        if watch.workers > 1 and field.steps > tuning.STEPS_ALONE:
-            field.run_on_threads(watch)
+        if has_threads and field.steps > tuning.STEPS_ALONE:
+            has_threads = field.run_on_threads(watch)
         else:
             turn = heapq.heappop(field.waiting)
             field.record(turn, *turn.take())
@@ -61,39 +63,37 @@ class _Field(Generic[T]):
         elif self._matters(turn):
             self.found, self._line = outcome, turn[:2]
 
-    def run_on_threads(self, watch: Watch) -> None:
-        """Ctrl-C lands on the calling thread, so that only watches."""
-        changed, errors = threading.Condition(), list[BaseException]()
-        threads = [
-            threading.Thread(target=self._work, args=(changed, errors), name="fastpoly", daemon=True)
-            for _ in range(min(watch.workers, tuning.MOST_THREADS))
-        ]
+    def run_on_threads(self, watch: Watch) -> bool:
+        """To the end; False if no thread can be had. Ctrl-C lands on the calling thread, so that only watches."""
+        changed, over = threading.Condition(), threading.Event()
+        errors: list[BaseException] = []
+        threads: list[threading.Thread] = []
         try:
-            for started, thread in enumerate(threads):
-                try:
-                    thread.start()
-                except RuntimeError:  # the system has no more threads to give
-                    watch.workers = max(started, 1)
-                    break
-            while any(thread.is_alive() for thread in threads):
-                next((thread for thread in threads if thread.is_alive()), threads[0]).join(_POLL_SECONDS)
-                if not self.is_decided:
-                    watch.check()
-        except BaseException as error:
-            errors.append(error)
-        with changed:
-            changed.notify_all()
-        for thread in filter(threading.Thread.is_alive, threads):
-            thread.join()
+            with suppress(RuntimeError):  # the system has no more threads to give
+                for _ in range(min(watch.workers, tuning.MOST_THREADS)):
+                    arguments = changed, over, errors
+                    threads.append(
+                        threading.Thread(target=self._work, args=arguments, name="fastpoly", daemon=True)
+                    )
+                    threads[-1].start()
+            while threads[0].ident and not over.wait(_POLL_SECONDS):
+                watch.check()
+        finally:
+            over.set()
+            with changed:
+                changed.notify_all()
+            for thread in filter(threading.Thread.is_alive, threads):
+                thread.join()
         if errors:
             raise errors[0]
+        return threads[0].ident is not None
 
     def _matters(self, turn: Turn[T]) -> bool:
         return turn[:2] < self._line
 
-    def _work(self, changed: threading.Condition, errors: list[BaseException]) -> None:
+    def _work(self, changed: threading.Condition, over: threading.Event, errors: list[BaseException]) -> None:
         with changed:
-            while not errors and not self.is_decided:
+            while not over.is_set():
                 if not (self.waiting and self._matters(self.waiting[0])):
                     changed.wait()
                     continue
@@ -107,4 +107,6 @@ class _Field(Generic[T]):
                 changed.acquire()
                 self.running.remove(turn)
                 self.record(turn, *result)
+                if errors or self.is_decided:
+                    over.set()
                 changed.notify_all()
