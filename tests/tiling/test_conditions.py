@@ -60,6 +60,13 @@ def test_a_part_that_is_not_the_problem_s(part, message):
             DOMINOES.restrict(**{keyword: [part]})
 
 
+def test_a_finished_position_has_one_tiling():
+    for tiling in DOMINOES, Tiling(rect(2, 2, wrap=1), "O4"):
+        done = tiling.restrict(tiling.solve().placements)
+        assert (done.count(), done.count(up_to_symmetry=True), done.count(memory=1 << 24)) == (1, 1, 1)
+        assert done.forced() == done.placements() == done.sample(1)[0].placements
+
+
 def test_cells_alone_do_not_choose_between_pieces_that_fit_them():
     red, blue = (Shape("##", colors={(0, 0): color}) for color in ("red", "blue"))
     tiling = Tiling(rect(1, 4), [red, blue])
@@ -148,6 +155,11 @@ def test_an_array_is_indexed_by_cell():
         (rect(5, 5) - [(0, 0), (2, 2), (4, 4)], "T4:2 I2:3", True),
         (rect(20, 21), "I2:any", False),
         (rect(16, 16), "#.#:any #:40", False),
+        (Board("#.#/#.#/#.#"), "I3:2", False),
+        (Board("##/../##"), "I2:2", False),
+        (Board("##..##/##..##"), "I2:4", False),
+        (Board("#.#/.#./#.#"), "O1:any", False),
+        (Board([(0, 0, 0), (0, 1, 0), (2, 1, 0), (2, 2, 0)]), "I2:2", False),
         (box(3, 3, 3), "soma", False),
         (box(5, 5, 6), "I2:any", False),
         (rect(4, 15, wrap=1), "pentominoes", False),

@@ -83,13 +83,13 @@ def read_position(text: str | bytes) -> dict[Cell, str]:
     if "0" in used and "." not in used and not blanks:
         warnings.warn("0 is read as a cell to fill, since the position has no dot", stacklevel=2)
         blanks = {"0"}
-    for row, mark in _first_uses(rows, used - blanks - set(". ")):
+    for row, mark in _first_uses(rows, used - blanks - set(". ~")):
         if not mark.isalnum() and (mark.isascii() or mark in CELL_MARKS or not is_cell_mark(mark)):
             raise InputError(
                 f"{_where(rows, row, mark)}: cannot read {show(mark)}; in a position a letter or a digit is a "
                 "placed piece, a dot is a cell to fill, and a space is no cell"
             )
-    cells = {cell: "." if mark in blanks else mark for cell, mark in _cells(rows, {" "})}
+    cells = {cell: "." if mark in blanks else mark for cell, mark in _cells(rows, {" ", "~"})}
     if not cells:
         raise InputError("the position is empty: it has no cell")
     return cells

@@ -6,12 +6,12 @@ import math
 import sys
 from collections import Counter
 from collections.abc import Iterator
-from itertools import count, islice
+from itertools import count, islice, pairwise
 from typing import TYPE_CHECKING
 
 from fastpoly._checks import within_limit
 from fastpoly.render.drawing import MAX_CELLS
-from fastpoly.shapes import SQUARE, Board, Shape, geometry, layout_of, picture_of
+from fastpoly.shapes import SQUARE, Board, Layout, Shape, geometry, layout_of, picture_of
 from fastpoly.shapes.forms import Cell
 from fastpoly.tiling.placing.wrapping import Seams
 from fastpoly.tiling.position import connected_groups
@@ -68,7 +68,7 @@ def as_position(board: Board, placements: tuple[Placement, ...]) -> str:
     layout = layout_of(board)
     layers, rows, cols = geometry.extents(layout.form)
     within_limit(layers * rows * cols, MAX_CELLS, "cells in a picture")
-    gap = " " if layout.lattice is SQUARE else "-"
+    gap = _gap(layout) if layout.lattice is SQUARE else "-"
     grid = [[[gap] * cols for _ in range(rows)] for _ in range(layers)]
     for (layer, row, col), mark in zip(geometry.coordinates(layout.form, 3), marks.values(), strict=True):
         grid[layer][row][col] = mark
@@ -76,6 +76,15 @@ def as_position(board: Board, placements: tuple[Placement, ...]) -> str:
     space = " " if stagger else ""
     lines = [[(space * y + space.join(row)).rstrip() for y, row in enumerate(layer)] for layer in grid]
     return "\n\n".join(map("\n".join, lines))
+
+
+def _gap(layout: Layout) -> str:
+    """The mark for no square. Spaces would be lost in an empty row, and pass for padding between all columns."""
+    cells = geometry.coordinates(layout.form, 3)
+    layers, rows, cols = geometry.extents(layout.form)
+    has_every_row = len({cell[:2] for cell in cells}) == layers * rows
+    is_dense = cols == 1 or any((z, y, x + 1) == after for (z, y, x), after in pairwise(cells))
+    return " " if has_every_row and is_dense else "~"
 
 
 def _letters(board: Board, placements: tuple[Placement, ...]) -> list[str]:
