@@ -1,4 +1,5 @@
 import contextlib
+import os
 import random
 from functools import cache
 
@@ -105,6 +106,15 @@ def test_signs_agree_with_sets(job):
 @pytest.mark.parametrize(("by_signs", "whole_rows"), [(True, 4), (True, 6), (False, 3), (False, 6)])
 def test_five_by_six_in_other_orders(by_signs, whole_rows):
     assert total(CountJob(6, 5, tuple(range(1, 31)), by_signs, whole_rows).counter(1 << 30)) == 159176670827
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(
+    "FASTPOLY_RECORDS" not in os.environ, reason="takes ten minutes, and 15 GB of memory and disk"
+)
+def test_six_by_six_in_another_order():
+    job = CountJob(6, 6, tuple(range(1, 37)), True, 3)
+    assert search.count([job], search.Watch(workers=-1), problem=bytes, memory=4 << 30) == [55951962395448]
 
 
 def test_each_order_is_a_method_of_its_own():
