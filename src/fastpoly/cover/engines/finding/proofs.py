@@ -25,8 +25,8 @@ def is_refuted(model: Model, watch: Watch) -> bool:
     """Whether a short proof shows that there is no solution. It is for counts, and takes little beside one."""
     if run_through(strike(model), watch).starved >= 0:
         return True
-    rounds = rounds_within(model, tuning.WILD_STEPS)
-    return run_through(Weighing(model).run(rounds, tuning.WILD_ERROR / 2), watch)
+    rounds = rounds_within(model, tuning.REFUTING_STEPS)
+    return run_through(Weighing(model).run(rounds, is_hasty=True), watch)
 
 
 def rounds_within(model: Model, steps: int, most: int = tuning.MOST_ROUNDS) -> int:
@@ -58,14 +58,17 @@ class Weighing:
         self.weights = [0.0] * model.n_items
         self.coloring: list[float] | None = None  # by item; the largest is 1 or -1
 
-    def run(self, rounds: int, settled: float = tuning.SETTLED_ERROR) -> Steps[bool]:
-        """Go on to so many rounds in all. True if there is a colouring."""
+    def run(self, rounds: int, is_hasty: bool = False) -> Steps[bool]:
+        """Go on to so many rounds in all. True if there is a colouring. If hasty, stop once the weights calm down."""
         scaling, model = self._scaling, self._model
-        while self.coloring is None and scaling.rounds < rounds and scaling.error > settled:
+        while self.coloring is None and scaling.rounds < rounds and scaling.error > tuning.SETTLED_ERROR:
             goal = min(scaling.rounds * 3 // 2 + _FEWEST_ROUNDS, rounds)
             # Weights that change much, or keep changing at one pace, may be running away.
             is_wild = scaling.error > tuning.WILD_ERROR and scaling.work < tuning.WILD_STEPS
-            rate = 1 / tuning.RUSH if is_wild or scaling.error > tuning.STALLED * self._error else 1
+            is_stalled = scaling.error > tuning.STALLED * self._error
+            if is_hasty and not is_stalled and 2 * scaling.error < tuning.WILD_ERROR:
+                break
+            rate = 1 / tuning.RUSH if is_wild or is_stalled else 1
             self._error = scaling.error
             for steps in to_the_end(_Rounds(scaling, scaling.work, goal), tuning.SCALING_RATE):
                 yield steps * rate

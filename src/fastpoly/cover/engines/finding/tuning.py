@@ -52,6 +52,7 @@ FIRST_ROUNDS = 24  # of scaling, before the weights are first used
 FIRST_WEIGHING = 10_000_000  # or fewer, if they would take more steps than this
 MOST_ROUNDS = 20_000  # after which no colouring is expected
 EXPLAINING_STEPS = 100_000_000  # that why_not may spend in looking for one
+REFUTING_STEPS = 20_000_000  # and that a long count may
 SETTLED_ERROR = 1e-4  # weights that change by less in a round are those of a fractional cover
 STALLED = 0.85  # weighing hurries while half as many rounds again leave this much of its error
 WILD_ERROR = 0.02  # or while its error is above this,
