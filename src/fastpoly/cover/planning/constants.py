@@ -48,7 +48,7 @@ LEAST_FRONT = 7  # pairs on a narrower front merge faster than their determinant
 
 # The gain of merging over a scan. `python -m bench.fit_merging` fits the first two.
 MERGING_BASE = -1.0  # its logarithm where no states are shared
-MERGING_SLOPE = 1.8  # what that gains with the square root of the sharing that a probe foretells
+MERGING_SLOPE = 2.4  # what that gains with the square root of the sharing that a probe foretells
 USUAL_SHARING = 0.7  # what is assumed without a probe
 LEAST_PROBED_PART = 0.05  # a probe is taken to have seen this much more of the scan than it has
 
