@@ -66,7 +66,8 @@ class Weighing:
             # Weights that change much, or keep changing at one pace, may be running away.
             is_wild = scaling.error > tuning.WILD_ERROR and scaling.work < tuning.WILD_STEPS
             is_stalled = scaling.error > tuning.STALLED * self._error
-            if is_hasty and not is_stalled and 2 * scaling.error < tuning.WILD_ERROR:
+            is_calm = 2 * scaling.error < tuning.WILD_ERROR and scaling.error * scaling.rounds < 1
+            if is_hasty and is_calm and not is_stalled:
                 break
             rate = 1 / tuning.RUSH if is_wild or is_stalled else 1
             self._error = scaling.error
