@@ -6,7 +6,7 @@ import math
 import sys
 from collections import Counter
 from collections.abc import Iterator
-from itertools import count, islice, pairwise
+from itertools import count, islice
 from typing import TYPE_CHECKING
 
 from fastpoly._checks import within_limit
@@ -79,12 +79,12 @@ def as_position(board: Board, placements: tuple[Placement, ...]) -> str:
 
 
 def _gap(layout: Layout) -> str:
-    """The mark for no square. Spaces would be lost in an empty row, and pass for padding between all columns."""
+    """The mark for no square. Spaces would be lost in an empty row, and pass for padding in an empty column."""
     cells = geometry.coordinates(layout.form, 3)
     layers, rows, cols = geometry.extents(layout.form)
     has_every_row = len({cell[:2] for cell in cells}) == layers * rows
-    is_dense = cols == 1 or any((z, y, x + 1) == after for (z, y, x), after in pairwise(cells))
-    return " " if has_every_row and is_dense else "~"
+    has_every_col = len({cell[2] for cell in cells}) == cols
+    return " " if has_every_row and has_every_col else "~"
 
 
 def _letters(board: Board, placements: tuple[Placement, ...]) -> list[str]:
