@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from fastpoly.cover.engines.finding import proofs, tuning
 from fastpoly.cover.engines.finding.attempts import Steps, run_through
 from fastpoly.cover.engines.finding.scaling import option_weights, rounded
+from fastpoly.cover.engines.finding.walking import dive
 from fastpoly.cover.model import pack
 from fastpoly.tiling.numbering import Numbering
 
@@ -23,6 +24,8 @@ def short_proof(numbering: Numbering) -> str | None:
 
 def _explain(numbering: Numbering) -> Steps[str | None]:
     model = numbering.model
+    if (found := (yield from dive(model))) and found.solution is not None:
+        return None
     sealing = yield from proofs.strike(model)
     if sealing.starved >= 0:
         return _sealed(numbering, sealing.starved, sealing.sealed)

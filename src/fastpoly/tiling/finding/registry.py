@@ -7,9 +7,8 @@ from functools import partial
 from fastpoly.cover.engines.finding import registry, tuning
 from fastpoly.cover.engines.finding.attempts import Entrant, Found, Steps, interleave, translated
 from fastpoly.cover.engines.finding.quest import Quest
-from fastpoly.cover.engines.finding.walking import walk
-from fastpoly.cover.engines.jobs import general_engine, walker
-from fastpoly.cover.engines.turns import Cover, dive_steps
+from fastpoly.cover.engines.finding.walking import dive
+from fastpoly.cover.engines.turns import Cover
 from fastpoly.cover.planning.racing import race
 from fastpoly.errors import InputError
 from fastpoly.search import Watch
@@ -101,11 +100,8 @@ def _tile_part(seed: int | None, statement: Statement, most: float) -> Steps[Fou
     if numbering.is_oversized:
         return (yield from interleave(without_model(numbering, seed, nested=True), most))
     model = numbering.model
-    opener = walker(model, general_engine(model))
     yield tuning.NUMBERING_STEPS + 10 * model.n_entries
-    cover = yield from walk(opener, dive_steps(model))
-    found: Found[Cover] | None = Found(cover)
-    if not opener.finished and cover is None:
+    if (found := (yield from dive(model))) is None:
         own = partial(specialists, numbering, nested=True)
         quest = Quest(
             model,

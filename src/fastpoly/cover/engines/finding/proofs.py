@@ -8,6 +8,7 @@ from fastpoly.cover.engines.finding import tuning
 from fastpoly.cover.engines.finding.attempts import Steps, run_through, to_the_end
 from fastpoly.cover.engines.finding.scaling import Scaling, refutes, rounded
 from fastpoly.cover.engines.finding.sealing import Sealing
+from fastpoly.cover.engines.finding.walking import dive
 from fastpoly.cover.model import Model
 from fastpoly.search import Watch
 
@@ -23,6 +24,8 @@ def strike(model: Model) -> Steps[Sealing]:
 
 def is_refuted(model: Model, watch: Watch) -> bool:
     """Whether a short proof shows that there is no solution. It is for counts, and takes little beside one."""
+    if found := run_through(dive(model), watch):
+        return found.solution is None
     if run_through(strike(model), watch).starved >= 0:
         return True
     rounds = rounds_within(model, tuning.REFUTING_STEPS)
