@@ -1,48 +1,74 @@
 """The package's architecture: imports go one way, and importing it is light."""
 
 import ast
+import re
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
-
-import pytest
 
 import fastpoly
 
 PACKAGE = Path(fastpoly.__file__).parent
 # A part imports only from itself and from the parts before it.
 PARTS = [
-    *[
-        "_core",
-        "errors",
-        "_checks",
-        "_log",
-        "_public",
-        "_text",
-        "search",
-        "render",
-        "grid",
-        "cover",
-        "shapes",
-        "tiling",
-    ],
-    *["fillomino", "__init__", "cli", "__main__"],
+    *["_core", "errors", "_checks", "_log", "_public", "_text"],
+    *["search", "render", "grid", "cover", "shapes", "tiling", "fillomino"],
+    *["__init__", "cli", "__main__"],
 ]
-MODULES = sorted(path.relative_to(PACKAGE) for path in PACKAGE.rglob("*.py"))
-HEAVY = {"numpy", "rich", "PIL", "scipy", "dask", "distributed"}
+FILES = sorted(path.relative_to(PACKAGE) for path in PACKAGE.rglob("*") if path.suffix in (".py", ".pyi"))
+SOURCE = Path(__file__).parent.parent / "src" / "fastpoly"  # a wheel has no Cython in it
+KERNELS = sorted(
+    path.relative_to(SOURCE) for path in SOURCE.rglob("*") if path.suffix in (".pyx", ".pxd", ".h")
+)
+HEAVY = {"numpy", "rich", "PIL", "scipy", "dask", "distributed", "reportlab"}
+NOT_OURS = {"_replace", "_asdict", "_fields", "_make", "_MutuallyExclusiveGroup", "_SubParsersAction"}
 
 
-def imported_parts(source):
+def read(path):
+    return ((SOURCE if path in KERNELS else PACKAGE) / path).read_text("utf-8")
+
+
+def part_of(path):
+    return path.parts[0].partition(".")[0]
+
+
+def imported_names(source, is_cython=False):
+    """Each in full, as a list of words."""
+    if is_cython:
+        statements = re.findall(r"(?m)^ *((?:from \S+ )?c?import (?:\([^)]*\)|.*))", source)
+        source = "\n".join(statements).replace("cimport ", "import ")
     for node in ast.walk(ast.parse(source)):
-        names = []
         if isinstance(node, ast.Import):
-            names = [alias.name for alias in node.names]
+            yield from (alias.name.split(".") for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
             assert node.level == 0, "imports are absolute"
-            names = [f"{node.module}.{alias.name}" for alias in node.names]
-        for top, part, *_ in (f"{name}.__init__".split(".") for name in names):
-            if top == "fastpoly":
-                yield part if part in PARTS else "__init__"
+            yield from (f"{node.module}.{alias.name}".split(".") for alias in node.names)
+
+
+def imported_parts(source, is_cython=False):
+    """Each with the words that follow it."""
+    for top, *words in imported_names(source, is_cython):
+        if top == "fastpoly":
+            yield (words[0], words[1:]) if words and words[0] in PARTS else ("__init__", words)
+
+
+def is_private(name):
+    return name.startswith("_") and not name.endswith("__")
+
+
+def private_attributes(source):
+    """The names after a dot that a source defines, and those that it uses on anything but itself."""
+    defined, used = set(), set()
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.FunctionDef | ast.ClassDef):
+            defined.add(node.name)
+        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+            defined.add(node.id)
+        elif isinstance(node, ast.Attribute) and is_private(node.attr):
+            is_own = isinstance(node.value, ast.Name) and node.value.id in ("self", "cls")
+            (defined if is_own else used).add(node.attr)
+    return defined, used - NOT_OURS
 
 
 def loaded_by(code):
@@ -54,13 +80,35 @@ def loaded_by(code):
 
 def test_every_form_of_import_is_seen():
     source = "import fastpoly.cli.main, os\ndef f():\n    from fastpoly import tiling, Shape"
-    assert list(imported_parts(source)) == ["cli", "tiling", "__init__"]
+    assert [part for part, _ in imported_parts(source)] == ["cli", "tiling", "__init__"]
+    source = (
+        "cimport cython\nfrom fastpoly.cover.model cimport (\n    Model,\n)\ncdef int n\nimport fastpoly.grid"
+    )
+    assert list(imported_parts(source, is_cython=True)) == [("cover", ["model", "Model"]), ("grid", [])]
 
 
-@pytest.mark.parametrize("module", MODULES, ids=str)
-def test_imports_go_one_way(module):
-    allowed = PARTS[: PARTS.index(module.parts[0].removesuffix(".py")) + 1]
-    assert set(imported_parts((PACKAGE / module).read_text("utf-8"))) <= set(allowed)
+def test_imports_and_cimports_go_one_way_and_take_no_private_name():
+    assert {".py", ".pyx", ".pxd"} <= {path.suffix for path in FILES + KERNELS}
+    for path in FILES + KERNELS:
+        for part, words in imported_parts(read(path), path in KERNELS) if path.suffix != ".h" else []:
+            assert PARTS.index(part) <= PARTS.index(part_of(path)), f"{path} imports {part}"
+            assert part == part_of(path) or not any(map(is_private, words)), f"{path} imports {part}.{words}"
+
+
+def test_no_part_reaches_into_the_private_attributes_of_another():
+    assert private_attributes("self._a = shape._form._replace()") == ({"_a"}, {"_form"})
+    found = {path: private_attributes(read(path)) for path in FILES}
+    for path, (_, used) in found.items():
+        own = set().union(
+            *(defined for other, (defined, _) in found.items() if part_of(other) == part_of(path))
+        )
+        assert used <= own, path
+
+
+def test_folders_stay_small_and_the_core_holds_little():
+    lines = {path: read(path).count("\n") for path in FILES + KERNELS}
+    assert not [folder for folder, files in Counter(path.parent for path in lines).items() if files > 30]
+    assert sum(n for path, n in lines.items() if part_of(path) == "_core") <= 0.15 * sum(lines.values())
 
 
 def test_puzzles_and_the_command_line_need_no_heavy_library():
