@@ -8,8 +8,8 @@ from itertools import combinations
 import pytest
 
 import fastpoly as fp
-from fastpoly.cover.engines.finding import tuning
 from fastpoly.cover.engines.finding.attempts import Entrant, Found
+from fastpoly.cover.planning import constants
 from fastpoly.cover.planning.racing import race
 from fastpoly.search import Watch
 
@@ -53,7 +53,7 @@ def test_a_short_proof_ends_a_count(name):
 
 @pytest.mark.parametrize("seed", [None, 4])
 def test_threads_change_nothing(seed, monkeypatch):
-    monkeypatch.setattr(tuning, "STEPS_ALONE", 0)
+    monkeypatch.setattr(constants, "STEPS_ALONE", 0)
     tiling = fp.Tiling(fp.rect(10, 23), "Y5:any")
     assert len({tiling.solve(seed=seed, workers=workers) for workers in (1, 2, 5)}) == 1
     assert not [thread for thread in threading.enumerate() if thread.name == "fastpoly"]
@@ -68,7 +68,7 @@ def runner(turns, result):
 
 @pytest.mark.parametrize("workers", [1, 3])
 def test_the_earliest_clock_wins(workers, monkeypatch):
-    monkeypatch.setattr(tuning, "STEPS_ALONE", 0)
+    monkeypatch.setattr(constants, "STEPS_ALONE", 0)
     heir = Entrant("heir", runner(100, Found("late")))
     entrants = [
         Entrant("slow", runner(300, Found("slow"))),

@@ -1,4 +1,4 @@
-"""Depth-first search of any Tree, in slices: listing, memoised counting, splitting and estimating.
+"""Depth-first search of any Tree, in slices: listing, memoised counting and splitting.
 
 A unit is a path from the root, as a pair (branch, end) for each level: the search is inside `branch`, and
 goes on to the later branches before `end`. Between slices the cursor is on a node not yet examined.
@@ -11,7 +11,7 @@ from libc.stdint cimport int64_t
 from libc.stdlib cimport qsort
 from libc.string cimport memset
 
-from fastpoly._core.bits cimport lowest_bit, next_random, scramble, set_bit, word, words_for
+from fastpoly._core.bits cimport lowest_bit, scramble, set_bit, word, words_for
 from fastpoly._core.limbs cimport add_limbs, words_to_int
 from fastpoly._core.memo cimport Memo
 from fastpoly._core.tree cimport NO_CHOICE, SOLVED, Tree
@@ -173,28 +173,6 @@ cdef class Walker:
     def deepest(self):
         """The choices on the longest path that `find` has taken."""
         return [self.deepest_path[i] for i in range(self.deepest_depth) if self.deepest_path[i] != NO_CHOICE]
-
-    def estimate(self, int64_t effort):
-        """Knuth's estimate of the number of nodes, from random paths. The walker starts afresh after it."""
-        cdef Tree tree = self.tree
-        cdef int64_t stop = tree.work + effort, probes = 0
-        cdef double nodes = 0, paths
-        cdef word seed = 0
-        cdef int width
-        with nogil:
-            while probes == 0 or tree.work < stop:
-                probes += 1
-                paths = 1
-                while paths < 1e200 and tree.work < stop + effort:
-                    nodes += paths
-                    tree.work += 1
-                    width = tree.branches()
-                    if width <= 0:
-                        break
-                    paths *= width
-                    tree.descend(next_random(&seed) % width)
-                self.rewind()
-        return nodes / probes
 
     cdef list path(self, Py_ssize_t depth):
         return [n for i in range(depth) for n in (self.levels[i].branch, self.levels[i].end)]

@@ -5,13 +5,13 @@ from functools import cached_property
 from itertools import accumulate, filterfalse
 from typing import NamedTuple
 
+from fastpoly._core.frozen import MOST_RESTRICTED_PIECES
 from fastpoly.cover.encoding import ONCE, make_model
 from fastpoly.cover.model import Model, pack
 from fastpoly.search import Watch
 from fastpoly.tiling.numbering import Numbering
 from fastpoly.tiling.symmetry import Symmetry
 
-_MOST_RESTRICTED_PIECES = 3
 _ORBITS_PER_CHECK = 1 << 11
 _OPTIONS_PER_CHECK = 1 << 8
 
@@ -63,7 +63,7 @@ def divide(numbering: Numbering, group: list[Symmetry]) -> list[Part]:
 def _divide(numbering: Numbering, part: Part, singles: list[int]) -> Iterator[Part]:
     kind = next((kind for kind in singles if all(s.kinds[kind] == kind for s in part.group)), None)
     allowed = part.allowed.by_kind if part.allowed else {}
-    if not part.group or kind is None or len(allowed) == _MOST_RESTRICTED_PIECES:
+    if not part.group or kind is None or len(allowed) == MOST_RESTRICTED_PIECES:
         yield part
         return
     own = numbering.placements.of_kind(kind)

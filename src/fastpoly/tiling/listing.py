@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from fastpoly.cover.engines.finding import tuning
 from fastpoly.cover.engines.finding.quest import Quest
 from fastpoly.cover.engines.turns import Cover
+from fastpoly.cover.planning import constants
 from fastpoly.cover.planning.listing import covers
 from fastpoly.search import Plan, Watch
 from fastpoly.shapes.forms import Cell
@@ -39,7 +39,7 @@ def has_tiling(numbering: Numbering, watch: Watch) -> bool:
 
 def _tilings(numbering: Numbering, watch: Watch, seed: int | None) -> Iterator[Solution]:
     known: list[Cover] = []
-    if numbering.area >= tuning.HEAD_START or numbering.is_oversized:
+    if numbering.area >= constants.HEAD_START or numbering.is_oversized:
         from fastpoly.tiling.finding import registry
 
         if found := registry.head_start(numbering, watch, seed):

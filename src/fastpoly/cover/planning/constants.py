@@ -72,3 +72,98 @@ SAMPLED_BRANCHES = 3  # so many show whether the rest are worth planning
 MOST_ORDERS = 96  # among which a branch chooses
 ORDERS_PER_BRANCH = 6  # the most that it surveys
 STEPS_PER_BRANCH_ORDER = 500_000  # a branch must be this long to pay for surveying one more order
+
+# The race for one solution: turns
+FIRST_TURN = 40_000  # an attempt's first turn; each later one is half as long again
+LONGEST_TURN = 1_500_000  # and none is longer than this
+TURN_OVERHEAD = 1_000  # what passing the turn on costs
+STEPS_ALONE = 4_000_000  # a search that is over by then starts no thread
+MOST_THREADS = 8  # there are seldom more attempts than this
+RUSH = 16  # an attempt whose end is in sight gets so many times its share
+
+# The race for one solution: what a step of each kernel is worth
+LEARNING_RATE = 8  # clause learning
+SEALING_RATE = 2.5  # striking out
+SCALING_RATE = 1.5  # scaling
+COUNTING_RATE = 2  # the effort of a count
+
+# The race for one solution: shares of the steps
+PREPARING_SHARE = 4  # striking out and weighing, which the best attempts wait for
+WEIGHING_SHARE = 0.5  # the search for a weighted colouring, after that
+WALK_SHARE = 0.5  # a plain walk, of what striking out has left
+LEAN_WALK_SHARE = 1.5  # the same, with only a beam beside it
+RESTARTS_SHARE = 0.25  # short searches that put awkward pieces first
+LEARNING_SHARE = 0.6  # clause learning, in a tiling
+GENERAL_LEARNING_SHARE = 2  # in a cover of unknown structure
+BEAM_SHARE = 3  # beams and their mending
+COUNT_SHARE = 0.3  # the count, while its end is out of sight
+SURE_SHARE = 12  # a walk's, once a count has met a solution in the same tree
+VALLEY_SHARE = 8  # the narrowest valley
+SYMMETRIC_SHARE = 1.8  # all symmetries together
+BLOCKS_SHARE = 6  # on a large board
+BLOCKS_AREA = 2_500  # a board with fewer cells gives blocks that much less of a share
+LISTER_GAIN = 1.25  # the listing engine's share grows by this factor with each solution that it did not find
+
+# The race for one solution: with a seed
+MOST_WALKED = 250  # with a seed, a problem with no more primary items begins with a random walk
+NARROW_BEAMS = 3  # and a larger one with so many beams
+NOISE_RANK = 200  # with a seed, each option's rank gains a random number below this
+VARIETY_STEPS = 4_000  # for each cell: how long a seed holds back the methods whose tilings repeat themselves
+
+# The race for one solution: the count and the listing engine
+PLANNING_STEPS = 20  # for each entry of a model: what choosing an engine costs
+ORDERS_TRIED = 2  # of the owner's, in choosing an engine to list with
+LONGEST_PLAN = 3_000_000  # the most that the clock runs before a count is planned
+COUNT_RUSH = 48  # a count that hurries gets so many times its share
+SHORT_COUNT = 6_000_000  # a count that is expected to take fewer steps hurries from the start
+COUNT_REACH = 12  # a count hurries if what it has left is at most so many times its clock
+COUNT_MEMORY = 320 << 20  # bytes
+
+# The race for one solution: proofs
+SEALING_STEPS = 40  # the most, for each entry of the model
+FIRST_ROUNDS = 24  # of scaling, before the weights are first used
+FIRST_WEIGHING = 10_000_000  # or fewer, if they would take more steps than this
+MOST_ROUNDS = 20_000  # after which no colouring is expected
+EXPLAINING_STEPS = 100_000_000  # that why_not may spend in looking for one
+REFUTING_STEPS = 20_000_000  # and that a long count may
+SETTLED_ERROR = 1e-4  # weights that change by less in a round are those of a fractional cover
+STALLED = 0.85  # weighing hurries while half as many rounds again leave this much of its error
+WILD_ERROR = 0.02  # or while its error is above this,
+WILD_STEPS = 3_000_000  # for at most so many steps
+STEPS_PER_FACT = 15_000  # probing hurries while it settles an option for every so many steps
+MOST_CREDIT = 5_000_000  # steps for which probing may hurry on its past results
+LONGEST_PAUSE = 15  # turns between two of probing
+
+# The race for one solution: beams
+LAYOUT_STEPS = 15  # for each pair of items: what finding a scan for such a cover may cost
+EDGE_RANK = 64  # of one edge of the perimeter
+WEIGHT_RANK = 64  # of covering an item whose factor is twice as large
+BLAME_RANK = 48  # what an item gains for each use that a beam still needed at its end
+FIRST_WIDTH = 8  # the states in a layer of the first beam
+WIDENING = 3  # each beam is so many times as wide as the one before
+SLOW_WIDENING = 1.3  # or so many, where beams learn from each other which pieces are awkward
+TAIL = 5  # one part in so many of a scan, the last, is searched so many times as widely
+MENDING = 0.3  # the steps spent on mending a beam's best state, over those of the beam
+MENDING_STEPS = 500  # and so many more for each position of the scan
+LEAST_PATCH = 8  # options that mending takes back
+BEAM_MEMORY = 320 << 20  # bytes; with the count's and the side problems', a race stays within 1 GiB
+
+# The race for one solution: tilings
+SIDE_MEMORY = 64 << 20  # of a beam on a block or a quotient
+LEAN_AREA = 400  # a smaller block is left to a walk and a beam
+NUMBERING_STEPS = 30_000  # what setting up a small tiling costs
+VALLEY_STEPS = 300_000  # the shortest of the restarted searches
+MOST_SYMMETRIES = 3  # that are tried
+QUOTIENT_STEPS = 1_500  # for each placement: what building a quotient costs
+LONGEST_QUOTIENT = 60_000_000  # a quotient that would take longer is not built
+LEAST_BLOCKED = 150  # cells of a board that is worth cutting into blocks
+PLENTY = 4  # pieces of one kind that can be shared among blocks
+FIRST_BLOCK = 72  # the cells of the largest block of the first round; two rounds double it
+BLOCK_STEPS = 300_000  # that a block gets in the first round; each round doubles them
+KEYSTONE_GAIN = 8  # a block that would complete the board gets so many times the steps
+PEELING_SHARE = 0.7  # beside 1 for the search for blocks
+PEELING_STEPS = 300  # for each cell of the board: what the rest of it gets in the first round
+PATIENCE = 1_000_000  # for each cell of the board: how long peeling waits for a first block
+CELL_STEPS = 100  # what a loop in Python costs for each cell or block
+HEAD_START = 2_000  # cells of a board on which the attempts that need no model go first
+HEAD_START_STEPS = 400  # and their steps, for each cell

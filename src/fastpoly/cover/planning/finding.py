@@ -6,7 +6,7 @@ from functools import partial
 from itertools import count, filterfalse, islice
 
 from fastpoly._core.walker import Walker
-from fastpoly.cover.engines.finding import registry, tuning
+from fastpoly.cover.engines.finding import registry
 from fastpoly.cover.engines.finding.attempts import Attempt, Entrant, Found, Steps, efforts, interleave
 from fastpoly.cover.engines.finding.quest import Quest
 from fastpoly.cover.engines.finding.walking import walk
@@ -14,6 +14,7 @@ from fastpoly.cover.engines.jobs import ScanJob, general_engine, scans, walker
 from fastpoly.cover.engines.scan.counter import ScanCounter
 from fastpoly.cover.engines.turns import Cover, dive_steps
 from fastpoly.cover.model import Model
+from fastpoly.cover.planning import constants
 from fastpoly.cover.planning.counting import choose, plan_count
 from fastpoly.cover.planning.probes import Case, states_repeat
 from fastpoly.cover.planning.racing import race
@@ -30,19 +31,21 @@ def next_cover(quest: Quest, listed: Set[Cover], watch: Watch) -> tuple[Cover | 
     listers: list[Walker] = []
     cost = _planning_cost(quest.model)
     if listed:
-        share = tuning.LISTER_GAIN ** min(len(listed), 100)
+        share = constants.LISTER_GAIN ** min(len(listed), 100)
         entrants = [
             Entrant(_LISTER, _list(quest, listed, listers), share),
             Entrant("another seed", _reseed(quest, listed), 1, cost / 2),
             Entrant(
-                "the count", _count(quest._replace(plans=None), len(listed)), tuning.COUNT_SHARE, 2 * cost
+                "the count", _count(quest._replace(plans=None), len(listed)), constants.COUNT_SHARE, 2 * cost
             ),
         ]
     else:
-        delay = cost / (tuning.COUNT_RUSH if quest.seed is None and cost < tuning.SHORT_COUNT / 8 else 1)
+        delay = cost / (
+            constants.COUNT_RUSH if quest.seed is None and cost < constants.SHORT_COUNT / 8 else 1
+        )
         entrants = [
             *registry.entrants(quest),
-            Entrant("the count", _count(quest, 0), tuning.COUNT_SHARE, delay),
+            Entrant("the count", _count(quest, 0), constants.COUNT_SHARE, delay),
         ]
     found = race(entrants, watch)
     assert found, "some attempts never give up"
@@ -52,7 +55,7 @@ def next_cover(quest: Quest, listed: Set[Cover], watch: Watch) -> tuple[Cover | 
 def best_lister(quest: Quest, opener: Walker | None = None) -> Walker:
     """The opener to go on with, or a walker to start afresh."""
     model = quest.model
-    case = Case(model, quest.orders and islice(quest.orders(), tuning.ORDERS_TRIED))
+    case = Case(model, quest.orders and islice(quest.orders(), constants.ORDERS_TRIED))
     if opener is None:
         opener = walker(model, general_engine(model))
         opener.run(dive_steps(model))
@@ -65,7 +68,7 @@ def best_lister(quest: Quest, opener: Walker | None = None) -> Walker:
 
 
 def _planning_cost(model: Model) -> float:
-    return dive_steps(model) + tuning.PLANNING_STEPS * model.n_entries
+    return dive_steps(model) + constants.PLANNING_STEPS * model.n_entries
 
 
 def _list(quest: Quest, listed: Set[Cover], listers: list[Walker]) -> Attempt[Cover]:
@@ -91,14 +94,14 @@ def _count(quest: Quest, known: int) -> Attempt[Cover]:
     """
     model, counting = quest.model, _Counting(known)
     scan = next(scans(model, islice(quest.orders(), 1)), None) if quest.orders else None
-    yield _planning_cost(model) / tuning.COUNT_RUSH
-    wait = min(scan.cost / tuning.COUNT_RUSH if scan else math.inf, tuning.LONGEST_PLAN)
+    yield _planning_cost(model) / constants.COUNT_RUSH
+    wait = min(scan.cost / constants.COUNT_RUSH if scan else math.inf, constants.LONGEST_PLAN)
     if scan and states_repeat(scan.stations):
-        tally = yield from counting.run(ScanJob(scan.stations, merging=True), 1, tuning.SHORT_COUNT)
+        tally = yield from counting.run(ScanJob(scan.stations, merging=True), 1, constants.SHORT_COUNT)
         if tally is not None:
             return Found(None) if tally == known else []
-        wait = tuning.LONGEST_PLAN
-    yield wait * tuning.COUNT_SHARE
+        wait = constants.LONGEST_PLAN
+    yield wait * constants.COUNT_SHARE
     counting.clock += wait
     plans: Sequence[Plan] = (
         quest.plans() if quest.plans else [partial(plan_count, model, quest.orders and quest.orders(), 1)]
@@ -106,7 +109,7 @@ def _count(quest: Quest, known: int) -> Attempt[Cover]:
     for done, plan in enumerate(plans):
         job = plan("")
         assert job, "a plan that is given no method makes a job"
-        yield _planning_cost(model) / tuning.COUNT_RUSH
+        yield _planning_cost(model) / constants.COUNT_RUSH
         if (tally := (yield from counting.run(job, len(plans) - done))) != known:
             return (
                 []
@@ -122,30 +125,34 @@ class _Counting:
     def __init__(self, known: int) -> None:
         self._known = known
         self.clock = 0.0
-        self.sequel_share = tuning.COUNT_SHARE  # of a walk to the solution that was counted
+        self.sequel_share = constants.COUNT_SHARE  # of a walk to the solution that was counted
 
     def run(self, job: Job, jobs_left: int, most: float = math.inf) -> Steps[int | None]:
         """The job's tally, or one above the known solutions. None if it looks too long, or outgrows its memory."""
-        counter, spent = job.counter(tuning.COUNT_MEMORY), 0.0
+        counter, spent = job.counter(constants.COUNT_MEMORY), 0.0
         counter.load(())
         visits = isinstance(counter, ScanCounter | Walker)  # these have a true tally at any time
-        self.sequel_share = tuning.SURE_SHARE if visits else tuning.COUNT_SHARE
+        self.sequel_share = constants.SURE_SHARE if visits else constants.COUNT_SHARE
         for effort in efforts():
-            if counter.run(int(effort / tuning.COUNTING_RATE)) or (visits and counter.tally() > self._known):
+            if counter.run(int(effort / constants.COUNTING_RATE)) or (
+                visits and counter.tally() > self._known
+            ):
                 break
             spent += effort
             expected = spent / max(1 - counter.left(), 1e-9) * jobs_left
             if spent > most / 8 and expected > most:
                 return None
-            is_near = expected - spent < tuning.COUNT_REACH * self.clock or expected < tuning.SHORT_COUNT
+            is_near = (
+                expected - spent < constants.COUNT_REACH * self.clock or expected < constants.SHORT_COUNT
+            )
             if (
                 not is_near
                 and isinstance(counter, Merger)
-                and 4 * counter.bytes_held > 3 * tuning.COUNT_MEMORY
+                and 4 * counter.bytes_held > 3 * constants.COUNT_MEMORY
             ):
                 return None
-            steps = effort / (tuning.COUNT_RUSH if is_near or spent < tuning.SHORT_COUNT / 8 else 1)
-            self.clock += steps / tuning.COUNT_SHARE
+            steps = effort / (constants.COUNT_RUSH if is_near or spent < constants.SHORT_COUNT / 8 else 1)
+            self.clock += steps / constants.COUNT_SHARE
             yield steps
         return counter.tally()
 

@@ -10,8 +10,8 @@ from contextlib import suppress
 from typing import Generic, TypeVar
 
 from fastpoly import _log
-from fastpoly.cover.engines.finding import tuning
 from fastpoly.cover.engines.finding.attempts import Entrant, Found, Turn, first_turns
+from fastpoly.cover.planning import constants
 from fastpoly.search import Watch
 
 T = TypeVar("T")
@@ -24,7 +24,7 @@ def race(entrants: Iterable[Entrant[T]], watch: Watch, until: float = math.inf) 
     field = _Field(first_turns(entrants), until)
     has_threads = watch.workers > 1
     while not field.is_decided:
-        if has_threads and field.steps > tuning.STEPS_ALONE:
+        if has_threads and field.steps > constants.STEPS_ALONE:
             has_threads = field.run_on_threads(watch)
         else:
             turn = heapq.heappop(field.waiting)
@@ -70,7 +70,7 @@ class _Field(Generic[T]):
         threads: list[threading.Thread] = []
         try:
             with suppress(RuntimeError):  # the system has no more threads to give
-                for _ in range(min(watch.workers, tuning.MOST_THREADS)):
+                for _ in range(min(watch.workers, constants.MOST_THREADS)):
                     arguments = changed, over, errors
                     threads.append(
                         threading.Thread(target=self._work, args=arguments, name="fastpoly", daemon=True)

@@ -4,6 +4,7 @@
 # A plane is an array of the CPU path's vectors. Its length in lanes is the same on every path.
 
 from fastpoly._core.bits cimport word
+from fastpoly._core.frozen cimport LANES
 
 
 cdef extern from "lanes.h" nogil:
@@ -24,7 +25,6 @@ ctypedef fused vector:
     lanes512
 
 cdef enum:
-    LANES = 2048
     PLANE_WORDS = LANES // 64
     MOST_VECTORS = LANES // 128  # in a plane
 

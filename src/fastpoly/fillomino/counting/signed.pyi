@@ -1,7 +1,7 @@
 from collections.abc import Sequence
 from typing import Self, final
 
-from fastpoly._core.expander import Expander
+from fastpoly._core.merging.expander import Expander
 
 MAX_CELLS: int
 MAX_WIDTH: int

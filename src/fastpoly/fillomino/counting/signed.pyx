@@ -15,7 +15,7 @@ from libc.stdint cimport int64_t, uint16_t, uint32_t
 from fastpoly._core.arena cimport Arena
 from fastpoly._core.bits cimport lowest_bit, on_avx2, on_baseline, word, words_for
 from fastpoly._core.cpu cimport BASELINE, cpu_path
-from fastpoly._core.expander cimport Expander, Outlet, add_to_tally, emit
+from fastpoly._core.merging.expander cimport Expander, Outlet, add_to_tally, emit
 from fastpoly.fillomino.counting.frontier cimport Move, read_moves
 from fastpoly.fillomino.counting.patterns cimport (
     LANES, LINK_SHIFT, NEW, Ending, Reflection, Transition, is_pattern, link_bit, plan, reflect,

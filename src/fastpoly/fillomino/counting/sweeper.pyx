@@ -14,6 +14,7 @@ from libc.string cimport memset
 from fastpoly._core.arena cimport Arena
 from fastpoly._core.bits cimport highest_bit, low_bits, on_avx2, on_avx512, on_baseline, popcount, word
 from fastpoly._core.cpu cimport AVX2, AVX512, cpu_path
+from fastpoly._core.frozen cimport PAGE_COST
 from fastpoly.fillomino.counting.planes cimport (
     LANES, MOST_VECTORS, PLANE_WORDS, add_lanes, copy, covers, drop_lanes, fill, increment, keep_below,
     keep_equal, lanes128, lanes256, lanes512, plane_at, vector,
@@ -25,7 +26,6 @@ MAX_GRIDS = 2**63
 cdef enum:
     NOBODY = -1
     STEPS_A_CELL = 4  # the effort of filling one cell in all lanes
-    PAGE_COST = 512  # forming a page takes about as long as checking this many batches
 
 ctypedef struct Cell:
     int neighbours[4]

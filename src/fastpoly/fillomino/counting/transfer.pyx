@@ -10,7 +10,7 @@ from libc.string cimport memset
 from fastpoly._core.arena cimport Arena
 from fastpoly._core.bits cimport bit, lowest_bit, on_avx2, on_baseline, set_bit, word, words_for
 from fastpoly._core.cpu cimport AVX2, cpu_path
-from fastpoly._core.expander cimport Expander, Outlet, add_to_tally, emit
+from fastpoly._core.merging.expander cimport Expander, Outlet, add_to_tally, emit
 from fastpoly.fillomino.counting.frontier cimport (
     Board, Move, announce, copy_slots, decode, encode, form_part, key_bits, mirror, part_at, read_moves, retire,
     seat, simplify, sizes_of, slot_words,

@@ -11,11 +11,11 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from fastpoly._checks import show, within_limit
+from fastpoly._core.frozen import SMALL_SIZES
 from fastpoly._public import public
 from fastpoly.fillomino.deduction.pencil import Pencil
 from fastpoly.fillomino.deduction.sentences import Event, Rule, rule_name, sentence
 from fastpoly.fillomino.formats.spec import Cell, Grid, Spec
-from fastpoly.fillomino.solver.model import SMALL_SIZES
 from fastpoly.fillomino.solver.probing import flat
 from fastpoly.search import Watch
 

@@ -5,7 +5,7 @@ from libc.stdint cimport int64_t
 
 from fastpoly._core.arena cimport Arena
 from fastpoly._core.bits cimport next_random, word
-from fastpoly._core.cdcl cimport NEVER, Solver, close_solver, decide, is_open, learn, literal
+from fastpoly._core.learning.cdcl cimport NEVER, Solver, close_solver, decide, is_open, learn, literal
 from fastpoly.fillomino.solver.board cimport (
     NO_KIND,
     Board,

@@ -8,12 +8,12 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from fastpoly._checks import flag, show, whole, within_limit
+from fastpoly._core.frozen import SMALL_SIZES
 from fastpoly.errors import InputError
 from fastpoly.fillomino import formats
 from fastpoly.fillomino.arguments import checked_grid
 from fastpoly.fillomino.deduction.steps import GRADES
 from fastpoly.fillomino.formats.spec import Grid
-from fastpoly.fillomino.solver.model import SMALL_SIZES
 
 MAX_CELLS = 1 << 14
 MAX_SIZES = 50

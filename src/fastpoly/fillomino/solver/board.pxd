@@ -8,7 +8,7 @@
 from libc.stdint cimport int64_t, uint8_t
 
 from fastpoly._core.arena cimport Arena
-from fastpoly._core.cdcl cimport Solver, is_true, literal
+from fastpoly._core.learning.cdcl cimport Solver, is_true, literal
 
 cdef enum:
     NO_KIND = -1

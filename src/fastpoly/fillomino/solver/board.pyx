@@ -3,7 +3,7 @@
 from libc.stdint cimport int64_t, uint8_t
 
 from fastpoly._core.arena cimport Arena
-from fastpoly._core.cdcl cimport (
+from fastpoly._core.learning.cdcl cimport (
     ALWAYS,
     Solver,
     add_clause,

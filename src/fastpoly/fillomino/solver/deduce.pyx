@@ -7,7 +7,7 @@ makes this untrue; what it implied brings the fragment back on the agenda.
 
 from libc.stdint cimport int64_t
 
-from fastpoly._core.cdcl cimport (
+from fastpoly._core.learning.cdcl cimport (
     NEVER,
     Reason,
     Solver,

@@ -6,15 +6,12 @@ from collections.abc import Iterable
 from typing import NamedTuple, TypeAlias
 
 from fastpoly._checks import within_limit
+from fastpoly._core.frozen import SMALL_SIZES
 from fastpoly.fillomino.formats.spec import Spec
 from fastpoly.fillomino.solver.search import Search
 from fastpoly.search import Unit
 
 MAX_CANDIDATES = 1 << 21
-
-# These sizes and the clues get a variable in each cell, and all other sizes share one. The choice numbers
-# the literals of a unit, so it belongs to the method's name.
-SMALL_SIZES = range(1, 10)
 
 Fact: TypeAlias = tuple[int, int, bool]
 """A cell, a size, and whether the cell's region has that size. Unlike a clue, it lets a region be hidden."""

@@ -11,10 +11,11 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from fastpoly._core.frozen import SMALL_SIZES
 from fastpoly._log import debug
 from fastpoly.errors import SearchTimeout
 from fastpoly.fillomino.formats.spec import Spec
-from fastpoly.fillomino.solver.model import SMALL_SIZES, Model, model_of
+from fastpoly.fillomino.solver.model import Model, model_of
 from fastpoly.fillomino.solver.prober import Prober
 from fastpoly.fillomino.solver.probing import OverBudget, forced_numbers, next_solution
 from fastpoly.search import FIRST_CUT, Watch

@@ -3,7 +3,7 @@
 cimport cython
 from libc.stdint cimport int64_t
 
-from fastpoly._core.cdcl cimport NEVER, is_open, literal, most_active
+from fastpoly._core.learning.cdcl cimport NEVER, is_open, literal, most_active
 from fastpoly.fillomino.solver.board cimport Board, cell_at, checked_cell, holds, joined
 from fastpoly.fillomino.solver.search cimport Search
 

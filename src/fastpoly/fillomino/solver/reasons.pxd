@@ -3,7 +3,7 @@
 # A flood lists its cells in `queue` and marks them in `reached`, until the next one starts. No reason is
 # longer than 8 literals a cell.
 
-from fastpoly._core.cdcl cimport Solver, is_false, is_true, literal, note
+from fastpoly._core.learning.cdcl cimport Solver, is_false, is_true, literal, note
 from fastpoly.fillomino.solver.board cimport Board, holds, joined
 
 

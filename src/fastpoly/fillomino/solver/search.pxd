@@ -1,5 +1,5 @@
-from fastpoly._core.cdcl cimport literal
-from fastpoly._core.learner cimport Learner
+from fastpoly._core.learning.cdcl cimport literal
+from fastpoly._core.learning.learner cimport Learner
 from fastpoly.fillomino.solver.board cimport Board
 
 

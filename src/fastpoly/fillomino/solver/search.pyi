@@ -3,7 +3,7 @@ from typing import Self
 
 from typing_extensions import disjoint_base
 
-from fastpoly._core.learner import Learner
+from fastpoly._core.learning.learner import Learner
 from fastpoly.fillomino.solver.model import Model
 
 @disjoint_base

@@ -5,8 +5,8 @@ Checkpoints store literals, so their numbering is a promise.
 
 from libc.stdint cimport int64_t, uint8_t
 
-from fastpoly._core.cdcl cimport NEVER, assume, close_solver, is_open, literal, most_active, offer
-from fastpoly._core.learner cimport Learner
+from fastpoly._core.learning.cdcl cimport NEVER, assume, close_solver, is_open, literal, most_active, offer
+from fastpoly._core.learning.learner cimport Learner
 from fastpoly.fillomino.solver.board cimport (
     LARGEST_SMALL_REGION,
     NO_KIND,

@@ -6,12 +6,12 @@ from _thread import allocate_lock
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from fastpoly._core.hand import Hand
-from fastpoly._core.layers import Layers
+from fastpoly._core.merging.hand import Hand
+from fastpoly._core.merging.layers import Layers
 from fastpoly.search.protocols import Unit
 
 if TYPE_CHECKING:
-    from fastpoly._core.expander import Expander
+    from fastpoly._core.merging.expander import Expander
     from fastpoly.search.merging.batches import Batch
     from fastpoly.search.merging.spill import Spill
 

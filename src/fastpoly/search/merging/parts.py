@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from fastpoly._core.hand import split_records
+from fastpoly._core.merging.hand import split_records
 from fastpoly.search.merging.batches import Batch, joined, size_of
 from fastpoly.search.merging.merger import Figures, Merger
 from fastpoly.search.merging.team import Team

@@ -3,8 +3,8 @@
 import os
 import threading
 
-from fastpoly._core.hand import Hand
-from fastpoly._core.layers import MOST_THREADS
+from fastpoly._core.merging.hand import Hand
+from fastpoly._core.merging.layers import MOST_THREADS
 from fastpoly.search.merging.merger import Merger
 from fastpoly.search.watch import Pace
 

@@ -11,7 +11,7 @@ from libc.string cimport memset
 from fastpoly._core.arena cimport Arena
 from fastpoly._core.bits cimport bit, low_bits, on_avx2, on_baseline, prefetch, word
 from fastpoly._core.cpu cimport BASELINE, cpu_path
-from fastpoly._core.expander cimport Expander, Outlet, add_to_tally, emit_if
+from fastpoly._core.merging.expander cimport Expander, Outlet, add_to_tally, emit_if
 from fastpoly.shapes.transfer.boundary cimport (
     MOST_COLUMNS, Boundary, Place, cells_needed, fill, leave_empty, mirrored,
 )

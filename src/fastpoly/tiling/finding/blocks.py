@@ -11,8 +11,8 @@ from itertools import count
 from random import Random
 from typing import TypeAlias
 
-from fastpoly.cover.engines.finding import tuning
 from fastpoly.cover.engines.finding.attempts import Attempt, Entrant, Found, Steps, interleave
+from fastpoly.cover.planning import constants
 from fastpoly.shapes import Board, box, rect
 from fastpoly.tiling.finding import cutting
 from fastpoly.tiling.finding.frames import Frame, Sides, frame_of, sides_of
@@ -31,10 +31,10 @@ _MARGINS = 1, 2, 3, 5, 8, 13  # in blocks; each round tries one more of them
 def suits(numbering: Numbering) -> bool:
     """Whether pieces that there are several of can fill most of a large board."""
     kinds = zip(numbering.statement.kinds, numbering.bounds, strict=False)
-    plenty = sum(kind.size * high for kind, (_, high) in kinds if high >= tuning.PLENTY)
+    plenty = sum(kind.size * high for kind, (_, high) in kinds if high >= constants.PLENTY)
     return (
         numbering.statement.is_plain
-        and numbering.area >= tuning.LEAST_BLOCKED
+        and numbering.area >= constants.LEAST_BLOCKED
         and 2 * plenty > numbering.area
     )
 
@@ -51,21 +51,21 @@ class Blocks:
         self._outline = cutting.Outline(statement, self._frame, self._area)
 
     def search(self) -> Attempt[list[Placement]]:
-        entrants = [Entrant("", self._collect()), Entrant("", self._peel(), tuning.PEELING_SHARE)]
+        entrants = [Entrant("", self._collect()), Entrant("", self._peel(), constants.PEELING_SHARE)]
         return (yield from interleave(entrants)) or []
 
     def _collect(self) -> Attempt[list[Placement]]:
         """Round by round, larger boxes are tried, and for longer."""
         refuted: set[Sides] = set()
         for number in count():
-            largest, is_open = tuning.FIRST_BLOCK * 2 ** (number / 2), False
+            largest, is_open = constants.FIRST_BLOCK * 2 ** (number / 2), False
             for sides in self._sizes(largest):
                 if sides in self._library or sides in refuted:
                     continue
-                steps = tuning.BLOCK_STEPS * 2**number
+                steps = constants.BLOCK_STEPS * 2**number
                 found = yield from self._solve(self._block(sides), steps)
                 if found is None and (yield from self._outline.cut(self._library.with_box(sides))):
-                    found = yield from self._solve(self._block(sides), steps * tuning.KEYSTONE_GAIN)
+                    found = yield from self._solve(self._block(sides), steps * constants.KEYSTONE_GAIN)
                 if found is None:
                     is_open = True
                 elif found.solution is None:
@@ -104,7 +104,7 @@ class Blocks:
             low, high = -(-kind.low * part // self._area), kind.high * part // self._area
             if kind.high * kind.size >= self._area:
                 high = part
-            if kind.low * tuning.PLENTY * part < self._area or (low > high and not self._statement.gaps):
+            if kind.low * constants.PLENTY * part < self._area or (low > high and not self._statement.gaps):
                 low = (2 * kind.low * part + self._area) // (2 * self._area)
             kinds.append(kind._replace(low=low, high=max(low, high)))
         return self._smaller(rect(*sides) if len(sides) == 2 else box(*sides), kinds)
@@ -119,12 +119,12 @@ class Blocks:
         for waited in count():
             if self._library.primes:
                 break
-            if waited * tuning.LONGEST_TURN > tuning.PATIENCE * self._area:
+            if waited * constants.LONGEST_TURN > constants.PATIENCE * self._area:
                 return []
-            yield min(tuning.FIRST_TURN * (1 + waited), tuning.LONGEST_TURN)
-        yield tuning.CELL_STEPS * self._area
+            yield min(constants.FIRST_TURN * (1 + waited), constants.LONGEST_TURN)
+        yield constants.CELL_STEPS * self._area
         for number in count():
-            steps = (tuning.BLOCK_STEPS + tuning.PEELING_STEPS * self._area) * 2**number
+            steps = (constants.BLOCK_STEPS + constants.PEELING_STEPS * self._area) * 2**number
             tried: list[list[Frame]] = []
             for margin in _MARGINS[: 2 + number]:
                 for peel in self._outline.slabs, self._outline.grid:
@@ -148,7 +148,7 @@ class Blocks:
             blocks.append(block)
             left = after
             if len(blocks) % 1024 == 0:
-                yield 1024 * tuning.CELL_STEPS
+                yield 1024 * constants.CELL_STEPS
         kinds = [_less(kind, kind.high - high) for kind, high in zip(self._kinds, left, strict=True)]
         placements: list[Placement] = []
         if sum(block.size for block in blocks) == self._area or (self._statement.gaps and not any(left)):

@@ -5,9 +5,9 @@ from itertools import count
 from random import Random
 
 from fastpoly._core.walker import Walker
-from fastpoly.cover.engines.finding import tuning
 from fastpoly.cover.engines.finding.attempts import Attempt, Entrant, Found, interleave
 from fastpoly.cover.engines.finding.walking import walk
+from fastpoly.cover.planning import constants
 from fastpoly.tiling.finding.frames import Frame, frame_of, sides_of
 from fastpoly.tiling.finding.valleys import Valleys
 from fastpoly.tiling.numbering import Numbering
@@ -43,7 +43,7 @@ def fill_valleys(numbering: Numbering, seed: int | None) -> Attempt[list[Placeme
 
 def _restart(numbering: Numbering, random: Random) -> Attempt[list[Placement]]:
     for number in count(1):
-        steps = tuning.VALLEY_STEPS * (number & -number)
+        steps = constants.VALLEY_STEPS * (number & -number)
         if outcome := (yield from _search(numbering, random.getrandbits(64) | 1, steps)):
             break
     return outcome

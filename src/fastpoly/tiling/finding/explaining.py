@@ -3,11 +3,12 @@
 import math
 from collections.abc import Sequence
 
-from fastpoly.cover.engines.finding import proofs, tuning
+from fastpoly.cover.engines.finding import proofs
 from fastpoly.cover.engines.finding.attempts import Steps, run_through
 from fastpoly.cover.engines.finding.scaling import option_weights, rounded
 from fastpoly.cover.engines.finding.walking import dive
 from fastpoly.cover.model import pack
+from fastpoly.cover.planning import constants
 from fastpoly.tiling.numbering import Numbering
 
 _SCALES = [
@@ -30,7 +31,7 @@ def _explain(numbering: Numbering) -> Steps[str | None]:
     if sealing.starved >= 0:
         return _sealed(numbering, sealing.starved, sealing.sealed)
     weighing = proofs.Weighing(model)
-    if (yield from weighing.run(proofs.rounds_within(model, tuning.EXPLAINING_STEPS))):
+    if (yield from weighing.run(proofs.rounds_within(model, constants.EXPLAINING_STEPS))):
         assert weighing.coloring
         drift = weighing.coloring[: numbering.area]
         for scale in _SCALES:

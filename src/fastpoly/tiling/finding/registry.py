@@ -4,11 +4,12 @@ import math
 from collections.abc import Iterable
 from functools import partial
 
-from fastpoly.cover.engines.finding import registry, tuning
+from fastpoly.cover.engines.finding import registry
 from fastpoly.cover.engines.finding.attempts import Entrant, Found, Steps, interleave, translated
 from fastpoly.cover.engines.finding.quest import Quest
 from fastpoly.cover.engines.finding.walking import dive
 from fastpoly.cover.engines.turns import Cover
+from fastpoly.cover.planning import constants
 from fastpoly.cover.planning.racing import race
 from fastpoly.errors import InputError
 from fastpoly.search import Watch
@@ -29,7 +30,9 @@ def without_model(
     delay = _held_back(numbering, seed)
     if bricks.suits(numbering):
         entrants.append(
-            Entrant("the narrowest valley", bricks.fill_valleys(numbering, seed), tuning.VALLEY_SHARE, delay)
+            Entrant(
+                "the narrowest valley", bricks.fill_valleys(numbering, seed), constants.VALLEY_SHARE, delay
+            )
         )
     if not nested and blocks.suits(numbering):
         attempt = blocks.Blocks(numbering, partial(_tile_part, seed), seed).search()
@@ -37,7 +40,7 @@ def without_model(
             Entrant(
                 "blocks",
                 attempt,
-                tuning.BLOCKS_SHARE * min(numbering.area / tuning.BLOCKS_AREA, 1) ** 1.5,
+                constants.BLOCKS_SHARE * min(numbering.area / constants.BLOCKS_AREA, 1) ** 1.5,
                 delay,
             )
         )
@@ -52,7 +55,7 @@ def head_start(numbering: Numbering, watch: Watch, seed: int | None) -> Found[li
     most = (
         math.inf
         if numbering.is_oversized and bricks.suits(numbering)
-        else tuning.HEAD_START_STEPS * numbering.area
+        else constants.HEAD_START_STEPS * numbering.area
     )
     return race(entrants, watch, most)
 
@@ -88,19 +91,19 @@ def cover_of(numbering: Numbering, placements: Iterable[Placement]) -> Cover:
 
 def _held_back(numbering: Numbering, seed: int | None) -> float:
     """A seed asks for variety, of which the tilings of these attempts have little."""
-    return 0 if seed is None else tuning.VARIETY_STEPS * numbering.area
+    return 0 if seed is None else constants.VARIETY_STEPS * numbering.area
 
 
 def _tile_part(seed: int | None, statement: Statement, most: float) -> Steps[Found[list[Placement]] | None]:
     """A block, or what blocks leave of a board."""
     numbering = Numbering(statement)
-    yield tuning.NUMBERING_STEPS
+    yield constants.NUMBERING_STEPS
     if not statement.kinds or why_not(numbering, thorough=False):
         return Found(None)
     if numbering.is_oversized:
         return (yield from interleave(without_model(numbering, seed, nested=True), most))
     model = numbering.model
-    yield tuning.NUMBERING_STEPS + 10 * model.n_entries
+    yield constants.NUMBERING_STEPS + 10 * model.n_entries
     if (found := (yield from dive(model))) is None:
         own = partial(specialists, numbering, nested=True)
         quest = Quest(
@@ -109,8 +112,8 @@ def _tile_part(seed: int | None, statement: Statement, most: float) -> Steps[Fou
             seed,
             lambda: numbering.cells,
             own,
-            memory=tuning.SIDE_MEMORY,
-            is_lean=numbering.area < tuning.LEAN_AREA,
+            memory=constants.SIDE_MEMORY,
+            is_lean=numbering.area < constants.LEAN_AREA,
         )
         found = yield from interleave(registry.entrants(quest), most)
     if found is None:

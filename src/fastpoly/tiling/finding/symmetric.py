@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from fastpoly.cover.engines.finding import registry, tuning
+from fastpoly.cover.engines.finding import registry
 from fastpoly.cover.engines.finding.attempts import Attempt, Entrant, Found, interleave
 from fastpoly.cover.engines.finding.quest import Quest
 from fastpoly.cover.engines.turns import Cover
+from fastpoly.cover.planning import constants
 from fastpoly.search import Watch
 from fastpoly.tiling import division, symmetry
 from fastpoly.tiling.numbering import Numbering
@@ -13,21 +14,21 @@ from fastpoly.tiling.symmetry import Symmetry
 
 
 def cost(numbering: Numbering) -> float:
-    return tuning.QUOTIENT_STEPS * numbering.model.n_options
+    return constants.QUOTIENT_STEPS * numbering.model.n_options
 
 
 def suits(numbering: Numbering) -> bool:
     """A piece that is used once would have to be its own image."""
-    return numbering.bounds.count((1, 1)) <= 2 and cost(numbering) < tuning.LONGEST_QUOTIENT
+    return numbering.bounds.count((1, 1)) <= 2 and cost(numbering) < constants.LONGEST_QUOTIENT
 
 
 def symmetric(numbering: Numbering, seed: int | None) -> Attempt[Cover]:
     """A mirror cuts the board into two halves that are tiled apart, as blocks are, so only turns are tried."""
     group = symmetry.symmetries(numbering, complete=False)
     members = sorted((member for member, _ in symmetry.conjugacy_classes(group)), key=_fixed_cells)
-    members = [member for member in members if _is_turn(numbering, member)][: tuning.MOST_SYMMETRIES]
+    members = [member for member in members if _is_turn(numbering, member)][: constants.MOST_SYMMETRIES]
     yield 100 * len(group) * numbering.area
-    share = tuning.SYMMETRIC_SHARE / max(len(members), 1)
+    share = constants.SYMMETRIC_SHARE / max(len(members), 1)
     return [
         Entrant("a symmetric tiling", _kept_by(numbering, member, seed), share, place * cost(numbering))
         for place, member in enumerate(members)
@@ -51,7 +52,7 @@ def _is_turn(numbering: Numbering, member: Symmetry) -> bool:
 def _kept_by(numbering: Numbering, member: Symmetry, seed: int | None) -> Attempt[Cover]:
     model, order = division.quotient(numbering, division.Part(None, [], 1), member, Watch())
     yield cost(numbering)
-    quest = Quest(model, lambda: [order], seed, memory=tuning.SIDE_MEMORY, is_lean=True)
+    quest = Quest(model, lambda: [order], seed, memory=constants.SIDE_MEMORY, is_lean=True)
     found = yield from interleave(registry.entrants(quest))
     if found is None or found.solution is None:
         return []

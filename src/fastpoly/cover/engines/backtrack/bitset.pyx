@@ -13,6 +13,7 @@ from fastpoly._core.bits cimport (
     bit, clear_bit, has_bit, low_bits, lowest_bit, on_avx2, on_avx512, on_baseline, popcount, set_bit, word,
     words_for,
 )
+from fastpoly._core.frozen cimport FEW_ITEMS
 from fastpoly.cover.engines.backtrack.covertree cimport CoverTree, overflows, spare_branches
 from fastpoly._core.cpu cimport AVX2, AVX512, cpu_path
 from fastpoly.cover.model cimport SECONDARY, Model
@@ -22,7 +23,6 @@ cdef enum:
     BLOCK = 4  # words; a set is 1 word, 2 words or whole blocks
     ANY_WIDTH = 0  # as a `width`: more than one block
     MOST_PACKS = 32
-    FEW_ITEMS = 100  # with no more, looking on for a dead end pays better than taking a forced move at once
     EXAMINE = -1  # as a `branch`: find the node's branches, and take none
 
 

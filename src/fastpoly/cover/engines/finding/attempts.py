@@ -13,7 +13,7 @@ from collections.abc import Callable, Generator, Iterable
 from itertools import count
 from typing import Generic, NamedTuple, Protocol, TypeAlias, TypeVar
 
-from fastpoly.cover.engines.finding import tuning
+from fastpoly.cover.planning import constants
 from fastpoly.search import Watch
 
 T = TypeVar("T")
@@ -49,10 +49,10 @@ class Kernel(Protocol):
 
 def efforts() -> Generator[int, None, None]:
     """The steps of successive turns: few at first, so that a short search is not held up."""
-    effort = tuning.FIRST_TURN
+    effort = constants.FIRST_TURN
     while True:
         yield effort
-        effort = min(effort + effort // 2, tuning.LONGEST_TURN)
+        effort = min(effort + effort // 2, constants.LONGEST_TURN)
 
 
 def to_the_end(kernel: Kernel, rate: float = 1, most: float = math.inf) -> Steps[bool]:
@@ -107,7 +107,7 @@ class Turn(NamedTuple, Generic[T]):
             if isinstance(outcome, list):
                 return 0, first_turns(outcome, self.clock, self.rank)
             return 0, Found(outcome.solution, outcome.method or method)
-        steps += tuning.TURN_OVERHEAD
+        steps += constants.TURN_OVERHEAD
         return steps, [Turn(self.clock + steps / share, self.rank, self.entrant)]
 
 

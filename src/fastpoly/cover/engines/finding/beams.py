@@ -10,7 +10,6 @@ from collections.abc import Iterable
 from itertools import islice
 from random import Random
 
-from fastpoly.cover.engines.finding import tuning
 from fastpoly.cover.engines.finding.attempts import Attempt, Found, Steps, to_the_end
 from fastpoly.cover.engines.finding.beam import Beam
 from fastpoly.cover.engines.finding.contacts import Contacts
@@ -21,6 +20,7 @@ from fastpoly.cover.engines.jobs import discover_orders
 from fastpoly.cover.engines.scan.stations import Stations, lay_out
 from fastpoly.cover.engines.turns import Cover
 from fastpoly.cover.model import Model, pack
+from fastpoly.cover.planning import constants
 
 
 def lay_out_cost(model: Model, length: int) -> float:
@@ -41,16 +41,16 @@ class Beams:
         self._stations, self._model, self._points = stations, stations.model, quest.points
         self._memory, seed = quest.memory, quest.seed
         self._places = memoryview(stations.order).cast("i")
-        self._ranks = [-tuning.WEIGHT_RANK * weight for weight in weights]  # by item
+        self._ranks = [-constants.WEIGHT_RANK * weight for weight in weights]  # by item
         self._random = Random(seed or 0)
-        self._noise = 0 if seed is None else tuning.NOISE_RANK
+        self._noise = 0 if seed is None else constants.NOISE_RANK
 
     def search(self, most: float) -> Attempt[Cover]:
         """It gives up after `most` beams."""
         contacts = Contacts(self._stations)
         yield 3 * self._model.n_entries
-        width: float = tuning.FIRST_WIDTH
-        learns = self._stations.n_counters > tuning.LEAST_PATCH
+        width: float = constants.FIRST_WIDTH
+        learns = self._stations.n_counters > constants.LEAST_PATCH
         while (most := most - 1) >= 0:
             beam = yield from self._beam(contacts, self._ranks, int(width))
             if beam.solved or not beam.has_cut:
@@ -58,23 +58,25 @@ class Beams:
             self._blame(beam)
             if mended := (yield from self._mend(contacts, beam, width)):
                 return Found(mended, "a beam, mended")
-            width *= 0.5 if beam.out_of_memory else tuning.SLOW_WIDENING if learns else tuning.WIDENING
+            width *= 0.5 if beam.out_of_memory else constants.SLOW_WIDENING if learns else constants.WIDENING
             width = max(width, 1)
         return []
 
     def _beam(self, contacts: Contacts, item_ranks: list[float], width: int) -> Steps[Beam]:
         model, length = contacts.stations.model, len(contacts.stations.order) // 4
         seed = self._random.getrandbits(64)
-        ranks = option_weights(model, rounded(item_ranks, 1), self._noise * tuning.FIRST_WIDTH // width, seed)
-        tail, memory = length - length // tuning.TAIL, self._memory
+        ranks = option_weights(
+            model, rounded(item_ranks, 1), self._noise * constants.FIRST_WIDTH // width, seed
+        )
+        tail, memory = length - length // constants.TAIL, self._memory
         beam = Beam(
             contacts,
             ranks,
-            tuning.EDGE_RANK,
+            constants.EDGE_RANK,
             width,
             memory,
             tail=tail,
-            tail_width=tuning.TAIL * width,
+            tail_width=constants.TAIL * width,
             seed=seed,
         )
         yield model.n_entries / 2
@@ -86,16 +88,16 @@ class Beams:
         shortfalls = beam.shortfalls()
         most = max([1, *shortfalls.values()])
         for item, shortfall in shortfalls.items():
-            self._ranks[item] -= tuning.BLAME_RANK * shortfall / most
+            self._ranks[item] -= constants.BLAME_RANK * shortfall / most
 
     def _mend(self, contacts: Contacts, first: Beam, width: float) -> Steps[Cover | None]:
         """A patch that ends no worse than the best so far becomes the best, so the hole wanders and shrinks."""
         length, best = len(self._places), first.options()
         hole, credit = (
             length - first.reached,
-            tuning.MENDING * first.work + tuning.MENDING_STEPS * length,
+            constants.MENDING * first.work + constants.MENDING_STEPS * length,
         )
-        least = tuning.LEAST_PATCH * first.reached // max(len(best), 1)
+        least = constants.LEAST_PATCH * first.reached // max(len(best), 1)
         allowance = credit
         while credit > 0 and 2 * least < length - hole:
             area = least * 2 ** self._random.randrange(((length - hole) // (2 * least)).bit_length())

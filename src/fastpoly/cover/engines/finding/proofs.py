@@ -4,12 +4,12 @@ import math
 import operator
 from typing import NamedTuple
 
-from fastpoly.cover.engines.finding import tuning
 from fastpoly.cover.engines.finding.attempts import Steps, run_through, to_the_end
 from fastpoly.cover.engines.finding.scaling import Scaling, refutes, rounded
 from fastpoly.cover.engines.finding.sealing import Sealing
 from fastpoly.cover.engines.finding.walking import dive
 from fastpoly.cover.model import Model
+from fastpoly.cover.planning import constants
 from fastpoly.search import Watch
 
 _FEWEST_ROUNDS = 6
@@ -18,7 +18,7 @@ _PRECISION = 1 << 20  # the largest weight of a colouring
 
 def strike(model: Model) -> Steps[Sealing]:
     sealing = Sealing(model)
-    yield from to_the_end(sealing, tuning.SEALING_RATE, tuning.SEALING_STEPS * model.n_entries)
+    yield from to_the_end(sealing, constants.SEALING_RATE, constants.SEALING_STEPS * model.n_entries)
     return sealing
 
 
@@ -28,11 +28,11 @@ def is_refuted(model: Model, watch: Watch) -> bool:
         return found.solution is None
     if run_through(strike(model), watch).starved >= 0:
         return True
-    rounds = rounds_within(model, tuning.REFUTING_STEPS)
+    rounds = rounds_within(model, constants.REFUTING_STEPS)
     return run_through(Weighing(model).run(rounds, is_hasty=True), watch)
 
 
-def rounds_within(model: Model, steps: int, most: int = tuning.MOST_ROUNDS) -> int:
+def rounds_within(model: Model, steps: int, most: int = constants.MOST_ROUNDS) -> int:
     """The rounds of scaling that take so many steps, but at least the first few."""
     return min(max(steps // (model.n_entries // 2 + 1), _FEWEST_ROUNDS), most)
 
@@ -64,17 +64,17 @@ class Weighing:
     def run(self, rounds: int, is_hasty: bool = False) -> Steps[bool]:
         """Go on to so many rounds in all. True if there is a colouring. If hasty, stop once the weights calm down."""
         scaling, model = self._scaling, self._model
-        while self.coloring is None and scaling.rounds < rounds and scaling.error > tuning.SETTLED_ERROR:
+        while self.coloring is None and scaling.rounds < rounds and scaling.error > constants.SETTLED_ERROR:
             goal = min(scaling.rounds * 3 // 2 + _FEWEST_ROUNDS, rounds)
             # Weights that change much, or keep changing at one pace, may be running away.
-            is_wild = scaling.error > tuning.WILD_ERROR and scaling.work < tuning.WILD_STEPS
-            is_stalled = scaling.error > tuning.STALLED * self._error
-            is_calm = 2 * scaling.error < tuning.WILD_ERROR and scaling.error * scaling.rounds < 1
+            is_wild = scaling.error > constants.WILD_ERROR and scaling.work < constants.WILD_STEPS
+            is_stalled = scaling.error > constants.STALLED * self._error
+            is_calm = 2 * scaling.error < constants.WILD_ERROR and scaling.error * scaling.rounds < 1
             if is_hasty and is_calm and not is_stalled:
                 break
-            rate = 1 / tuning.RUSH if is_wild or is_stalled else 1
+            rate = 1 / constants.RUSH if is_wild or is_stalled else 1
             self._error = scaling.error
-            for steps in to_the_end(_Rounds(scaling, scaling.work, goal), tuning.SCALING_RATE):
+            for steps in to_the_end(_Rounds(scaling, scaling.work, goal), constants.SCALING_RATE):
                 yield steps * rate
             before, self.weights = self.weights, scaling.logarithms()
             drift = list(map(operator.sub, self.weights, before))

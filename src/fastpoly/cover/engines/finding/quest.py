@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from fastpoly.cover.engines.finding import tuning
+from fastpoly.cover.planning import constants
 
 if TYPE_CHECKING:
     from fastpoly.cover.engines.finding.attempts import Entrant
@@ -31,7 +31,7 @@ class Quest(NamedTuple):
     """Sets of options (None for all), of which one holds a solution if there is any."""
     images: Callable[[Cover], Iterable[Cover]] | None = None
     """Further solutions that symmetry makes of one."""
-    memory: int = tuning.BEAM_MEMORY
+    memory: int = constants.BEAM_MEMORY
     is_lean: bool = False
     """For a small side problem: only the attempts that are cheap to begin, and most often win there."""
 

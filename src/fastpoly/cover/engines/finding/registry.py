@@ -6,7 +6,7 @@ import math
 from itertools import islice
 
 from fastpoly.cover.engines.backtrack.restarts import restarts, spread_options
-from fastpoly.cover.engines.finding import proofs, tuning
+from fastpoly.cover.engines.finding import proofs
 from fastpoly.cover.engines.finding.attempts import Attempt, Entrant, Found, efforts, to_the_end, translated
 from fastpoly.cover.engines.finding.beams import Beams, narrowest
 from fastpoly.cover.engines.finding.matching import Matching
@@ -16,30 +16,31 @@ from fastpoly.cover.engines.jobs import discover_orders, general_engine, walker
 from fastpoly.cover.engines.learning.learner import CoverLearner
 from fastpoly.cover.engines.turns import Cover, dive_steps
 from fastpoly.cover.model import Model
+from fastpoly.cover.planning import constants
 
 
 def entrants(quest: Quest) -> list[Entrant[Cover]]:
     matching = Matching(quest.model, quest.stream())
     if matching.suits:
-        return [Entrant("a matching", _match(matching), tuning.PREPARING_SHARE)]
+        return [Entrant("a matching", _match(matching), constants.PREPARING_SHARE)]
     if quest.is_lean:
-        return [Entrant("a sealed item", _prepare(quest), tuning.PREPARING_SHARE)]
+        return [Entrant("a sealed item", _prepare(quest), constants.PREPARING_SHARE)]
     model = quest.model
     others = [
-        Entrant("restarts", restarts(model, quest.seed), tuning.RESTARTS_SHARE),
-        Entrant("a sealed item", _prepare(quest), tuning.PREPARING_SHARE),
+        Entrant("restarts", restarts(model, quest.seed), constants.RESTARTS_SHARE),
+        Entrant("a sealed item", _prepare(quest), constants.PREPARING_SHARE),
         *(quest.specialists(quest) if quest.specialists else ()),
     ]
     if quest.seed is None:  # a first walk has had its turn
         return others
     # A random walk gives most variety, but fills only a small problem. A narrow beam fills a loose one.
-    if model.n_primary <= tuning.MOST_WALKED:
-        first = Entrant("a random walk", restarts(model, quest.stream(), 1), tuning.RUSH)
+    if model.n_primary <= constants.MOST_WALKED:
+        first = Entrant("a random walk", restarts(model, quest.stream(), 1), constants.RUSH)
     else:
         first = Entrant(
-            "a narrow beam", _beam(quest, [0.0] * model.n_items, tuning.NARROW_BEAMS), tuning.RUSH
+            "a narrow beam", _beam(quest, [0.0] * model.n_items, constants.NARROW_BEAMS), constants.RUSH
         )
-    delay = dive_steps(model) * (1 if model.n_primary <= tuning.MOST_WALKED else tuning.NARROW_BEAMS)
+    delay = dive_steps(model) * (1 if model.n_primary <= constants.MOST_WALKED else constants.NARROW_BEAMS)
     return [first, *(entrant._replace(delay=entrant.delay + delay) for entrant in others)]
 
 
@@ -59,13 +60,13 @@ def _prepare(quest: Quest) -> Attempt[Cover]:
         yield 2 * quest.model.n_entries
     delay = 2 * quest.model.n_entries
     following = [
-        Entrant("a weighted colouring", _weigh(quest), tuning.PREPARING_SHARE),
+        Entrant("a weighted colouring", _weigh(quest), constants.PREPARING_SHARE),
     ]
     if quest.seed is None:
-        share = tuning.LEAN_WALK_SHARE if quest.is_lean else tuning.WALK_SHARE
+        share = constants.LEAN_WALK_SHARE if quest.is_lean else constants.WALK_SHARE
         following.append(Entrant("a walk", _walk(quest.model), share, delay))
     if not quest.is_lean:
-        share = tuning.LEARNING_SHARE if quest.orders else tuning.GENERAL_LEARNING_SHARE
+        share = constants.LEARNING_SHARE if quest.orders else constants.GENERAL_LEARNING_SHARE
         following.append(Entrant("clause learning", _learn(quest), share, delay))
     return (
         following
@@ -77,15 +78,17 @@ def _prepare(quest: Quest) -> Attempt[Cover]:
 def _weigh(quest: Quest) -> Attempt[Cover]:
     weighing = proofs.Weighing(quest.model)
     if (
-        yield from weighing.run(proofs.rounds_within(quest.model, tuning.FIRST_WEIGHING, tuning.FIRST_ROUNDS))
+        yield from weighing.run(
+            proofs.rounds_within(quest.model, constants.FIRST_WEIGHING, constants.FIRST_ROUNDS)
+        )
     ):
         return Found(None)
-    beam = Entrant("a beam", _beam(quest, weighing.weights), tuning.BEAM_SHARE)
-    return [beam, Entrant("a weighted colouring", _weigh_on(weighing), tuning.WEIGHING_SHARE)]
+    beam = Entrant("a beam", _beam(quest, weighing.weights), constants.BEAM_SHARE)
+    return [beam, Entrant("a weighted colouring", _weigh_on(weighing), constants.WEIGHING_SHARE)]
 
 
 def _weigh_on(weighing: proofs.Weighing) -> Attempt[Cover]:
-    return Found(None) if (yield from weighing.run(tuning.MOST_ROUNDS)) else []
+    return Found(None) if (yield from weighing.run(constants.MOST_ROUNDS)) else []
 
 
 def _beam(quest: Quest, weights: list[float], most: float = math.inf) -> Attempt[Cover]:
@@ -95,7 +98,7 @@ def _beam(quest: Quest, weights: list[float], most: float = math.inf) -> Attempt
     if quest.orders is not None:
         stations = yield from narrowest(model, islice(quest.orders(), 1))
     if stations is None:
-        yield tuning.LAYOUT_STEPS * model.n_items * min(model.n_items, 1024)
+        yield constants.LAYOUT_STEPS * model.n_items * min(model.n_items, 1024)
         stations = yield from narrowest(model, discover_orders(model))
     if stations is None:
         return []
@@ -114,17 +117,17 @@ def _learn(quest: Quest) -> Attempt[Cover]:
     wait, pause, credit = 0, 0, 0.0
     for effort in efforts():
         before = learner.settled
-        cover = learner.find(int(effort / tuning.LEARNING_RATE), probing=not wait)
-        steps, charged = float(learner.work - charged) * tuning.LEARNING_RATE, learner.work
+        cover = learner.find(int(effort / constants.LEARNING_RATE), probing=not wait)
+        steps, charged = float(learner.work - charged) * constants.LEARNING_RATE, learner.work
         if cover is not None or learner.finished:
             break
-        earned = (learner.settled - before) * tuning.STEPS_PER_FACT
-        credit = max(min(credit + earned, tuning.MOST_CREDIT) - steps, 0)
+        earned = (learner.settled - before) * constants.STEPS_PER_FACT
+        credit = max(min(credit + earned, constants.MOST_CREDIT) - steps, 0)
         if wait:
             wait -= 1
         elif credit:
-            pause, steps = 0, steps / tuning.RUSH
+            pause, steps = 0, steps / constants.RUSH
         else:
-            wait, pause = pause, min(2 * pause + 1, tuning.LONGEST_PAUSE)
+            wait, pause = pause, min(2 * pause + 1, constants.LONGEST_PAUSE)
         yield steps
     return Found(cover)

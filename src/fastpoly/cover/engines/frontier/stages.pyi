@@ -1,6 +1,6 @@
 from typing import final
 
-from fastpoly._core.expander import Expander
+from fastpoly._core.merging.expander import Expander
 from fastpoly.cover.model import Model
 
 @final

@@ -11,7 +11,7 @@ from libc.string cimport memcpy
 
 from fastpoly._core.arena cimport Arena
 from fastpoly._core.bits cimport highest_bit, low_bits, lowest_bit, word
-from fastpoly._core.expander cimport Expander, Outlet, add_to_tally, emit
+from fastpoly._core.merging.expander cimport Expander, Outlet, add_to_tally, emit
 from fastpoly.cover.model cimport SECONDARY, Model, count_ints, degree, ints
 
 cdef enum:

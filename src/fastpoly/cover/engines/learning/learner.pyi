@@ -1,6 +1,6 @@
 from typing import final
 
-from fastpoly._core.learner import Learner
+from fastpoly._core.learning.learner import Learner
 from fastpoly.cover.model import Model
 
 @final

@@ -7,11 +7,11 @@ cimport cython
 from libc.stdint cimport int64_t
 
 from fastpoly._core.bits cimport next_random, word
-from fastpoly._core.cdcl cimport (
+from fastpoly._core.learning.cdcl cimport (
     ALWAYS, NEVER, Reason, Solver, add_clause, because, begin_note, close_solver, end_note, imply,
     is_open, is_true, literal, most_active, note, offer, open_solver, visit_clauses,
 )
-from fastpoly._core.learner cimport Learner
+from fastpoly._core.learning.learner cimport Learner
 from fastpoly.cover.model cimport SECONDARY, Model, degree, is_plain
 
 cdef enum:

@@ -3,6 +3,7 @@ from typing import final
 from fastpoly.cover.model import Model
 
 def pairs_of(model: Model) -> tuple[bytes, bytes, dict[int, int]] | None: ...
+
 @final
 class Matrix:
     def __new__(cls, n_vertices: int, ends: bytes, weights: bytes, signs: bytes) -> Matrix: ...

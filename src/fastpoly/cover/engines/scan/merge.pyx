@@ -8,7 +8,7 @@ from libc.stdint cimport int64_t
 
 from fastpoly._core.bits cimport lowest_bit, on_avx2, on_baseline, word
 from fastpoly._core.cpu cimport BASELINE, cpu_path
-from fastpoly._core.expander cimport Expander, Outlet, add_to_tally, emit_if
+from fastpoly._core.merging.expander cimport Expander, Outlet, add_to_tally, emit_if
 from fastpoly._core.limbs cimport words_to_int
 from fastpoly.cover.engines.scan.stations cimport (
     MOST_WORDS, ONWARD, Station, Stations, Track, make_move, moves_that_fit,

@@ -10,6 +10,7 @@ cimport cython
 
 from fastpoly._core.arena cimport Arena
 from fastpoly._core.bits cimport lowest_bit, pair, pair_and, pair_at, pair_of_ones, pair_word, word
+from fastpoly._core.frozen cimport ONWARD
 from fastpoly.cover.model cimport Model
 
 cdef enum:
@@ -17,7 +18,6 @@ cdef enum:
     CHUNK_BITS = 6
     CHUNK_VALUES = 1 << CHUNK_BITS
     CHUNKS_PER_WORD = (64 + CHUNK_BITS - 1) // CHUNK_BITS  # the last one is short
-    ONWARD = 63  # the move that changes nothing, and leads to the station with the position's further moves
 
 
 cdef struct Verdict:

@@ -6,13 +6,12 @@ from libc.string cimport memcpy, memset
 
 from fastpoly._core.arena cimport Arena
 from fastpoly._core.bits cimport bit, has_bit, highest_bit, low_bits, set_bit, word, words_for
+from fastpoly._core.frozen cimport MOST_NEIGHBOURS, NEIGHBOUR_BUDGET
 from fastpoly.cover.model cimport Model, count_ints, degree, ints
 from fastpoly._core.tree cimport NO_CHOICE
 
 cdef enum:
     MOST_TABLE_BYTES = 96 << 20
-    MOST_NEIGHBOURS = 8
-    NEIGHBOUR_BUDGET = 4000000  # entries; a larger model goes without the test for sealed positions
     POSITIONS_PER_POLL = 64
     NOWHERE = -1
 

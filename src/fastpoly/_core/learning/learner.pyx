@@ -12,7 +12,7 @@ from libc.math cimport ldexp
 from libc.stdint cimport int64_t, uint8_t
 
 from fastpoly._core.arena cimport Arena
-from fastpoly._core.cdcl cimport Solver, assume, backtrack, decide, is_false, learn, literal, most_active
+from fastpoly._core.learning.cdcl cimport Solver, assume, backtrack, decide, is_false, learn, literal, most_active
 
 cdef enum:  # the roles of a literal in a unit
     FACT = 0  # it follows from the puzzle and the steps before the first fork

@@ -3,7 +3,7 @@ from cpython.pythread cimport PyThread_type_lock
 from libc.stdint cimport int64_t
 
 from fastpoly._core.arena cimport Arena
-from fastpoly._core.piles cimport Block, Outlet, Sharding
+from fastpoly._core.merging.piles cimport Block, Outlet, Sharding
 
 cdef extern from *:
     ctypedef Py_ssize_t polled "volatile Py_ssize_t"  # read without the lock, as a hint of when to take it

@@ -10,13 +10,13 @@ from libc.string cimport memcpy, memset
 
 from fastpoly._core.arena cimport Arena
 from fastpoly._core.bits cimport lowest_bit, scramble, word
-from fastpoly._core.expander cimport Expander
-from fastpoly._core.layers cimport CLAIMED, HALTED, Claim, Layers, Seat
+from fastpoly._core.merging.expander cimport Expander
+from fastpoly._core.merging.layers cimport CLAIMED, HALTED, Claim, Layers, Seat
 from fastpoly._core.limbs cimport in_other_order, words_to_int
-from fastpoly._core.piles cimport (
+from fastpoly._core.merging.piles cimport (
     Block, Outlet, Pile, Row, block_bytes, free_block, hash_of, new_block, records_of, seal_row,
 )
-from fastpoly._core.table cimport BATCH, MOST_RECORDS, Table, merge_records, pad_records, prepare, widen_table
+from fastpoly._core.merging.table cimport BATCH, MOST_RECORDS, Table, merge_records, pad_records, prepare, widen_table
 
 cdef enum:
     MOST_AT_ONCE = 256  # records in a call of `expand`,

@@ -4,7 +4,7 @@ from libc.stdint cimport int64_t
 
 from fastpoly._core.bits cimport word
 from fastpoly._core.limbs cimport add_limbs
-from fastpoly._core.piles cimport Outlet, Pile, Row, extend, hash_of, open_row
+from fastpoly._core.merging.piles cimport Outlet, Pile, Row, extend, hash_of, open_row
 
 
 # Each thread has an expander of its own. A subclass sets these fields as it is made.

@@ -1,7 +1,7 @@
 from libc.stdint cimport int64_t, uint8_t
 
 from fastpoly._core.arena cimport Arena
-from fastpoly._core.cdcl cimport Solver, literal
+from fastpoly._core.learning.cdcl cimport Solver, literal
 
 
 # The clause-learning loop: propagate, learn, restart and decide, within a budget of steps. A client extends

@@ -11,8 +11,8 @@ from cpython.pythread cimport (
 from libc.stdlib cimport calloc, free
 
 from fastpoly._core.bits cimport word
-from fastpoly._core.expander cimport emit
-from fastpoly._core.piles cimport (
+from fastpoly._core.merging.expander cimport emit
+from fastpoly._core.merging.piles cimport (
     FIRST_BLOCK_RECORDS, Row, free_block, lock_sharding, move_blocks, records_of, seal_row, unlock_sharding,
 )
 

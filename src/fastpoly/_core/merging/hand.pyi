@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 from typing import Protocol, Self, final, type_check_only
 
-from fastpoly._core.expander import Expander
-from fastpoly._core.layers import Layers
+from fastpoly._core.merging.expander import Expander
+from fastpoly._core.merging.layers import Layers
 
 @type_check_only
 class _Spill(Protocol):

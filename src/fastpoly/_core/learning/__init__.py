@@ -1,0 +1,1 @@
+"""Clause learning, for any client that can propagate and explain its constraints."""

@@ -1,0 +1,1 @@
+"""The one table of merged states, and the threads' work on it."""
