@@ -22,7 +22,15 @@ KERNELS = sorted(
     path.relative_to(SOURCE) for path in SOURCE.rglob("*") if path.suffix in (".pyx", ".pxd", ".h")
 )
 HEAVY = {"numpy", "rich", "PIL", "scipy", "dask", "distributed", "reportlab"}
-NOT_OURS = {"_replace", "_asdict", "_fields", "_make", "_MutuallyExclusiveGroup", "_SubParsersAction"}
+NOT_OURS = {
+    "_replace",
+    "_asdict",
+    "_fields",
+    "_make",
+    "_MutuallyExclusiveGroup",
+    "_SubParsersAction",
+    "_getframe",
+}
 
 
 def read(path):

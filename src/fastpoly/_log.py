@@ -1,8 +1,17 @@
-"""The `fastpoly` logger. Nobody can be listening before `logging` is imported, so this never imports it."""
+"""Warnings, and the `fastpoly` logger. Nobody listens to that before `logging` is imported, so this does not."""
 
 import sys
+import warnings
 
 _DEBUG = 10
+
+
+def warn(message: str, category: type[Warning] = UserWarning) -> None:
+    """At the user's own line. Python shows a warning once for each line, so ours would hide all but the first."""
+    frame, level = sys._getframe(), 1
+    while frame.f_back and frame.f_globals.get("__name__", "").partition(".")[0] == "fastpoly":
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, category, stacklevel=level)
 
 
 def listening() -> bool:

@@ -12,12 +12,12 @@ Failing that it calls `without_title`, and `table` to see whether a spreadsheet 
 
 import os
 import re
-import warnings
 from collections.abc import Callable, Sequence
 from itertools import dropwhile, pairwise
 from typing import TYPE_CHECKING, TypeAlias
 
 from fastpoly._checks import show, within_limit
+from fastpoly._log import warn
 from fastpoly.errors import InputError
 
 if TYPE_CHECKING:
@@ -196,7 +196,7 @@ def check_empty_edges(grid: Sequence[Row], titled: bool) -> None:
     empty = " and ".join(name for name, fields in edges.items() if not any(fields))
     if empty:
         size = f"{len(rows)}x{max(map(len, rows))}"
-        warnings.warn(f"the grid is read as {size}, with blanks in its empty {empty}", stacklevel=2)
+        warn(f"the grid is read as {size}, with blanks in its empty {empty}")
 
 
 def _decoded(data: bytes | bytearray) -> str:

@@ -5,12 +5,12 @@ Each reader here gives None for a text of another kind. Line and Row are as in t
 
 import math
 import re
-import warnings
 from collections.abc import Iterator, Sequence
 from itertools import dropwhile
 from typing import NamedTuple, TypeAlias
 
 from fastpoly._checks import show, within_limit
+from fastpoly._log import warn
 from fastpoly._text import CAPTION, Line, Row, has_word, layers_of
 from fastpoly.errors import InputError
 
@@ -172,10 +172,7 @@ def _ruled(lines: Sequence[Line]) -> Frame | None:
     is_markdown = len(rows) == len(lines) - 1 > 1 and rows[1][0] == lines[2][0] and rows[0][0] == lines[0][0]
     if is_markdown and not any(rows[0][1]):
         if not all(all(fields) for _, fields in rows[1:]):
-            warnings.warn(
-                f"line {rows[0][0]} is read as the table's empty header: if it is a row, write a . in it",
-                stacklevel=2,
-            )
+            warn(f"line {rows[0][0]} is read as the table's empty header: if it is a row, write a . in it")
         del rows[0]
     return Frame(rows, is_table=True)
 

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Hashable
 from itertools import compress
 from typing import TYPE_CHECKING, Any
 
 from fastpoly import Colored, ExactCover
+from fastpoly._log import warn
 from fastpoly.cli.console import Console, Status, harmless
 from fastpoly.cli.flags import Args, command
 from fastpoly.cli.searching import (
@@ -79,9 +79,7 @@ def _read(text: str) -> ExactCover:
             return ExactCover.from_matrix(rows)
         return ExactCover([list(compress(names, row)) for row in rows], names)
     if set("".join(problem.primary)) <= {"0", "1"} and len(set(map(len, problem.options.values()))) <= 1:
-        warnings.warn(
-            "the text is read as DLX: if it is a matrix, write it as [[1, 0], [0, 1]]", stacklevel=1
-        )
+        warn("the text is read as DLX: if it is a matrix, write it as [[1, 0], [0, 1]]")
     return problem
 
 

@@ -1,13 +1,13 @@
 """From the caller's items and options to the integers of a model."""
 
 import sys
-import warnings
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence, Set
 from itertools import accumulate, chain, count, islice
 from typing import Any, NamedTuple
 
 from fastpoly._checks import show, within_limit
+from fastpoly._log import warn
 from fastpoly.cover.bounds import UNLIMITED, Bounds, bounds_of
 from fastpoly.cover.colored import Colored
 from fastpoly.cover.model import Model, pack
@@ -77,7 +77,7 @@ def encode(options: Any, primary: Any, secondary: Any) -> Encoding:
         )
     for item in items[len(declared) :] if SECONDARY in declared.values() else ():
         if hint := _color_hint(item, declared):
-            warnings.warn(f"{show(item)} is read as a primary item{hint}", stacklevel=3)
+            warn(f"{show(item)} is read as a primary item{hint}")
             break
     if colors:
         entries, marks = _split_colors(terms, items, entries)

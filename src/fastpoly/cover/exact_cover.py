@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import warnings
 from array import array
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
@@ -11,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, final
 
 from fastpoly import search
 from fastpoly._checks import show, whole
+from fastpoly._log import warn
 from fastpoly._public import public
 from fastpoly.cover.bounds import UNLIMITED, Count
 from fastpoly.cover.encoding import ONCE, SECONDARY, Encoding, encode, listed, make_model
@@ -64,21 +64,21 @@ class ExactCover(CoverProblem[tuple[Label, ...], Label, Objective]):
         primary: Iterable[Hashable] | Mapping[Item, Count] | None = None,
         secondary: Iterable[Hashable] = (),
     ) -> None:
-        self._adopt(encode(options, primary, secondary), warn=True)
+        self._adopt(encode(options, primary, secondary), is_loud=True)
 
     @classmethod
     def from_matrix(cls, matrix: Matrix, secondary: Iterable[int] = ()) -> ExactCover:
         """Rows of 0 and 1 as options: nested lists, a NumPy array or a SciPy sparse matrix."""
         from fastpoly.cover.formats.matrix import encode_matrix
 
-        return cls.__new__(cls)._adopt(encode_matrix(matrix, secondary), warn=True)
+        return cls.__new__(cls)._adopt(encode_matrix(matrix, secondary), is_loud=True)
 
     @classmethod
     def from_dlx(cls, text: str | bytes) -> ExactCover:
         """Read Knuth's DLX text. The options are labelled 0, 1, ... in the order of their lines."""
         from fastpoly.cover.formats import dlx
 
-        return cls.__new__(cls)._adopt(encode(*dlx.read(text)), warn=False)
+        return cls.__new__(cls)._adopt(encode(*dlx.read(text)), is_loud=False)
 
     def to_dlx(self) -> str:
         """The problem as text that Knuth's DLX programs read."""
@@ -135,7 +135,7 @@ class ExactCover(CoverProblem[tuple[Label, ...], Label, Objective]):
         checkpoint: str | os.PathLike[str] | None = None,
         memory: int | None = None,
     ) -> int:
-        """The exact number of solutions. `memory` is the most bytes that the memo may take."""
+        """The exact number of solutions. `memory` is the most bytes of states to keep in memory."""
         watch = Watch(timeout, workers, progress)
         [total] = search.count(
             [partial(plan_count, self._model, None, watch.cores(executor), watch=watch)],
@@ -179,7 +179,7 @@ class ExactCover(CoverProblem[tuple[Label, ...], Label, Objective]):
         return f"<ExactCover: {sizes}{limits if self._required or self._forbidden else ''}>"
 
     def _adopt(
-        self, encoding: Encoding, warn: bool, required: Iterable[int] = (), forbidden: Iterable[int] = ()
+        self, encoding: Encoding, is_loud: bool, required: Iterable[int] = (), forbidden: Iterable[int] = ()
     ) -> ExactCover:
         """Search with the options that are still open. One that holds no primary item is never chosen."""
         self._encoding, self._model = encoding, encoding.model
@@ -189,12 +189,12 @@ class ExactCover(CoverProblem[tuple[Label, ...], Label, Objective]):
         if idle or self._required or self._forbidden:
             rest = restricted(encoding.model, self._required, [*idle, *self._forbidden])
             self._model, self._options = rest or (make_model([ONCE], pack([0]), b""), ())
-        if idle and warn:
+        if idle and is_loud:
             more = f" (and {len(idle) - 1} more)" if len(idle) > 1 else ""
             message = (
                 f"option {show(encoding.labels[idle[0]])}{more} has no primary item, and is never chosen"
             )
-            warnings.warn(message, stacklevel=3)
+            warn(message)
         return self
 
     def _stated(self) -> Encoding:
@@ -271,4 +271,4 @@ def _restore(encoding: Encoding) -> ExactCover:
     """Early pickles call this."""
     if isinstance(encoding.model, tuple):
         encoding = encoding._replace(model=Model(*encoding.model))
-    return ExactCover.__new__(ExactCover)._adopt(encoding, warn=False)
+    return ExactCover.__new__(ExactCover)._adopt(encoding, is_loud=False)

@@ -7,6 +7,7 @@ from typing import Any
 from fastpoly._checks import is_array, show, whole
 from fastpoly.errors import InputError
 from fastpoly.fillomino.formats.spec import MAX_CELLS, Grid, Spec, Wall, check_area
+from fastpoly.fillomino.solution import Solution
 
 
 def checked_grid(rows: Any, what: str, item: str) -> Grid:
@@ -41,7 +42,7 @@ def checked_entries(filled: Any, spec: Spec) -> Grid:
     """A player's grid for this puzzle. The clues stand in wherever it is blank, and for None."""
     if filled is None:
         return spec.clues
-    grid = checked_grid(filled, "filled rows", "entry")
+    grid = checked_grid(filled.grid if isinstance(filled, Solution) else filled, "filled rows", "entry")
     if (len(grid), len(grid[0])) != spec.size:
         rows, cols = spec.size
         raise InputError(f"the filled grid is {len(grid)}x{len(grid[0])}, but the puzzle is {rows}x{cols}")

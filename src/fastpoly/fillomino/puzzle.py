@@ -115,7 +115,7 @@ class Puzzle(Problem[Solution], Drawable):
 
     def check(
         self,
-        filled: Rows | None = None,
+        filled: Rows | Solution | None = None,
         *,
         timeout: float | None = None,
         workers: int = 1,
@@ -148,7 +148,7 @@ class Puzzle(Problem[Solution], Drawable):
 
     def hint(
         self,
-        filled: Rows | None = None,
+        filled: Rows | Solution | None = None,
         *,
         timeout: float | None = None,
         workers: int = 1,

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import sys
-import warnings
 from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from fastpoly._checks import show, whole
+from fastpoly._log import warn
 from fastpoly.errors import InputError
 from fastpoly.grid.reading import Table, Text, code_points
 
@@ -80,7 +80,7 @@ def read_background(background: object, cells: NDArray[Any] | Table | Text) -> b
         return _as_character(background, cells)
     number = whole(background, "background")
     if _is_misplaced(number, cells):
-        _warn(
+        warn(
             f"no cell of this mask is the background {show(number)}, so its zeros are labelled too. "
             "The second argument is the background: pass connectivity by name"
         )
@@ -88,13 +88,6 @@ def read_background(background: object, cells: NDArray[Any] | Table | Text) -> b
         stored = cells.stored(number)
         return None if stored is None else stored.to_bytes(8, sys.byteorder, signed=True)
     return _as_element(number, cells)
-
-
-def _warn(message: str) -> None:
-    frame, level = sys._getframe(), 1
-    while frame.f_back is not None and frame.f_globals.get("__name__", "").startswith("fastpoly.grid."):
-        frame, level = frame.f_back, level + 1
-    warnings.warn(message, stacklevel=level)
 
 
 def _is_misplaced(background: int, cells: NDArray[Any] | Table) -> bool:
@@ -115,7 +108,7 @@ def _as_character(background: object, text: Text) -> bytes | None:
     if isinstance(background, str) or whole(background, "background") != 0:
         raise InputError(f"the grid is text, so background must be one character, not {show(background)}")
     if "0" in text.characters:
-        _warn("the grid is text, so '0' is labelled like any character: pass background='0', or None")
+        warn("the grid is text, so '0' is labelled like any character: pass background='0', or None")
     return None
 
 

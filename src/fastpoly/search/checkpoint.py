@@ -5,13 +5,13 @@ import hashlib
 import json
 import os
 import struct
-import warnings
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Any, BinaryIO
 
 from fastpoly._checks import show
+from fastpoly._log import warn
 from fastpoly.errors import InputError, SearchTimeout
 from fastpoly.search import files
 from fastpoly.search.ledger import STORED_STATES, UNTOUCHED, Account, Task
@@ -92,7 +92,7 @@ class Checkpoint:
         except OSError as error:
             cause = error.strerror or error
             message = f"cannot write the checkpoint {self.name} ({cause}); the previous file is kept"
-            warnings.warn(message, RuntimeWarning, stacklevel=2)
+            warn(message, RuntimeWarning)
             return False
         return True
 

@@ -2,12 +2,12 @@
 
 import pickle
 import sys
-import warnings
 from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, Future, wait
 from contextlib import contextmanager
 from typing import TypeVar, cast
 
+from fastpoly._log import warn
 from fastpoly.errors import FastpolyError
 
 T = TypeVar("T")
@@ -57,7 +57,7 @@ def warn_of_broken(error: Exception) -> None:
     message = (
         f"the executor is broken ({error}); the rest of the count, with the lost work, runs in this process"
     )
-    warnings.warn(message, RuntimeWarning, stacklevel=2)
+    warn(message, RuntimeWarning)
 
 
 @contextmanager

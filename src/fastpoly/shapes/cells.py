@@ -1,11 +1,11 @@
 """The cells that a user means by a picture, a mask or a collection of tuples."""
 
-import warnings
 from collections.abc import Iterable, Sequence
 from itertools import chain, islice
 from typing import Any
 
 from fastpoly._checks import is_array, show, whole, within_limit
+from fastpoly._log import warn
 from fastpoly.errors import InputError
 from fastpoly.shapes.forms import MAX_CELLS, Cell
 from fastpoly.shapes.pictures import read_shape
@@ -79,10 +79,9 @@ def _remark_cells(rows: list[list[int]], transposed: bool, what: str) -> None:
     from_zero = not any(map(min, zip(*rows, strict=True)))
     is_listed = (rows == sorted(rows) and (from_zero or transposed)) or not all(map(any, rows))
     if distinct and is_listed:
-        warnings.warn(
+        warn(
             f"the array {show(rows)} is read as the mask of a {what}: if its rows are cells, give "
-            "map(tuple, array); if it is a mask, make it boolean",
-            stacklevel=2,
+            "map(tuple, array); if it is a mask, make it boolean"
         )
 
 

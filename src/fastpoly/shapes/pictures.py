@@ -1,13 +1,13 @@
 """Reading pictures of boards, shapes and positions, as docs/formats.md describes them."""
 
 import re
-import warnings
 from collections.abc import Iterator, Sequence, Set
 from itertools import pairwise
 from typing import TypeGuard
 
 from fastpoly import _text
 from fastpoly._checks import show, within_limit
+from fastpoly._log import warn
 from fastpoly.errors import InputError
 from fastpoly.shapes import geometry
 from fastpoly.shapes.forms import MAX_CELLS, Cell, Form, cells_of
@@ -81,7 +81,7 @@ def read_position(text: str | bytes) -> dict[Cell, str]:
     used = set().union(*(row.marks for row in rows))
     blanks = used & set(HOLLOW)
     if "0" in used and "." not in used and not blanks:
-        warnings.warn("0 is read as a cell to fill, since the position has no dot", stacklevel=2)
+        warn("0 is read as a cell to fill, since the position has no dot")
         blanks = {"0"}
     for row, mark in _first_uses(rows, used - blanks - set(". ~")):
         if not mark.isalnum() and (mark.isascii() or mark in CELL_MARKS or not is_cell_mark(mark)):

@@ -1,13 +1,13 @@
 """From the text of a picture, however it was typed, saved or drawn, to rows with a mark for each column."""
 
 import re
-import warnings
 from collections.abc import Sequence, Set
 from itertools import groupby, pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from fastpoly import _text
 from fastpoly._checks import show, within_limit
+from fastpoly._log import warn
 from fastpoly.errors import InputError
 from fastpoly.shapes.forms import MAX_CELLS, MAX_EXTENT, Cell
 
@@ -124,7 +124,7 @@ def _without_title(whole: list[_text.Line], is_position: bool, special: Set[str]
     fits = len(title) == len(lines[0][1]) or len(word) <= 3
     if is_position and word.isalnum() and ((fits and word.isalpha()) or _looks_like_labels(word, below)):
         message = f"line {number}, {show(title)}, is read as a title: if it is a row, use capitals only"
-        warnings.warn(message, stacklevel=2)
+        warn(message)
     return lines
 
 
@@ -278,10 +278,9 @@ def _remark_parts(rows: list[str], least: int) -> None:
     """Warn if `least` columns of spaces cut the picture in two: it may be two pieces, or two layers."""
     inked = sorted({col for marks in set(rows) for col, mark in enumerate(marks) if mark != " "})
     if any(right - left > least for left, right in pairwise(inked)):
-        warnings.warn(
+        warn(
             "the columns of spaces are read as gaps in one flat picture: if its parts are separate pieces, give "
-            "them one by one; if they are layers, put a blank line between them, or captions above",
-            stacklevel=2,
+            "them one by one; if they are layers, put a blank line between them, or captions above"
         )
 
 
@@ -290,10 +289,9 @@ def _remark_layers(rows: list[Row], is_table: bool) -> None:
     layers = in_layers(rows)
     heights = {len(layer) for layer in layers}
     if len(layers) > 1 and (is_table or len(heights) > 1 or heights == {1}) and rows[0].line != rows[-1].line:
-        warnings.warn(
+        warn(
             f"the picture is read as 3-D, with {len(layers)} layers, since a blank line ends a layer "
-            f"(the second starts in line {layers[1][0].line})",
-            stacklevel=2,
+            f"(the second starts in line {layers[1][0].line})"
         )
 
 

@@ -5,7 +5,6 @@ A mark's layer and row are those of its cell. The cell's column depends on how t
 
 import ast
 import re
-import warnings
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from itertools import groupby, pairwise
@@ -13,6 +12,7 @@ from typing import NamedTuple
 
 from fastpoly import _text
 from fastpoly._checks import show, within_limit
+from fastpoly._log import warn
 from fastpoly.errors import InputError
 from fastpoly.render import COLOR_MARKS, OPTIONAL
 from fastpoly.shapes import geometry, pictures
@@ -61,9 +61,7 @@ def read_sketch(text: str | bytes, lattice: Lattice) -> Sketch:
     special = {OPTIONAL, *legend, *map(str.upper, legend)}
     marks = pictures.read_marks(text, special) if lattice is SQUARE else _read_marks(text, lattice, special)
     if set(marks.values()) == {OPTIONAL}:
-        warnings.warn(
-            f"every cell is drawn as {OPTIONAL}, which makes it optional: a plain cell is #", stacklevel=2
-        )
+        warn(f"every cell is drawn as {OPTIONAL}, which makes it optional: a plain cell is #")
     colors = {cell: legend[mark.lower()] for cell, mark in marks.items() if mark.lower() in legend}
     optional = [cell for cell, mark in marks.items() if mark in special and mark not in legend]
     return Sketch(list(marks), colors, optional)

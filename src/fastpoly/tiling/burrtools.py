@@ -8,7 +8,6 @@ import gzip
 import io
 import math
 import re
-import warnings
 import zlib
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
@@ -19,6 +18,7 @@ from xml.etree.ElementTree import Element, SubElement
 
 from fastpoly import _text
 from fastpoly._checks import show, whole, within_limit
+from fastpoly._log import warn
 from fastpoly.cover.bounds import UNLIMITED, Bounds
 from fastpoly.errors import InputError, LimitError
 from fastpoly.shapes import Board, Color, Shape, layout_of
@@ -106,7 +106,7 @@ def read(data: bytes | str, problem: int = 0) -> Statement:
         most_gaps=_number(chosen, "maxHoles") if has_cap and board.optional else None,
     )
     if _has_rival_paints(statement):
-        warnings.warn(_PAINTS, stacklevel=3)
+        warn(_PAINTS)
     return statement
 
 

@@ -1,13 +1,13 @@
 """Knuth's DLX text, as docs/formats.md describes it."""
 
 import re
-import warnings
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import count, dropwhile, takewhile
 from typing import NamedTuple
 
 from fastpoly import _text
 from fastpoly._checks import show, within_limit
+from fastpoly._log import warn
 from fastpoly.cover.bounds import Bounds
 from fastpoly.cover.colored import Colored
 from fastpoly.cover.encoding import MAX_ITEMS, ONCE, SECONDARY, Encoding
@@ -53,7 +53,7 @@ def read(text: str | bytes) -> Parsed:
         options.append([terms[word][1] for word in words])
     if idle:
         more = f" (and {len(idle) - 1} more)" if len(idle) > 1 else ""
-        warnings.warn(f"line {idle[0]}{more}: an option with no primary item is never chosen", stacklevel=3)
+        warn(f"line {idle[0]}{more}: an option with no primary item is never chosen")
     return Parsed(options, primary, secondary)
 
 

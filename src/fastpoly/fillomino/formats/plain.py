@@ -1,11 +1,11 @@
 """A bare grid: one character a cell, or cells between spaces, tabs, commas or semicolons."""
 
 import re
-import warnings
 from collections.abc import Sequence
 from itertools import chain, pairwise, takewhile
 from string import ascii_lowercase
 
+from fastpoly._log import warn
 from fastpoly._text import Line, Row, check_empty_edges
 from fastpoly.errors import InputError
 from fastpoly.fillomino.formats.layout import BLANKS, Layout, Style, lay_out
@@ -85,7 +85,7 @@ def refuse_headings(layout: Layout) -> None:
         is_usual = top[0] == "0" or layout.style is Style.RULED  # pandas counts from 0, and people from 1
         if not suspect and len(top) > 2 and is_usual and _counts_up(top):
             message = f"line {layout.rows[0][0]} is read as clues: if it is column headings, remove it"
-            warnings.warn(message, stacklevel=2)
+            warn(message)
     if suspect:
         raise InputError(
             f"line {layout.rows[0][0]} is ambiguous, being either column headings or clues: "
@@ -109,7 +109,7 @@ def _without_size(rows: Sequence[Line]) -> Layout:
     if not header or (len(widths) == 1 and (not set(header[0][1]) & set("x×*y=:#(") or len(filled) == 2)):
         top = whole.rows[0][1]
         if header and top == [str(len(top)), *[""] * (len(top) - 1)] and len(whole.rows) == len(top) + 1 > 2:
-            warnings.warn(f"line {header[0][0]} is read as a row: if it is the size, remove it", stacklevel=2)
+            warn(f"line {header[0][0]} is read as a row: if it is the size, remove it")
         return whole
     numbers: list[int] = []
     for number, line in header:

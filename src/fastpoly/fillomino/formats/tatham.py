@@ -1,13 +1,13 @@
 """Simon Tatham's Filling: a game ID COLSxROWS:CLUES, alone or at the end of the game's address, or a save file."""
 
 import re
-import warnings
 from collections.abc import Sequence
 from itertools import chain, groupby
 from string import ascii_lowercase, digits
 from urllib.parse import unquote
 
 from fastpoly._checks import show
+from fastpoly._log import warn
 from fastpoly._text import Line
 from fastpoly.errors import InputError
 from fastpoly.fillomino.formats.spec import Grid, Spec, blank_runs, in_rows, read_size
@@ -61,7 +61,7 @@ def read(rows: Sequence[Line]) -> Spec:
         message = (
             f"Filling allows clues up to {cap} on this board, unlike {max(cells)}: read with max_region={CAP}"
         )
-        warnings.warn(message, stacklevel=2)
+        warn(message)
         cap = CAP
     return Spec(in_rows(cells, width), cap)
 
@@ -92,10 +92,9 @@ def entries(rows: Sequence[Line], spec: Spec) -> Grid:
 def remark_capitals(text: str) -> None:
     """Filling writes no capitals. Other programs' IDs use them for the clues from 10."""
     if capital := re.search(r"(?:\d:|\d%3[aA])[0-9a-z]*?([A-Z])[0-9a-zA-Z]*\s*$", text[-100_000:]):
-        warnings.warn(
+        warn(
             f"the capital {capital[1]} in this game ID is read as a run of blanks, like {capital[1].lower()}: if it "
-            "is a clue above 9, the ID is not Filling's, and the puzzle must be given as a grid",
-            stacklevel=2,
+            "is a clue above 9, the ID is not Filling's, and the puzzle must be given as a grid"
         )
 
 
@@ -107,7 +106,7 @@ def write(spec: Spec) -> str:
             f"the tatham format cannot hold the clue {largest}: on {rows}x{cols}, Filling's clues end at {cap}"
         )
     if not spec.capped_at(cap):
-        warnings.warn(f"on {rows}x{cols}, the game ID has Filling's rule max_region={cap}", stacklevel=2)
+        warn(f"on {rows}x{cols}, the game ID has Filling's rule max_region={cap}")
     return f"{cols}x{rows}:" + "".join(
         "".join(map(str, run)) if filled else blank_runs(len(list(run)), ascii_lowercase)
         for filled, run in groupby(chain(*spec.clues), bool)

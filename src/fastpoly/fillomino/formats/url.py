@@ -1,12 +1,12 @@
 """Links to puzz.link and pzv.jp: ...?fillomino/[t/]COLS/ROWS/CLUES[WALLS]."""
 
 import re
-import warnings
 from collections.abc import Sequence
 from itertools import chain, groupby
 from urllib.parse import unquote
 
 from fastpoly._checks import show
+from fastpoly._log import warn
 from fastpoly._text import Line
 from fastpoly.errors import InputError
 from fastpoly.fillomino.formats.spec import Spec, Wall, blank_runs, edges, in_rows, read_size
@@ -132,7 +132,7 @@ def _clues(body: str, area: int) -> tuple[list[int], str]:
             raise InputError(f"character {at} of this link's clues is a clue of 0, which no region can have")
     if len(cells) < area:
         message = f"the link ends after {len(cells)} of {area} cells, so may be cut off; the rest are blank"
-        warnings.warn(message, stacklevel=2)
+        warn(message)
     return (cells + [0] * area)[:area], body[at:]
 
 

@@ -31,7 +31,7 @@ def _explain(numbering: Numbering) -> Steps[str | None]:
     if sealing.starved >= 0:
         return _sealed(numbering, sealing.starved, sealing.sealed)
     weighing = proofs.Weighing(model)
-    if (yield from weighing.run(proofs.rounds_within(model, constants.EXPLAINING_STEPS))):
+    if (yield from weighing.run(proofs.rounds_within(model, constants.REFUTING_STEPS), is_hasty=True)):
         assert weighing.coloring
         drift = weighing.coloring[: numbering.area]
         for scale in _SCALES:
