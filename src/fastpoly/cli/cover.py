@@ -38,7 +38,7 @@ def register(commands: Commands) -> None:
     )
     parser.add_argument("source", metavar="FILE|-", help="a file, or - for standard input")
     add_questions(parser, parser.add_verbs("solutions"), "options")
-    parser.add_shared(counts=True, memo=True)
+    parser.add_shared(counts=True, memory=True)
 
 
 def _cover(args: Args, console: Console) -> Status:

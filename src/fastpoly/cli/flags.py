@@ -45,7 +45,7 @@ class Parser(argparse.ArgumentParser):
         self.add_argument("--limit", type=positive, metavar="N", help=f"print up to N {things}")
         return verbs
 
-    def add_shared(self, *, output: str = "", counts: bool = False, memo: bool = False) -> None:
+    def add_shared(self, *, output: str = "", counts: bool = False, memory: bool = False) -> None:
         """The shared flags. `output` says what a picture shows, if there is one."""
         add = self.add_argument_group("shared options").add_argument
         add("--json", action="store_true", help="print the result as JSON")
@@ -56,8 +56,8 @@ class Parser(argparse.ArgumentParser):
         if counts:
             add("--checkpoint", metavar="FILE", help="save a count's progress here, and resume from it")
             add("--scheduler", metavar="ADDRESS", help="count on the Dask cluster at this address")
-        if memo:
-            add("--memory", type=byte_count, metavar="SIZE", help="for a count's memo, as 500M (default: 1G)")
+        if memory:
+            add("--memory", type=byte_count, metavar="SIZE", help="for states in memory, as 500M (default: 1G)")
 
 
 def command(

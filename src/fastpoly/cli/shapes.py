@@ -63,7 +63,7 @@ def register(commands: Commands) -> None:
             "--no-holes", action="store_true", help="leave out those that enclose an empty cell"
         )
         parser.add_verbs(name)
-        parser.add_shared(output="them all", counts=True)
+        parser.add_shared(output="them all", counts=True, memory=True)
 
 
 def picture_of(shape: Shape) -> str:

@@ -78,7 +78,7 @@ def register(commands: Commands) -> None:
     parser.add_argument(
         "--problem", type=int, metavar="N", help="which problem of a BurrTools file, from 0 (default: 0)"
     )
-    parser.add_shared(output="the first tiling", counts=True, memo=True)
+    parser.add_shared(output="the first tiling", counts=True, memory=True)
 
     parser = command(
         commands,

@@ -35,7 +35,7 @@ def register(commands: Commands) -> None:
         "fastpoly fillomino count 5x5 --candidates 1-5 --checkpoint count.json",
     )
     _add_board(parser)
-    parser.add_shared(counts=True, memo=True)
+    parser.add_shared(counts=True, memory=True)
 
 
 def _add_board(parser: Parser) -> None:
