@@ -165,7 +165,7 @@ def _rows(options: Any) -> tuple[Sequence[Hashable], list[Collection[Hashable]]]
                     f"option {show(labels[index])} is a mapping; give colours as Colored(item, colour)"
                 )
             if not isinstance(row, list | tuple | Set | str):
-                rows[index] = listed(row, f"items in option {show(labels[index])}")
+                rows[index] = listed(row, f"the items of option {show(labels[index])}")
     return labels, rows
 
 
