@@ -67,6 +67,19 @@ def to_the_end(kernel: Kernel, rate: float = 1, most: float = math.inf) -> Steps
     return done
 
 
+def hurried(steps: Steps[T], first: float) -> Steps[T]:
+    """Its first steps count for little on its clock."""
+    while first > 0:
+        try:
+            spent = next(steps)
+        except StopIteration as stop:
+            result: T = stop.value
+            return result
+        first -= spent
+        yield spent / (4 * constants.RUSH)
+    return (yield from steps)
+
+
 def run_through(steps: Steps[T], watch: Watch) -> T:
     """With nobody to take turns with."""
     while True:

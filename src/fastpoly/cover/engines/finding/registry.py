@@ -7,7 +7,15 @@ from itertools import islice
 
 from fastpoly.cover.engines.backtrack.restarts import restarts, spread_options
 from fastpoly.cover.engines.finding import proofs
-from fastpoly.cover.engines.finding.attempts import Attempt, Entrant, Found, efforts, to_the_end, translated
+from fastpoly.cover.engines.finding.attempts import (
+    Attempt,
+    Entrant,
+    Found,
+    efforts,
+    hurried,
+    to_the_end,
+    translated,
+)
 from fastpoly.cover.engines.finding.beams import Beams, narrowest
 from fastpoly.cover.engines.finding.matching import Matching
 from fastpoly.cover.engines.finding.quest import Quest
@@ -27,7 +35,7 @@ def entrants(quest: Quest) -> list[Entrant[Cover]]:
         return [Entrant("a sealed item", _prepare(quest), constants.PREPARING_SHARE)]
     model = quest.model
     others = [
-        Entrant("restarts", restarts(model, quest.seed), constants.RESTARTS_SHARE),
+        Entrant("restarts", _restart(quest), constants.RESTARTS_SHARE),
         Entrant("a sealed item", _prepare(quest), constants.PREPARING_SHARE),
         *(quest.specialists(quest) if quest.specialists else ()),
     ]
@@ -42,6 +50,16 @@ def entrants(quest: Quest) -> list[Entrant[Cover]]:
         )
     delay = dive_steps(model) * (1 if model.n_primary <= constants.MOST_WALKED else constants.NARROW_BEAMS)
     return [first, *(entrant._replace(delay=entrant.delay + delay) for entrant in others)]
+
+
+def _restart(quest: Quest) -> Attempt[Cover]:
+    """The first few hurry where there may be many different pieces, whose awkward ones they soon learn."""
+    model = quest.model
+    attempt = restarts(model, quest.seed)
+    pieces = model.n_items - (len(quest.points()) if quest.points else 0)
+    if pieces < constants.MANY_PIECES or dive_steps(model) > constants.LONGEST_HURRIED_DIVE:
+        return attempt
+    return hurried(attempt, constants.HURRIED_DIVES * dive_steps(model))
 
 
 def _match(matching: Matching) -> Attempt[Cover]:
