@@ -140,13 +140,14 @@ LONGEST_PAUSE = 15  # turns between two of probing
 LAYOUT_STEPS = 15  # for each pair of items: what finding a scan for such a cover may cost
 EDGE_RANK = 64  # of one edge of the perimeter
 WEIGHT_RANK = 64  # of covering an item whose factor is twice as large
-BLAME_RANK = 48  # what an item gains for each use that a beam still needed at its end
+BLAME_RANK = 96  # what an item gains for each use that a beam still needed at its end
 FIRST_WIDTH = 8  # the states in a layer of the first beam
 WIDENING = 4  # each beam is so many times as wide as the one before
-SLOW_WIDENING = 1.3  # or so many, where beams learn from each other which pieces are awkward
+SLOW_WIDENING = 1.2  # or so many, where beams learn from each other which pieces are awkward
 TAIL = 3  # one part in so many of a scan, the last, is searched so many times as widely
 MENDING = 0.5  # the steps spent on mending a beam's best state, over those of the beam
 MENDING_STEPS = 500  # and so many more for each position of the scan
+LARGE_SET = 64  # with so many pieces, each used once, there is no mending
 LEAST_PATCH = 8  # options that mending takes back
 BEAM_MEMORY = 320 << 20  # bytes; with the count's and the side problems', a race stays within 1 GiB
 

@@ -50,13 +50,18 @@ class Beams:
         contacts = Contacts(self._stations)
         yield 3 * self._model.n_entries
         width: float = constants.FIRST_WIDTH
-        learns = self._stations.n_counters > constants.LEAST_PATCH
+        learns = self._stations.n_counters >= constants.MANY_PIECES
+        # With a large set of different pieces and no gaps, a whole beam teaches more for its steps than patches do.
+        is_set = (
+            self._stations.n_counters >= constants.LARGE_SET
+            and max(memoryview(self._model.data[1]).cast("i")) == 1
+        )
         while (most := most - 1) >= 0:
             beam = yield from self._beam(contacts, self._ranks, int(width))
             if beam.solved or not beam.has_cut:
                 return Found(beam.options() if beam.solved else None)
             self._blame(beam)
-            if mended := (yield from self._mend(contacts, beam, width)):
+            if not is_set and (mended := (yield from self._mend(contacts, beam, width))):
                 return Found(mended, "a beam, mended")
             width *= 0.5 if beam.out_of_memory else constants.SLOW_WIDENING if learns else constants.WIDENING
             width = max(width, 1)
