@@ -12,14 +12,14 @@ CHESSBOARD_WITH_HOLE = rect(8, 8) - [(3, 3), (3, 4), (4, 3), (4, 4)]
 SQUARE_WITH_HOLE = rect(15, 15) - [(row, col) for row in range(6, 9) for col in range(5, 10)]
 RHOMBUS = fp.Board([(row, 6 - row + col) for row in range(6) for col in range(12)], "triangle")
 COUNTS = {
-    "pentominoes 6x10": (rect(6, 10), "pentominoes", 9356, 0.06),
-    "pentominoes 10x6": (rect(10, 6), "pentominoes", 9356, 0.06),
+    "pentominoes 6x10": (rect(6, 10), "pentominoes", 9356, 0.025),
+    "pentominoes 10x6": (rect(10, 6), "pentominoes", 9356, 0.025),
     "pentominoes 8x8 with hole": (CHESSBOARD_WITH_HOLE, "pentominoes", 520, 0.02),
     "Soma": (box(3, 3, 3), "soma", 11520, 0.02),
     "any tetrominoes 8x8": (rect(8, 8), "tetrominoes:any", 19077209438, 0.5),
     "any pentominoes 6x10": (rect(6, 10), "pentominoes:any", 7845888732, 0.5),
     "dominoes 16x16": (rect(16, 16), "I2:any", 2444888770250892795802079170816, 0.5),
-    "pentominoes 3x4x5": (box(3, 4, 5), "pentominoes", 31520, 20),
+    "pentominoes 3x4x5": (box(3, 4, 5), "pentominoes", 31520, 1.5),
     "Y5 on 15x15": (rect(15, 15), "Y5:any", 1696, 20),
 }
 LATTICES = {

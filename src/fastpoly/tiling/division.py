@@ -100,16 +100,11 @@ def quotient(numbering: Numbering, part: Part, symmetry: Symmetry, watch: Watch)
             cell = symmetry.cells[cell]
     item_of_kind = {kind: n_orbits + number for number, kind in enumerate(numbering.counted)}
     options: list[dict[int, int]] = []  # item: its uses beyond the first
-    for number, orbit in enumerate(_orbits(numbering, part, symmetry), 1):
-        if number % _ORBITS_PER_CHECK == 0:
-            watch.check()
-        placements = [numbering.placements.get(option) for option in orbit]
-        cells = [cell for _, covered in placements for cell in covered]
-        if len(set(cells)) == len(cells):
-            option = dict.fromkeys(map(item_of_cell.__getitem__, placements[0][1]), 0)
-            for item in (item_of_kind[kind] for kind, _ in placements if kind in item_of_kind):
-                option[item] = option.get(item, -1) + 1
-            options.append(option)
+    for _, placements in disjoint_orbits(numbering, part, symmetry, watch):
+        option = dict.fromkeys(map(item_of_cell.__getitem__, placements[0][1]), 0)
+        for item in (item_of_kind[kind] for kind, _ in placements if kind in item_of_kind):
+            option[item] = option.get(item, -1) + 1
+        options.append(option)
     model = make_model(
         [ONCE] * n_orbits + [numbering.bounds[kind] for kind in numbering.counted],
         pack(accumulate(map(len, options), initial=0)),
@@ -117,6 +112,19 @@ def quotient(numbering: Numbering, part: Part, symmetry: Symmetry, watch: Watch)
         pack([mark for option in options for mark in option.values()]),
     )
     return model, pack(range(n_orbits))
+
+
+def disjoint_orbits(
+    numbering: Numbering, part: Part, symmetry: Symmetry, watch: Watch
+) -> Iterator[tuple[list[int], list[tuple[int, tuple[int, ...]]]]]:
+    """For each option of a quotient, the options that it stands for, and the kind and the cells of each."""
+    for number, orbit in enumerate(_orbits(numbering, part, symmetry), 1):
+        if number % _ORBITS_PER_CHECK == 0:
+            watch.check()
+        placements = [numbering.placements.get(option) for option in orbit]
+        cells = [cell for _, covered in placements for cell in covered]
+        if len(set(cells)) == len(cells):
+            yield orbit, placements
 
 
 def _orbits(numbering: Numbering, part: Part, symmetry: Symmetry) -> Iterator[list[int]]:

@@ -1,6 +1,5 @@
 """Looking for a symmetric tiling first: half of the board, or a quarter, is a far smaller search."""
 
-from collections.abc import Iterator
 
 from fastpoly.cover.engines.finding import registry
 from fastpoly.cover.engines.finding.attempts import Attempt, Entrant, Found, interleave
@@ -23,10 +22,10 @@ def suits(numbering: Numbering) -> bool:
 
 
 def symmetric(numbering: Numbering, seed: int | None) -> Attempt[Cover]:
-    """A mirror cuts the board into two halves that are tiled apart, as blocks are, so only turns are tried."""
+    """A mirror cuts the board into two halves that are tiled apart, as blocks are, so only rotations are tried."""
     group = symmetry.symmetries(numbering, complete=False)
     members = sorted((member for member, _ in symmetry.conjugacy_classes(group)), key=_fixed_cells)
-    members = [member for member in members if _is_turn(numbering, member)][: constants.MOST_SYMMETRIES]
+    members = [member for member in members if _is_rotation(numbering, member)][: constants.MOST_SYMMETRIES]
     yield 100 * len(group) * numbering.area
     share = constants.SYMMETRIC_SHARE / max(len(members), 1)
     return [
@@ -39,7 +38,7 @@ def _fixed_cells(member: Symmetry) -> int:
     return sum(cell == image for cell, image in enumerate(member.cells))
 
 
-def _is_turn(numbering: Numbering, member: Symmetry) -> bool:
+def _is_rotation(numbering: Numbering, member: Symmetry) -> bool:
     """Whether few cells lie next to their images, as all those along a mirror do."""
     cells = numbering.cells
     near = sum(
@@ -50,19 +49,12 @@ def _is_turn(numbering: Numbering, member: Symmetry) -> bool:
 
 
 def _kept_by(numbering: Numbering, member: Symmetry, seed: int | None) -> Attempt[Cover]:
-    model, order = division.quotient(numbering, division.Part(None, [], 1), member, Watch())
+    whole = division.Part(None, [], 1)
+    model, order = division.quotient(numbering, whole, member, Watch())
     yield cost(numbering)
     quest = Quest(model, lambda: [order], seed, memory=constants.SIDE_MEMORY, is_lean=True)
     found = yield from interleave(registry.entrants(quest))
     if found is None or found.solution is None:
         return []
-    orbits = list(_disjoint_orbits(numbering, member))
+    orbits = [orbit for orbit, _ in division.disjoint_orbits(numbering, whole, member, Watch())]
     return Found(tuple(sorted(option for chosen in found.solution for option in orbits[chosen])))
-
-
-def _disjoint_orbits(numbering: Numbering, member: Symmetry) -> Iterator[list[int]]:
-    """The options of the quotient."""
-    for orbit in division._orbits(numbering, division.Part(None, [], 1), member):
-        cells = [cell for option in orbit for cell in numbering.placements.get(option)[1]]
-        if len(set(cells)) == len(cells):
-            yield orbit
