@@ -29,7 +29,7 @@ def _explain(numbering: Numbering) -> Steps[str | None]:
         return None
     sealing = yield from proofs.strike(model)
     if sealing.starved >= 0:
-        return _sealed(numbering, sealing.starved, sealing.sealed)
+        return _sealed(numbering, sealing.starved)
     weighing = proofs.Weighing(model)
     if (yield from weighing.run(proofs.rounds_within(model, constants.REFUTING_STEPS), is_hasty=True)):
         assert weighing.coloring
@@ -41,15 +41,14 @@ def _explain(numbering: Numbering) -> Steps[str | None]:
     return None
 
 
-def _sealed(numbering: Numbering, starved: int, sealed: int) -> str:
+def _sealed(numbering: Numbering, starved: int) -> str:
     if starved < numbering.area:
         ways = f"covering the cell {numbering.cells[starved]}"
     else:
         kind = numbering.counted[starved - numbering.area]
         is_piece = kind < len(numbering.statement.kinds)
         ways = f"placing the piece {numbering.kinds[kind].describe()}" if is_piece else "leaving a cell empty"
-    example = f", such as {numbering.cells[sealed]}" if 0 <= sealed < numbering.area else ""
-    return f"each way of {ways} seals off a cell that no piece can then cover{example}, or leaves a piece no room"
+    return f"each way of {ways} seals off a cell that no piece can then cover, or leaves a piece no room"
 
 
 def _whole_numbers(drift: list[float], scale: int) -> Sequence[int]:

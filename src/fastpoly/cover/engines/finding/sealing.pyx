@@ -24,11 +24,10 @@ cdef class Sealing:
     cdef int item, unchanged  # the next item, and how many before it were settled
     cdef readonly int struck
     cdef readonly int starved  # an item that must be used and has no option left, or -1
-    cdef readonly int sealed  # the latest item that an option was struck for
     cdef readonly int64_t work
 
     def __cinit__(self, Model model not None):
-        self.arena, self.model, self.starved, self.sealed = Arena(), model, -1, -1
+        self.arena, self.model, self.starved = Arena(), model, -1
         self.is_struck = <char*>self.arena.take(model.n_options, 1)
         self.is_settled = <char*>self.arena.take(model.n_items, 1)
         self.held_by = <word*>self.arena.take(model.n_items, sizeof(word))
@@ -73,7 +72,6 @@ cdef class Sealing:
                 n_suspects = self.sift(n_suspects, batch, n_batches, count)
         for i in range(n_suspects):
             self.strike(self.suspects[i])
-            self.sealed = item
 
     cdef int least_clashing(self, int item, int count) noexcept nogil:
         """Of a few of the item's live options, the one whose other items have fewest options."""
