@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 
+import fastpoly as fp
 from fastpoly.cover.engines.backtrack.restarts import restarts
 from fastpoly.cover.engines.finding import proofs, registry
 from fastpoly.cover.engines.finding.attempts import Found, run_through
@@ -14,6 +15,7 @@ from fastpoly.cover.engines.finding.matching import Matching
 from fastpoly.cover.engines.finding.partial import is_cover, loosened, remainder
 from fastpoly.cover.engines.finding.quest import Quest
 from fastpoly.cover.engines.finding.scaling import refutes
+from fastpoly.cover.engines.finding.sealing import Sealing
 from fastpoly.cover.engines.jobs import discover_orders
 from fastpoly.cover.engines.learning.learner import CoverLearner
 from fastpoly.cover.engines.scan.stations import lay_out
@@ -125,6 +127,22 @@ def test_a_beam_that_never_cuts_finds_the_cheapest_solution(name, cpu_path):
             narrow.run(WHOLE)
             assert narrow.options() in expected if narrow.solved else narrow.has_cut or not expected
     assert scanned > 50
+
+
+def test_striking_out_on_items_with_many_options():
+    options = [frozenset(cells) for _, cells in fp.Tiling(fp.rect(5, 6), "pentominoes:any").placements()]
+    cells, live = sorted(frozenset.union(*options)), set(range(len(options)))
+    while doomed := {
+        one
+        for cell in cells
+        for users in [[options[other] for other in live if cell in options[other]]]
+        for one in live
+        if cell not in options[one] and all(options[one] & user for user in users)
+    }:
+        live -= doomed
+    model = plain_model(len(cells), [sorted(map(cells.index, option)) for option in options])
+    sealing = Sealing(model)
+    assert sealing.run(WHOLE) and sealing.live() == sorted(live) and sealing.struck > 50
 
 
 def strip(length):

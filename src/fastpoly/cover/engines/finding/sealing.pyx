@@ -67,6 +67,8 @@ cdef class Sealing:
             self.starved = item
             return
         n_suspects, n_batches = self.gather(self.least_clashing(item, count), item), (count + 63) // 64
+        if n_batches > 1:  # the first and the last option reach out furthest, so few clash with both
+            n_suspects = self.narrow(self.narrow(n_suspects, self.users[0], item), self.users[count - 1], item)
         for batch in range(n_batches):
             if n_suspects:
                 n_suspects = self.sift(n_suspects, batch, n_batches, count)
@@ -98,6 +100,25 @@ cdef class Sealing:
                     count += (self.met[other] != self.visits) & (not self.is_struck[other])
                     self.met[other] = self.visits
         return count
+
+    cdef int narrow(self, int n_suspects, int option, int item) noexcept nogil:
+        """Keep the suspects that clash with one more option. That is cheaper than a sift if they are many."""
+        cdef int64_t* met = self.met
+        cdef int entry, i, shared, kept = 0
+        if n_suspects < degree(self.model, item):
+            return n_suspects
+        cdef int64_t visit = self.visits + 1
+        self.visits = visit
+        for entry in range(self.model.start[option], self.model.start[option + 1]):
+            shared = self.model.item[entry]
+            if shared != item and self.is_exclusive(shared):
+                for i in self.model.user[self.model.user_start[shared]:self.model.user_start[shared + 1]]:
+                    met[i] = visit
+                self.work += degree(self.model, shared) // 8
+        for i in range(n_suspects):
+            self.suspects[kept] = self.suspects[i]
+            kept += met[self.suspects[i]] == visit
+        return kept
 
     cdef int sift(self, int n_suspects, int batch, int n_batches, int count) noexcept nogil:
         """Keep the suspects that clash with all of a batch: every `n_batches`-th user, for variety."""
