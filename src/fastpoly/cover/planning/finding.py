@@ -56,6 +56,7 @@ def best_lister(quest: Quest, opener: Walker | None = None) -> Walker:
     """The opener to go on with, or a walker to start afresh."""
     model = quest.model
     case = Case(model, quest.orders and islice(quest.orders(), constants.ORDERS_TRIED))
+    case.walk_margin = 1  # a walk that is under way need not look cheaper, just no worse
     if opener is None:
         opener = walker(model, general_engine(model))
         opener.run(dive_steps(model))
