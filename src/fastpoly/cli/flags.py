@@ -57,7 +57,12 @@ class Parser(argparse.ArgumentParser):
             add("--checkpoint", metavar="FILE", help="save a count's progress here, and resume from it")
             add("--scheduler", metavar="ADDRESS", help="count on the Dask cluster at this address")
         if memory:
-            add("--memory", type=byte_count, metavar="SIZE", help="for states in memory, as 500M (default: 1G)")
+            add(
+                "--memory",
+                type=byte_count,
+                metavar="SIZE",
+                help="for states in memory, as 500M (default: 1G)",
+            )
 
 
 def command(

@@ -1,6 +1,5 @@
 """Looking for a symmetric tiling first: half of the board, or a quarter, is a far smaller search."""
 
-
 from fastpoly.cover.engines.finding import registry
 from fastpoly.cover.engines.finding.attempts import Attempt, Entrant, Found, interleave
 from fastpoly.cover.engines.finding.quest import Quest
