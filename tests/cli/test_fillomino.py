@@ -235,4 +235,8 @@ def test_a_choice_may_be_in_either_case(run):
 def test_flags_with_no_effect_are_refused(refused):
     refused("fillomino solve 1./.. --plain --json", "--plain does not go with --json")
     refused("fillomino solve 1./.. --count --memory 1G", "--memory")
-    refused("polyominoes 5 --count --memory 1G", "--memory")
+    refused("polyominoes 5 --memory 1G", "--memory")
+
+
+def test_a_count_of_polyominoes_takes_memory(run):
+    assert run("polyominoes 20 --kind fixed --count --memory 1M").out == "22964779660\n"
