@@ -1,7 +1,7 @@
 """Who runs in the race for a model's first solution, and for each further one."""
 
 import math
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Sequence, Set
 from functools import partial
 from itertools import count, filterfalse, islice
 
@@ -159,8 +159,7 @@ class _Counting:
 
 
 def _walk_selections(quest: Quest) -> Attempt[Cover]:
-    selections: Iterator[Sequence[int] | None] = iter(quest.selections() if quest.selections else [None])
-    for options in selections:
+    for options in quest.selections() if quest.selections else [None]:
         lister = best_lister(quest if options is None else quest._replace(model=quest.model.select(options)))
         yield _planning_cost(quest.model)
         if (cover := (yield from walk(lister))) is not None:

@@ -10,7 +10,6 @@ from __future__ import annotations
 import heapq
 import math
 from collections.abc import Callable, Generator, Iterable
-from itertools import count
 from typing import Generic, NamedTuple, Protocol, TypeAlias, TypeVar
 
 from fastpoly.cover.planning import constants
@@ -105,9 +104,8 @@ def translated(entrants: Iterable[Entrant[T]], translate: Callable[[T], U]) -> l
 
 class Turn(NamedTuple, Generic[T]):
     clock: float
-    rank: tuple[
-        int, ...
-    ]  # breaks ties: the entrant's place in its list, after that of the one that it replaced
+    rank: tuple[int, ...]
+    """Breaks ties: the entrant's place in its list, after that of the one that it replaced."""
     entrant: Entrant[T]
 
     def take(self) -> tuple[float, Found[T] | list[Turn[T]]]:
@@ -127,9 +125,7 @@ class Turn(NamedTuple, Generic[T]):
 def first_turns(
     entrants: Iterable[Entrant[T]], clock: float = 0, rank: tuple[int, ...] = ()
 ) -> list[Turn[T]]:
-    turns = [
-        Turn(clock + entrant.delay, (*rank, place), entrant) for place, entrant in zip(count(), entrants)
-    ]
+    turns = [Turn(clock + entrant.delay, (*rank, place), entrant) for place, entrant in enumerate(entrants)]
     heapq.heapify(turns)
     return turns
 
