@@ -1,12 +1,28 @@
+import gc
+
 import pytest
 from hypothesis import HealthCheck, settings
 
 from fastpoly._core import cpu
+from fastpoly.cover.planning import constants
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def at_any_speed(request, monkeypatch):
+    """Keeps a test's outcome from depending on the machine, or on collecting the garbage of earlier tests.
+
+    A count always gets its plan, whatever the timeout, unless the test is one that measures delay.
+    """
+    if request.node.get_closest_marker("no_sanitizer"):
+        gc.freeze()
+        request.addfinalizer(gc.unfreeze)
+    else:
+        monkeypatch.setattr(constants, "GRACE_SECONDS", 60)
 
 
 @pytest.fixture(params=cpu.available())

@@ -15,7 +15,6 @@ import fastpoly as fp
 from fastpoly import InputError, SearchTimeout, search
 from fastpoly.cover.engines.jobs import WalkJob
 from fastpoly.cover.engines.registry import ENGINES
-from fastpoly.cover.planning import constants
 from fastpoly.cover.planning import counting as planning
 from fastpoly.search import checkpoint
 from tests.problems import langford, queens
@@ -71,9 +70,8 @@ def test_a_kill_at_random_moments_loses_nothing(name, tmp_path):
     assert COUNTS[name].run(checkpoint=path) == COUNTS[name].total
 
 
-def test_a_timeout_says_when_it_saved_nothing(tmp_path, monkeypatch):
+def test_a_timeout_says_when_it_saved_nothing(tmp_path):
     """With no time at all, the first job advances slice by slice, but the model of the second is never built."""
-    monkeypatch.setattr(constants, "GRACE_SECONDS", 60)  # however slow the build, the first job gets its plan
     tiling, messages = fp.Tiling(fp.rect(2, 2000), "I2:any trominoes:any"), []
     while len(messages) < 1000 and "needs longer" not in "".join(messages[-1:]):
         with pytest.raises(SearchTimeout) as timeout:
