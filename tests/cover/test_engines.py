@@ -9,7 +9,7 @@ import pytest
 from fastpoly._core.walker import Walker
 from fastpoly.cover.encoding import SECONDARY, make_model
 from fastpoly.cover.engines.jobs import ScanJob, WalkJob, discover_orders, walker
-from fastpoly.cover.engines.scan.counter import ScanCounter
+from fastpoly.cover.engines.scan.counter import ScanCounter, survey
 from fastpoly.cover.engines.scan.merge import MergeCounter
 from fastpoly.cover.engines.scan.ordering import linked_order
 from fastpoly.cover.engines.scan.scantree import ScanTree
@@ -189,6 +189,18 @@ def test_windows_of_every_width(window, cpu_path):
     assert counted_in_scraps(lambda: ScanCounter(stations), rng) == expected
     assert counted(MergeCounter(stations, 1 << 20)) == expected
     assert len(listed(Walker(ScanTree(stations)))) == expected
+
+
+def test_a_move_that_strands_a_position_is_not_made():
+    """After [0, 3], nothing covers 1. A unit that still holds that move loses nothing by it."""
+    options = [[0, 3], [0, 1], [1, 2, 3], [2, 3], [2]]
+    stations = lay_out(plain_model(4, options), pack(range(4)))
+    assert survey(stations, 64)[0] == 1
+    counter = ScanCounter(stations)
+    for moves, expected in (0b11, 1), (0b10, 1), (0b01, 0):
+        counter.load((0, 0, moves, 0))
+        assert counter.run(1000)
+        assert counter.tally() == expected
 
 
 @pytest.mark.parametrize("memory", [0, 2_000, 20_000, 100_000])

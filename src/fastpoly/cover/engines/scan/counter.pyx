@@ -57,17 +57,20 @@ def survey(Stations stations not None, int beam):
     cdef double* estimates = <double*>arena.take(track.n_stations + 1, sizeof(double))  # no path repeats a station
     cdef int depths
     with nogil:
-        depths = sample_depths(track, beam, nodes, estimates)
+        if track.words == 1:
+            depths = sample_depths(track, beam, nodes, estimates, 1)
+        else:
+            depths = sample_depths(track, beam, nodes, estimates, track.words)
     return [estimates[depth] for depth in range(depths)]
 
 
-cdef int sample_depths(const Track* track, int beam, word* nodes, double* estimates) noexcept nogil:
+cdef inline int sample_depths(const Track* track, int beam, word* nodes, double* estimates, int words) noexcept nogil:
     """Write an estimate for each depth, and return their number. `nodes` has room for two samples."""
-    cdef int depth = 0, size = STATE + track.words
+    cdef int depth = 0, size = STATE + words
     cdef word* children = nodes + (beam + 1) * size
     cdef word fits, place, seed = 0
     cdef word child[STATE + MOST_WORDS]
-    cdef Py_ssize_t i, moves, alive, count = 1, steps = 0
+    cdef Py_ssize_t i, j, moves, alive, count = 1, steps = 0
     cdef double weight = 1  # the nodes that each one in the sample stands for
     write_root(track, nodes)
     while count and weight < 1e200:
@@ -75,14 +78,15 @@ cdef int sample_depths(const Track* track, int beam, word* nodes, double* estima
         for i in range(count):
             fits = nodes[i * size + FITS]
             while fits:
-                write_child(track, nodes + i * size, lowest_bit(fits), child, track.words)
-                find_moves(track, child, track.words, track.n_chunks)
+                write_child(track, nodes + i * size, lowest_bit(fits), child, words)
+                find_moves(track, child, words, track.n_chunks)
                 fits &= fits - 1
                 moves += 1
-                if child[FITS]:
-                    alive += 1
-                    place = alive - 1 if alive <= beam else (next_random(&seed) >> 32) * alive >> 32
-                    memcpy(children + min(place, <word>beam) * size, child, size * sizeof(word))
+                place = alive if alive < beam else (next_random(&seed) >> 32) * (alive + 1) >> 32
+                place = min(place | -<word>(child[FITS] == 0), <word>beam)  # the slot past the sample is a bin
+                alive += child[FITS] != 0
+                for j in range(size):
+                    children[place * size + j] = child[j]
         estimates[depth] = weight * moves
         depth += 1
         count = min(alive, beam)
@@ -129,13 +133,11 @@ cdef class ScanCounter:
             node[FITS], node[PLACE] = fits, depth << 32 | index
             data = int_to_words(state, self.track.words)
             memcpy(node + STATE, <const char*>data, len(data))
-            if (
-                not self.stations.can_hold(node + STATE, station.position)
-                or not node[FITS]
-                or node[FITS] & ~moves_that_fit(station, node + STATE, self.track.words, self.track.n_chunks)
-            ):
-                raise ValueError("a node has moves that do not fit")
-            self.height += 1
+            if not (fits and self.stations.can_hold(node + STATE, station.position)):
+                raise ValueError("a node has no moves, or an impossible state")
+            # Another release may have kept moves that this one knows to be dead ends.
+            node[FITS] &= moves_that_fit(station, node + STATE, self.track.words, self.track.n_chunks)
+            self.height += node[FITS] != 0
 
     def run(self, int64_t effort):
         cdef int64_t granted = effort * 10 // (self.track.n_chunks + 3) + 1, moves = granted

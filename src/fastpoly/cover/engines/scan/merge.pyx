@@ -49,14 +49,14 @@ cdef class _ScanExpander(Expander):
         return self.moves * (1 + (self.track.n_chunks + out.limbs) // 8)
 
     cdef inline void move_records(
-        self, Py_ssize_t here, const word* record, Py_ssize_t count, Outlet* out, int words, int limbs
+        self, Py_ssize_t here, const word* record, Py_ssize_t count, Outlet* out, int words, int limbs, int n_chunks
     ) noexcept nogil:
         cdef const Track* track = &self.track
         cdef const Station* station
         cdef word state[MOST_WORDS]
         cdef word fits
         cdef Py_ssize_t i, position, moves = 0
-        cdef int move, n_chunks = track.n_chunks
+        cdef int move
         cdef bint alive
         for _ in range(count):
             station = track.stations + here
@@ -90,19 +90,27 @@ cdef class _ScanExpander(Expander):
 
     cdef inline void move_on(self, Py_ssize_t here, const word* records, Py_ssize_t count, Outlet* out) noexcept nogil:
         """The usual sizes of a record each get code of their own."""
-        cdef int words = self.key_words, limbs = out.limbs
-        if words == 1 and limbs == 1:
-            self.move_records(here, records, count, out, 1, 1)
+        cdef int words = self.key_words, limbs = out.limbs, n_chunks = self.track.n_chunks
+        if limbs == 1 and n_chunks == 5:
+            self.move_records(here, records, count, out, 1, 1, 5)
+        elif limbs == 1 and n_chunks == 6:
+            self.move_records(here, records, count, out, 1, 1, 6)
+        elif limbs == 1 and n_chunks == 7:
+            self.move_records(here, records, count, out, 1, 1, 7)
+        elif limbs == 1 and n_chunks == 8:
+            self.move_records(here, records, count, out, 1, 1, 8)
+        elif words == 1 and limbs == 1:
+            self.move_records(here, records, count, out, 1, 1, n_chunks)
         elif words == 1 and limbs == 2:
-            self.move_records(here, records, count, out, 1, 2)
+            self.move_records(here, records, count, out, 1, 2, n_chunks)
         elif words == 1:
-            self.move_records(here, records, count, out, 1, limbs)
+            self.move_records(here, records, count, out, 1, limbs, n_chunks)
         elif words == 2 and limbs == 1:
-            self.move_records(here, records, count, out, 2, 1)
+            self.move_records(here, records, count, out, 2, 1, n_chunks)
         elif words == 2:
-            self.move_records(here, records, count, out, 2, limbs)
+            self.move_records(here, records, count, out, 2, limbs, n_chunks)
         else:
-            self.move_records(here, records, count, out, words, limbs)
+            self.move_records(here, records, count, out, words, limbs, n_chunks)
 
 
 cdef on_baseline move_on_baseline(

@@ -5,15 +5,15 @@ from cpython.exc cimport PyErr_CheckSignals
 from libc.string cimport memcpy, memset
 
 from fastpoly._core.arena cimport Arena
-from fastpoly._core.bits cimport bit, has_bit, highest_bit, low_bits, set_bit, word, words_for
-from fastpoly._core.frozen cimport MOST_NEIGHBOURS, NEIGHBOUR_BUDGET
+from fastpoly._core.bits cimport bit, has_bit, highest_bit, low_bits, lowest_bit, set_bit, word, words_for
+from fastpoly.cover.engines.scan.pockets cimport MOST_NEIGHBOURS, NOWHERE, choose_neighbours, stranded
 from fastpoly.cover.model cimport Model, count_ints, degree, ints
 from fastpoly._core.tree cimport NO_CHOICE
 
 cdef enum:
     MOST_TABLE_BYTES = 96 << 20
     POSITIONS_PER_POLL = 64
-    NOWHERE = -1
+    NEIGHBOUR_BUDGET = 20_000_000  # entries times the length of an option; a larger model is not watched for sealing
 
 
 cdef struct Draft:
@@ -97,6 +97,7 @@ cdef class _Builder:
     cdef Counter** counter  # by item, or NULL
     cdef int* first_option  # by position: where its options start in `options`
     cdef int* options  # by the position at which they start
+    cdef word* spans  # parallel to `options`: the positions of each, from its first; NULL if a word is too short
     cdef int* neighbours  # by position: MOST_NEIGHBOURS positions, of which each of its options holds one
     cdef int* n_neighbours  # 0 if it has no such list
     cdef Draft* draft
@@ -124,6 +125,7 @@ cdef class _Builder:
         self.look_up()
         self.place_counters()
         self.find_neighbours()
+        self.find_spans()
         self.make_stations()
         return self.result
 
@@ -214,49 +216,33 @@ cdef class _Builder:
                         self.counter[self.model.item[entry]].last = p
 
     cdef int find_neighbours(self) except -1:
-        """On a board, the greedy choice finds the cells next to each cell."""
         cdef int p
         self.neighbours = <int*>self.scratch.take(self.track.length, MOST_NEIGHBOURS * sizeof(int))
         self.n_neighbours = <int*>self.scratch.take(self.track.length, sizeof(int))
         cdef int* votes = <int*>self.scratch.take(self.model.n_items, sizeof(int))
         cdef int* unmet = <int*>self.scratch.take(self.model.n_options, sizeof(int))
-        if <double>self.model.n_entries * self.model.n_entries > 5.0 * NEIGHBOUR_BUDGET * self.model.n_options:
+        if <double>self.model.n_entries * self.model.n_entries > <double>NEIGHBOUR_BUDGET * self.model.n_options:
             return 0
         with nogil:
             for p in range(self.track.length):
                 if self.model.low[self.order[p]] == 1:
-                    self.n_neighbours[p] = self.choose_neighbours(p, votes, unmet)
+                    self.n_neighbours[p] = choose_neighbours(
+                        self.model, self.order[p], self.position, self.neighbours + p * MOST_NEIGHBOURS, votes, unmet
+                    )
         return 0
 
-    cdef int choose_neighbours(self, int p, int* votes, int* unmet) noexcept nogil:
-        cdef const int* start = self.model.start
-        cdef const int* items = self.model.item
-        cdef int item = self.order[p], count = degree(self.model, item), found = 0
-        cdef int i, entry, other, best, most, kept
-        cdef bint met
-        memcpy(unmet, self.model.user + self.model.user_start[item], count * sizeof(int))
-        while count:
-            best, most = NOWHERE, 0
-            for i in range(count):
-                for entry in range(start[unmet[i]], start[unmet[i] + 1]):
-                    other = items[entry]
-                    votes[other] += 1
-                    if votes[other] > most and other != item and self.position[other] != NOWHERE:
-                        best, most = other, votes[other]
-            kept = 0
-            for i in range(count):
-                met = False
-                for entry in range(start[unmet[i]], start[unmet[i] + 1]):
-                    votes[items[entry]] = 0
-                    met |= items[entry] == best
-                unmet[kept] = unmet[i]
-                kept += not met
-            if best == NOWHERE or found == MOST_NEIGHBOURS:
-                return 0
-            self.neighbours[p * MOST_NEIGHBOURS + found] = self.position[best]
-            found += 1
-            count = kept
-        return found
+    cdef int find_spans(self) except -1:
+        cdef int p, index, item
+        cdef const int* start
+        if self.result.window_bits <= 64:
+            self.spans = <word*>self.scratch.take(self.model.n_options, sizeof(word))
+            for p in range(self.track.length):
+                for index in range(self.first_option[p], self.first_option[p + 1]):
+                    start = self.model.start + self.options[index]
+                    for item in self.model.item[start[0]:start[1]]:
+                        if self.position[item] != NOWHERE:
+                            self.spans[index] |= bit(self.position[item] - p)
+        return 0
 
     cdef int n_moves(self, int p) noexcept:
         """The position's options, then one move to pass over it if it is optional."""
@@ -336,6 +322,7 @@ cdef class _Builder:
     cdef void draft_moves(self, int p, int first, int* options) noexcept:
         cdef Draft* draft = self.draft
         cdef int move, index, count = self.n_moves(p) - first
+        cdef word required = self.required_from(p) if self.spans else 0
         draft.n_moves = min(count, ONWARD + 1)
         draft.start.fits = low_bits(draft.n_moves)
         memset(draft.moves, 0, draft.n_moves * self.track.words * sizeof(word))
@@ -347,8 +334,24 @@ cdef class _Builder:
             if index < self.first_option[p + 1]:
                 options[move] = self.options[index]
                 self.draft_option(p, move, self.options[index])
+                if required:
+                    self.draft_needs(move, stranded(self.spans[index], required, self.spans, self.first_option + p))
             else:
                 draft.moves[move * self.track.words] = 1
+
+    cdef word required_from(self, int p) noexcept:
+        """The positions of the window that must be covered."""
+        cdef word required = 0
+        cdef int index
+        for index in range(min(self.result.window_bits, self.track.length - p)):
+            required |= <word>(self.model.low[self.order[p + index]] == 1) << index
+        return required
+
+    cdef void draft_needs(self, int move, word covered) noexcept:
+        """The move fits only where these positions are covered."""
+        while covered:
+            self.draft.if_clear[lowest_bit(covered)].fits &= ~bit(move)
+            covered &= covered - 1
 
     cdef void draft_option(self, int p, int move, int option) noexcept:
         cdef word* added = self.draft.moves + move * self.track.words
