@@ -71,17 +71,13 @@ class _Keeper:
 
     def kinds(self, motion: Motion) -> list[int] | None:
         """For each kind, the kind that the motion takes to it; None unless it maps the set of pieces to itself."""
-        kinds = self._statement.kinds
-        images = list(range(len(self._numbering.kinds)))
-        if motion not in self._statement.motions:
-            if self._statement.mirrors == "never":
-                return None
-            index = {(kind.orbit, kind.low, kind.high): number for number, kind in enumerate(kinds)}
-            for number, kind in enumerate(kinds):
-                if (target := index.get((kind.turned_orbit(motion), kind.low, kind.high))) is None:
-                    return None
-                images[target] = number
-        return images
+        if motion in self._statement.motions:
+            return list(range(len(self._numbering.kinds)))
+        if self._statement.mirrors == "never":
+            return None
+        # If the pieces may make half of all motions, then the others all do the same to them.
+        is_half = 2 * len(self._statement.motions) == len(self.motions)
+        return self._mirrored_kinds if is_half else self._turned_kinds(motion)
 
     def keeps(self, image: Image, kinds: list[int]) -> bool:
         if self._marks and list(map(self._marks.__getitem__, image)) != self._marks:
@@ -106,6 +102,19 @@ class _Keeper:
             self._numbering.watch.poll()
             moved += map(number.__getitem__, map(image.__getitem__, free[start : start + CELLS_PER_CHECK]))
         return moved
+
+    def _turned_kinds(self, motion: Motion) -> list[int] | None:
+        kinds, images = self._statement.kinds, list(range(len(self._numbering.kinds)))
+        index = {(kind.orbit, kind.low, kind.high): number for number, kind in enumerate(kinds)}
+        for number, kind in enumerate(kinds):
+            if (target := index.get((kind.turned_orbit(motion), kind.low, kind.high))) is None:
+                return None
+            images[target] = number
+        return images
+
+    @lazy
+    def _mirrored_kinds(self) -> list[int] | None:
+        return self._turned_kinds(min(set(self.motions).difference(self._statement.motions)))
 
     @lazy
     def _index(self) -> dict[tuple[int, ...], int]:
