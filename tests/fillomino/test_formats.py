@@ -14,7 +14,7 @@ WALLS = (((0, 0), (0, 1)), ((0, 0), (1, 0)), ((0, 2), (1, 2)))
 PZPRV3 = "pzprv3/fillomino/2/3/1 . 3 /. . 2 /. . . /. . . /0 0 /0 0 /0 0 0 /"
 LARGE = ((10, 16, 0, 256), (0, 255, 0, 0))
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = pytest.mark.filterwarnings("error", "ignore:this game ID is read with")
 
 
 @pytest.mark.parametrize(

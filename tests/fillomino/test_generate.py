@@ -5,6 +5,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
+import fastpoly as fp
 from fastpoly import InputError, LimitError, SearchTimeout
 from fastpoly.fillomino import Puzzle, generate
 from fastpoly.search import Pace
@@ -191,3 +192,11 @@ def test_bad_input(arguments):
 def test_too_many_cells():
     with pytest.raises(LimitError, match="cells"):
         generate(10**6, 10**6)
+
+
+def test_the_forms_of_a_pattern():
+    rows = ["#..#", ".##.", ".##.", "#..#"]
+    mask = [[mark == "#" for mark in row] for row in rows]
+    boxes = "\n".join(rows).replace("#", "■").replace(".", "□")
+    patterns = rows, mask, boxes, fp.Board("/".join(rows)), fp.BitGrid(mask)
+    assert len({fp.fillomino.generate(4, 4, seed=1, pattern=pattern) for pattern in patterns}) == 1

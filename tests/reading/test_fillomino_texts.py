@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from fastpoly import InputError
+from fastpoly.cli import main
 from fastpoly.fillomino import Puzzle
 from fastpoly.fillomino.formats import Spec, read, read_filled, write
 from fastpoly.fillomino.formats.spec import edges
@@ -193,10 +194,17 @@ def test_fillings_rule_for_small_boards():
         assert write(Spec(CLUES, 9), "tatham") == "3x2:1a3b2"
     with pytest.warns(UserWarning, match="up to 3"):
         assert Puzzle.parse("2x2:4c").count() == 1
-    assert Puzzle.parse("2x2:d").count() == 4
+    with pytest.warns(UserWarning, match="read with max_region=3"):
+        assert Puzzle.parse("2x2:d").count() == 4
+    assert Puzzle.parse("3x3:1a1c1a3").max_region == 3  # no warning where the limit changes nothing
+
+
+def test_a_drawing_of_forced_numbers_has_no_walls(capsys):
+    main(["fillomino", "forced", "3.3/..."])
+    assert Puzzle.parse(capsys.readouterr().out) == Puzzle.parse("333/.2.")
 
 
 @pytest.mark.parametrize("text", ["5x2:AAAAAAAAAA", "filling.html#5x2%3A1Cf"])
 def test_capitals_in_a_game_id_are_remarked(text):
-    with pytest.warns(UserWarning, match="capital"):
+    with pytest.warns(UserWarning, match="max_region"), pytest.warns(UserWarning, match="capital"):
         read(text)

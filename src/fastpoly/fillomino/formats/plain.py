@@ -124,9 +124,12 @@ def _without_size(rows: Sequence[Line]) -> Layout:
 
 
 def _given_walls(layout: Layout, clues: Grid) -> tuple[Wall, ...]:
-    """The lines within a drawing, unless they only outline the regions of a filled grid."""
+    """The lines within a drawing, unless they only outline the regions of a filled grid.
+
+    A grid of forced numbers is filled, with a ? wherever solutions differ.
+    """
     across, down = edges(len(clues), len(clues[0]))
-    if all(map(all, clues)):
+    if all(field.isdigit() or field == "?" for _, fields in layout.rows for field in fields):
         differing = {(a, b) for a, b in chain(*across, *down) if clues[a[0]][a[1]] != clues[b[0]][b[1]]}
         if layout.outlines == differing:
             return ()

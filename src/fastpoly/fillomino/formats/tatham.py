@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from itertools import chain, groupby
+from itertools import chain, groupby, islice
 from string import ascii_lowercase, digits
 from urllib.parse import unquote
 
+from fastpoly import search
 from fastpoly._checks import show
 from fastpoly._log import warn
 from fastpoly._text import Line
@@ -63,7 +64,21 @@ def read(rows: Sequence[Line]) -> Spec:
         )
         warn(message)
         cap = CAP
+    elif cells.count(0) > cap and cap < CAP and _may_need_more(in_rows(cells, width), cap):
+        warn(
+            f"this game ID is read with max_region={cap}, Filling's limit on {height}x{width}: "
+            "to allow larger regions, give the puzzle as a grid"
+        )
     return Spec(in_rows(cells, width), cap)
+
+
+def _may_need_more(clues: Grid, cap: int) -> bool:
+    """False if larger regions would add no solution, as in the game's own puzzles. The board is 8x8 at most."""
+    from fastpoly.fillomino.solver.model import model_of
+
+    model = model_of(Spec(clues, CAP))
+    grids = [] if model is None else list(islice(search.find(model.search(), search.Watch()), 2))
+    return len(grids) > 1 or any(max(chain(*grid)) > cap for grid in grids)
 
 
 def entries(rows: Sequence[Line], spec: Spec) -> Grid:

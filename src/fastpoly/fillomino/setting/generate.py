@@ -22,7 +22,7 @@ def generate(
     difficulty: str | None = None,
     symmetric: bool | str | None = None,
     sizes: Iterable[int] | None = None,
-    pattern: Rows | str | None = None,
+    pattern: Rows | Iterable[str] | None = None,
     hidden_regions: bool = True,
     timeout: float | None = None,
     workers: int = 1,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from itertools import islice
+from itertools import islice, product
 from typing import Any, NamedTuple
 
 from fastpoly._checks import flag, show, whole, within_limit
@@ -14,6 +14,7 @@ from fastpoly.fillomino import formats
 from fastpoly.fillomino.arguments import checked_grid
 from fastpoly.fillomino.deduction.steps import GRADES
 from fastpoly.fillomino.formats.spec import Grid
+from fastpoly.shapes import Board, Shape
 
 MAX_CELLS = 1 << 14
 MAX_SIZES = 50
@@ -21,7 +22,8 @@ DIFFICULTIES = GRADES[:3]
 SYMMETRIES = ("half-turn", "mirror", "quarter-turn")
 
 _MOST_LISTED_SIZES = 1 << 16
-_CLUE_MARKS = "#xXoO*█"
+_CLUE_MARKS = "#xXoO*█■●"
+_BLANK_MARKS = r"._□○·\-"
 
 
 class Request(NamedTuple):
@@ -97,12 +99,20 @@ def _groups(rows: int, cols: int, symmetric: object) -> list[list[int]]:
 
 def read_pattern(text: str) -> Grid:
     """A picture in which a mark such as "#" is a clue and "." a blank; or else a puzzle, for its clues."""
-    if re.fullmatch(rf"[{_CLUE_MARKS}.\s/]+", text):
-        text = re.sub(f"[{_CLUE_MARKS}]", "1", text)
+    if re.fullmatch(rf"[{_CLUE_MARKS}{_BLANK_MARKS}\s/]+", text):
+        text = re.sub(f"[{_BLANK_MARKS}]", ".", re.sub(f"[{_CLUE_MARKS}]", "1", text))
     return formats.read(text, None).clues
 
 
 def _pattern(pattern: Any, rows: int, cols: int) -> frozenset[int]:
+    if isinstance(pattern, list | tuple) and pattern and all(isinstance(row, str) for row in pattern):
+        pattern = "\n".join(pattern)
+    elif isinstance(pattern, Board | Shape):
+        if not pattern.cells <= set(product(range(rows), range(cols))):
+            raise InputError(f"the pattern {show(pattern)} does not lie within {rows}x{cols}")
+        pattern = [[(r, c) in pattern.cells for c in range(cols)] for r in range(rows)]
+    elif hasattr(pattern, "__array__"):
+        pattern = pattern.__array__()
     marks = (
         read_pattern(pattern) if isinstance(pattern, str) else checked_grid(pattern, "pattern's rows", "mark")
     )
