@@ -41,6 +41,10 @@ def test_bounds_are_written_as_dlx3_reads_them(bounds):
         "My problem\n\n1,0,0\n0,1,1\n1,1,1",
         "A;B;C\n1;;\n;1;1\n1;1;1",
         "1,0,0,\n0,1,1,\n1,1,1,",
+        ",a,b,c\n0,1,0,0\n1,0,1,1\n2,1,1,1",
+        ",0,1,2\n0,1,0,0\n1,0,1,1\n2,1,1,1",
+        "   a  b  c\n0  1  0  0\n1  0  1  1\n2  1  1  1",
+        "name,a,b,c\np,1,0,0\nq,0,1,1\nr,1,1,1",
         "A B C\n1 0 0\n0 1 1\n1 1 1",
         "1.0\t0.0\t0.0\n0.0\t1.0\t1.0\n1.0\t1.0\t1.0",
         "[[1 0 0]\n [0 1 1]\n [1 1 1]]",
@@ -54,6 +58,10 @@ def test_a_matrix(text, tmp_path, capsys):
     assert capsys.readouterr() == ("2\n", "")
 
 
+def test_the_index_of_a_table_is_no_column():
+    assert ExactCover.from_matrix(",a,b\n0,1,1\n1,1,1").count() == 2
+
+
 def test_a_ragged_matrix_is_refused():
     with pytest.raises(InputError, match=r"line 2.*ragged"):
         ExactCover.from_matrix("1 0 0\n0 1")
@@ -62,11 +70,15 @@ def test_a_ragged_matrix_is_refused():
 def test_a_damaged_first_row_is_no_title():
     with pytest.raises(InputError, match="only 0 and 1"):
         ExactCover.from_matrix("about 1,0,0\n0,1,1")
+    with pytest.raises(InputError, match="only 0 and 1"):
+        ExactCover.from_matrix("1..\n.11")
 
 
 def test_a_colour_written_as_text_is_remarked():
     with pytest.warns(UserWarning, match=r"Colored\('x', 'R'\)"):
         ExactCover([["a", "x:R"]], secondary=["x"])
+    with pytest.warns(UserWarning, match=r"Colored\('x', 'R'\)"):
+        ExactCover([["a", ("x", "R")]], secondary=["x"])
     with pytest.raises(InputError, match=r"Colored\('x', 'R'\)"):
         ExactCover([["a", "x:R"]], ["a"], ["x"])
     assert ExactCover([["a", "y:R"]], secondary=["x"]).count() == 1

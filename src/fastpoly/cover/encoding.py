@@ -108,10 +108,10 @@ def _check_rows(rows: list[Collection[Hashable]], declared: int) -> None:
 
 
 def _color_hint(item: Hashable, declared: Mapping[Hashable, Bounds]) -> str:
-    """Other libraries write a secondary item with a colour as "x:red"."""
-    name, colon, color = item.partition(":") if isinstance(item, str) else ("", "", "")
-    if colon and declared.get(name) == SECONDARY:
-        return f": for a colour, write Colored({show(name)}, {show(color)})"
+    """Other libraries write a secondary item with a colour as "x:red", or as the pair ("x", "red")."""
+    pair = item.split(":", 1) if isinstance(item, str) else item if isinstance(item, tuple) else ()
+    if len(pair) == 2 and isinstance(pair[0], str) and declared.get(pair[0]) == SECONDARY:
+        return f": for a colour, write Colored({show(pair[0])}, {show(pair[1])})"
     return ""
 
 

@@ -12,6 +12,7 @@ from fastpoly.cover.model import pack
 from fastpoly.errors import InputError
 
 _BITS = re.compile(r'[01.eE+ ,;\t"]+')
+_LAST_ROW = re.compile(rf"([^ ,;\t]+[ ,;\t])?{_BITS.pattern}")  # it may start with a label
 
 
 def encode_matrix(matrix: Any, secondary: Any) -> Encoding:
@@ -39,7 +40,7 @@ def encode_matrix(matrix: Any, secondary: Any) -> Encoding:
 def read(text: str | bytes) -> tuple[list[str], list[list[int]]] | None:
     """The names of the columns, if they have any, and the rows. It is None for another kind of text."""
     lines = [line for line in _text.lines(_text.as_typed(_text.decode(text))) if line[1]]
-    if not lines or not (_BITS.fullmatch(lines[-1][1]) or _text.is_framed(lines[-1][1])):
+    if not lines or not (_LAST_ROW.fullmatch(lines[-1][1]) or _text.is_framed(lines[-1][1])):
         return None
     if (frame := _text.frame(lines)) is not None:
         rows = frame.rows
@@ -47,12 +48,16 @@ def read(text: str | bytes) -> tuple[list[str], list[list[int]]] | None:
         start = next((index for index, (_, line) in enumerate(lines) if _could_be_row(line)), len(lines))
         rows = _split(lines[start:])
         above = _split(lines[max(0, start - 1) : start])
-        if rows and above and len(above[0][1]) == len(rows[0][1]) > 1 and " " not in "".join(above[0][1]):
-            rows = above + rows
+        if rows and above and " " not in "".join(heads := above[0][1]):
+            is_printed = lines[start - 1][1].startswith(" ") and len(heads) + 1 == len(rows[0][1])
+            heads = (
+                ["", *heads] if is_printed else heads
+            )  # as pandas prints a table, with nothing over its index
+            rows = [(above[0][0], heads), *rows] if len(heads) == len(rows[0][1]) > 1 else rows
     rows = [(number, list(map(_text.as_bit, fields))) for number, fields in rows if any(fields)]
     if any("0" in fields for _, fields in rows) and not any(fields[-1] for _, fields in rows):
         rows = [(number, fields[:-1]) for number, fields in rows]  # each line ends in a separator
-    names = rows.pop(0)[1] if rows and {"0", "1"}.isdisjoint(rows[0][1]) else []
+    names, rows = _without_headings(rows)
     if not rows or not all({"0", "1", ""}.issuperset(fields) for _, fields in rows):
         return None
     for number, fields in rows:
@@ -62,6 +67,20 @@ def read(text: str | bytes) -> tuple[list[str], list[list[int]]] | None:
             )
     names = names if len(set(names)) == len(rows[0][1]) else []
     return names, [[int(field == "1") for field in fields] for _, fields in rows]
+
+
+def _without_headings(rows: list[_text.Row]) -> tuple[list[str], list[_text.Row]]:
+    """The names above the columns, and the rows below them, less any labels on their left."""
+    if not rows:
+        return [], []
+    top = rows[0][1]
+    counts_up = len(top) > 2 and top == ["", *map(str, range(len(top) - 1))]
+    is_index = counts_up and [fields[0] for _, fields in rows[1:]] == list(map(str, range(len(rows) - 1)))
+    if not is_index and not {"0", "1"}.isdisjoint(top):
+        return [], rows
+    if len(top) == 1 or (top[0] and not {"0", "1", ""}.isdisjoint(fields[0] for _, fields in rows[1:])):
+        return top, rows[1:]
+    return top[1:], [(number, fields[1:]) for number, fields in rows[1:]]
 
 
 def _could_be_row(line: str) -> bool:
