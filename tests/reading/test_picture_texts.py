@@ -130,7 +130,7 @@ def test_labels_in_a_position(text):
 def test_a_first_row_of_labels_is_kept_or_remarked():
     assert len(read_position("AA 11\n.....")) == 9
     assert len(read_position("Monday\n......." + "." * 4)) == len(read_position("LEVEL 1\n" + "." * 11)) == 11
-    for row in "Abb", "Abbcc", "Aa bb", "Ab":
+    for row in "Abb", "Abbcc", "Aa bb", "Ab", "Abb.", "Ab12":
         with pytest.warns(UserWarning, match="read as a title"):
             read_position(f"{row}\n....\n....")
 

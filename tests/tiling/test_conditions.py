@@ -233,3 +233,30 @@ def test_bad_objectives(objective, message):
 def test_names_that_share_a_letter_are_drawn_with_their_sizes():
     picture = str(Tiling(rect(2, 4), "O1 O4 V3").solve())
     assert (picture.count("O1"), picture.count("O4"), picture.count("V"), picture.count("V3")) == (1, 4, 3, 0)
+
+
+@pytest.mark.parametrize(
+    ("board", "pieces"),
+    [
+        (fp.hexagon(2), "##:any #"),
+        (fp.rect(2, 3, wrap=1), {"###": (0, None), "##.#": (0, None), "#.#.#": (0, None)}),
+        (fp.rect(2, 2), {"I2": (0, 2), fp.Shape("I2", colors={(0, 0): (255, 0, 0)}): (0, 2)}),
+    ],
+)
+def test_a_solution_is_read_back_from_its_data(board, pieces):
+    tiling = fp.Tiling(board, pieces)
+    for solution in tiling.solutions():
+        data = json.loads(json.dumps(solution.to_dict()))
+        assert tiling.solution(data) == tiling.solution(data["placements"]) == solution
+        assert list(tiling.restrict(require=data).solutions()) == [solution]
+
+
+def test_worths_by_placement():
+    tiling = fp.Tiling(fp.rect(2, 3), "I2:any")
+    [middle] = [each for each in tiling.placements() if each.cells == {(0, 1), (1, 1)}]
+    assert tiling.maximize({middle: 5}).value == 5
+    assert tiling.maximize({middle: 5, "I2": 1}).value == 7
+    with pytest.raises(fp.InputError, match="not on the board"):
+        tiling.maximize({fp.Placement(middle.piece, frozenset({(5, 5), (5, 6)})): 1})
+    with pytest.warns(UserWarning, match="give a Placement"):
+        assert tiling.maximize({middle.cells: 5}).value == 15

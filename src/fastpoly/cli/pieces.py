@@ -14,7 +14,15 @@ from fastpoly.errors import InputError
 from fastpoly.shapes import Shape, names
 from fastpoly.shapes.pictures import side_by_side
 from fastpoly.tiling.pieces import MAX_PIECES
-from fastpoly.tiling.reading import Listed, check_length, counted, is_drawn, read_pieces, split_count
+from fastpoly.tiling.reading import (
+    Listed,
+    check_length,
+    counted,
+    is_drawn,
+    is_spaced,
+    read_pieces,
+    split_count,
+)
 
 _COUNT = re.compile(r"(:[\w-]+)?$")
 _FILE_NAME = re.compile(r"-|.*\w\.[a-z]{2,4}")
@@ -32,6 +40,8 @@ def _read_argument(argument: str, lattice: str) -> list[Listed]:
     name = _COUNT.sub("", argument, 1)
     if "\n" in name.strip() and is_drawn(name, lattice):  # as from "$(cat piece.txt)"
         entries = _read_file(name, lattice)
+    elif is_spaced(name, lattice) and is_drawn(name, lattice):
+        entries = [Listed(Shape(name, lattice), None)]
     else:
         try:
             return _bounded(read_pieces(argument, lattice))
@@ -78,6 +88,9 @@ def _entries(lines: list[_text.Line], lattice: str) -> Iterator[Listed]:
 
 def _read_block(lines: list[str], lattice: str) -> Iterator[Listed]:
     """A line of words directly above a drawing is its caption, and may give its count."""
+    if all(line.lstrip().startswith("[[") and line.count("[") == line.count("]") for line in lines):
+        yield from (Listed(Shape(line.rstrip(","), lattice), None) for line in lines)
+        return
     if _text.is_framed(whole := "\n".join(lines)):
         yield from read_pieces([whole], lattice)
         return
@@ -88,7 +101,7 @@ def _read_block(lines: list[str], lattice: str) -> Iterator[Listed]:
     caption = ""
     for index, (drawn, run) in enumerate(runs):
         if drawn:
-            drawings = side_by_side(run) if lattice == "square" else ["\n".join(run)]
+            drawings = side_by_side(run, is_staggered=lattice == "hex")
             shapes = [Shape(_layered(drawing), lattice) for drawing in drawings]
             _check_caption(caption, shapes, lattice)
             yield from counted((Listed(shape, None) for shape in shapes), _count_in(caption), caption)

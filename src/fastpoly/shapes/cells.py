@@ -9,6 +9,7 @@ from fastpoly._log import warn
 from fastpoly.errors import InputError
 from fastpoly.shapes.forms import MAX_CELLS, Cell
 from fastpoly.shapes.pictures import read_shape
+from fastpoly.shapes.rows import could_be_cells
 
 
 def read_cells(source: Any, what: str) -> list[Cell]:
@@ -75,10 +76,7 @@ def _from_array(source: Any, what: str) -> list[Cell]:
 
 def _remark_cells(rows: list[list[int]], transposed: bool, what: str) -> None:
     """Warn of a mask that could be a list of cells, as np.argwhere makes it or as np.array keeps it."""
-    distinct = len(set(map(tuple, rows))) == len(rows)
-    from_zero = not any(map(min, zip(*rows, strict=True)))
-    is_listed = (rows == sorted(rows) and (from_zero or transposed)) or not all(map(any, rows))
-    if distinct and is_listed:
+    if could_be_cells(rows, transposed):
         warn(
             f"the array {show(rows)} is read as the mask of a {what}: if its rows are cells, give "
             "map(tuple, array); if it is a mask, make it boolean"

@@ -13,13 +13,15 @@ from fastpoly.shapes import geometry
 from fastpoly.shapes.forms import MAX_CELLS, Cell, Form, cells_of
 from fastpoly.shapes.rows import (
     CELL_MARKS,
-    DARK,
-    GAPS,
     HOLLOW,
     PICTURE_MARKS,
+    TO_FILL,
     Row,
+    as_drawn,
+    gaps_among,
     in_layers,
     is_cell_mark,
+    is_label,
     is_picture,
     no_cell,
     read_rows,
@@ -54,9 +56,7 @@ def read_marks(text: str | bytes, special: Set[str] = frozenset()) -> dict[Cell,
 def _marked(text: str | bytes, special: Set[str]) -> Iterator[tuple[Cell, str]]:
     rows = read_rows(text, is_position=False, special=special)
     used = set().union(*(row.marks for row in rows))
-    gaps = set(GAPS)
-    for fainter in HOLLOW, DARK:
-        gaps |= set(fainter) if used - gaps - set(fainter) else set()
+    gaps = gaps_among(used)
     first: tuple[str, str] | None = None  # the mark in use, and where it first stands
     for row, mark in _first_uses(rows, used - gaps - special):
         if not is_cell_mark(mark):
@@ -76,18 +76,18 @@ def _marked(text: str | bytes, special: Set[str]) -> Iterator[tuple[Cell, str]]:
 
 
 def read_position(text: str | bytes) -> dict[Cell, str]:
-    """Each cell of a position: the label of a piece that is placed, or a dot."""
+    """Each cell of a position: the label of a piece that is placed, or one of `TO_FILL`."""
     rows = read_rows(text, is_position=True)
     used = set().union(*(row.marks for row in rows))
     blanks = used & set(HOLLOW)
     if "0" in used and "." not in used and not blanks:
         warn("0 is read as a cell to fill, since the position has no dot")
         blanks = {"0"}
-    for row, mark in _first_uses(rows, used - blanks - set(". ~")):
-        if not mark.isalnum() and (mark.isascii() or mark in CELL_MARKS or not is_cell_mark(mark)):
+    for row, mark in _first_uses(rows, used - blanks - {*TO_FILL, " ", "~"}):
+        if not is_label(mark):
             raise InputError(
-                f"{_where(rows, row, mark)}: cannot read {show(mark)}; in a position a letter or a digit is a "
-                "placed piece, a dot is a cell to fill, and a space is no cell"
+                f"{_where(rows, row, mark)}: cannot read {show(as_drawn(mark))}; in a position a letter or "
+                "a digit is a placed piece, a dot is a cell to fill, and a space is no cell"
             )
     cells = {cell: "." if mark in blanks else mark for cell, mark in _cells(rows, {" ", "~"})}
     if not cells:
@@ -95,12 +95,13 @@ def read_position(text: str | bytes) -> dict[Cell, str]:
     return cells
 
 
-def side_by_side(lines: Sequence[str]) -> list[str]:
+def side_by_side(lines: Sequence[str], is_staggered: bool = False) -> list[str]:
     """The drawings in `lines`, which columns of spaces separate. In "# # #" it takes more than one such column."""
     inked = {col for line in lines for col, mark in enumerate(line) if mark != " "}
     if re.search(_text.CAPTION, lines[0]) or any(mark in line for line in lines for mark in ",;/"):
         return ["\n".join(lines)]
-    step = 1 if any(col + 1 in inked for col in inked) else 2
+    is_spaced = is_staggered and any(re.search(r"\S \S", line) for line in lines)
+    step = 1 if not is_spaced and any(col + 1 in inked for col in inked) else 2
     starts = sorted(col for col in inked if inked.isdisjoint(range(col - step, col)))
     parts = ([line[start:stop] for line in lines] for start, stop in pairwise([*starts, None]))
     return ["\n".join(part) for part in parts]

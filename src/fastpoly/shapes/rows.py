@@ -1,7 +1,7 @@
 """From the text of a picture, however it was typed, saved or drawn, to rows with a mark for each column."""
 
 import re
-from collections.abc import Sequence, Set
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from itertools import groupby, pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -9,6 +9,7 @@ from fastpoly import _text
 from fastpoly._checks import show, within_limit
 from fastpoly._log import warn
 from fastpoly.errors import InputError
+from fastpoly.render import OPTIONAL
 from fastpoly.shapes.forms import MAX_CELLS, MAX_EXTENT, Cell
 
 if TYPE_CHECKING:
@@ -16,9 +17,10 @@ if TYPE_CHECKING:
 
 CELL_MARKS = frozenset("#Xx*Oo1█■")
 PICTURE_MARKS = CELL_MARKS | frozenset(".0/ \t\r\n")
-HOLLOW = "□☐▢◻◽▫⬜○◯⚪░"  # gaps beside another mark, and cells where there is none
+HOLLOW = "□☐▢◻◽▫⬜○◯⚪░⬡"  # gaps beside another mark, and cells where there is none
 DARK = "⬛⚫◼◾▪"  # gaps beside a mark in colour
 GAPS = ". 0-_"
+TO_FILL = (".", OPTIONAL)  # in a position
 _MAX_CHARACTERS = 16 * MAX_CELLS
 _MAX_ROWS = 2 * MAX_CELLS  # each may be a layer, with a blank line after it
 _LONGEST_TITLE = 1000
@@ -40,6 +42,8 @@ def read_rows(text: str | bytes, is_position: bool, special: Set[str] = frozense
     text = _text.as_typed(text)
     whole = _text.lines(text)
     if (frame := _text.frame(whole)) is not None:
+        if not is_position and len(frame.rows) <= 8 and re.fullmatch(r"[][01,\s]+", text):
+            _remark_cells([[int(field) for field in fields if len(field) == 1] for _, fields in frame.rows])
         return _frame_rows(frame, is_position, special, is_tuples=bool(re.match(r"\s*[\[(]\s*\(", text)))
     start = next(
         (index for index, (_, line) in enumerate(whole[:100]) if re.fullmatch(_CAPTIONS, line)), None
@@ -77,12 +81,38 @@ def is_cell_mark(mark: str) -> bool:
     return unicodedata.category(mark) in ("So", "Sm", "Lu", "Ll", "Lo") and not "\u2500" <= mark <= "\u257f"
 
 
+def gaps_among(used: set[str]) -> set[str]:
+    """The marks that stand for no cell, in a picture that has those in `used`."""
+    gaps = set(GAPS)
+    for fainter in HOLLOW, DARK:
+        gaps |= set(fainter) if used - gaps - set(fainter) else set()
+    return gaps
+
+
+def is_label(mark: str) -> bool:
+    """Whether `mark` may stand for a placed piece. A # does only within an outline."""
+    is_symbol = not mark.isascii() and mark not in CELL_MARKS and is_cell_mark(mark)
+    return is_symbol or as_drawn(mark).isalnum() or mark.startswith("# ")
+
+
 def no_cell(has_dots: bool) -> InputError:
     if has_dots:
         return InputError(
             "the picture has only dots, and a dot is no cell here: draw each cell as #, like ###/#.#"
         )
     return InputError("the picture is empty: it has no cell")
+
+
+def could_be_cells(rows: list[list[int]], transposed: bool = False) -> bool:
+    """Whether the rows of a narrow mask look like a list of cells."""
+    from_zero = not any(map(min, zip(*rows, strict=True)))
+    is_listed = (rows == sorted(rows) and (from_zero or transposed)) or not all(map(any, rows))
+    return is_listed and len(set(map(tuple, rows))) == len(rows)
+
+
+def _remark_cells(rows: list[list[int]]) -> None:
+    if set(map(len, rows)) in ({2}, {3}) and could_be_cells(rows):
+        warn(f"the list {show(rows)} is read as a mask: if its rows are cells, draw the picture, like ##/#.")
 
 
 def _check_size(text: str, is_position: bool) -> None:
@@ -117,15 +147,28 @@ def _without_title(whole: list[_text.Line], is_position: bool, special: Set[str]
     )
     if len(lines) == len(whole):
         return lines
-    number, title = whole[-len(lines) - 1]
-    if len(lines) > 1 and set(lines[0][1].strip()) in ({"="}, {"-"}):  # the title is underlined
-        return _text.without_title([(number, ""), *lines[1:]], lambda line: True)
-    word, below = title.replace(" ", ""), "".join(line for _, line in lines)
-    fits = len(title) == len(lines[0][1]) or len(word) <= 3
-    if is_position and word.isalnum() and ((fits and word.isalpha()) or _looks_like_labels(word, below)):
-        message = f"line {number}, {show(title)}, is read as a title: if it is a row, use capitals only"
-        warn(message)
+    if is_position:
+        remark_title(whole, lines)
+    if len(lines) > 1 and _is_underline(lines[0][1]):
+        return _text.without_title([(lines[0][0], ""), *lines[1:]], lambda line: True)
     return lines
+
+
+def _is_underline(line: str) -> bool:
+    return set(line.strip()) in ({"="}, {"-"})
+
+
+def remark_title(whole: list[_text.Line], kept: list[_text.Line]) -> None:
+    """Warn if the last line that was left out above a position could be a row of labels."""
+    if len(kept) == len(whole) or _is_underline(kept[0][1]):
+        return
+    number, title = whole[-len(kept) - 1]
+    word, below = re.sub("[ .+~-]", "", title), "".join(line for _, line in kept)
+    fits = (len(title) == len(kept[0][1]) or len(word) <= 3) and (word.isalpha() or " " not in title)
+    if word.isalnum() and (fits or _looks_like_labels(word, below)):
+        warn(
+            f"line {number}, {show(title)}, is read as a title: if it is a row, label its pieces in capitals"
+        )
 
 
 def _could_be_row(line: str) -> bool:
@@ -179,23 +222,38 @@ def _frame_rows(frame: "Frame", is_position: bool, special: Set[str], is_tuples:
         return [Row(number, [kept.get(field, "#") for field in fields]) for number, fields in rows]
     marks = [[field or " " for field in fields] for _, fields in rows]
     if all(fields for _, fields in rows):  # in layers, labels already tell the pieces apart
-        _label_regions(marks, outlines)
+
+        def joined(cell: Cell) -> list[Cell]:
+            y, x = cell
+            around = (y - 1, x), (y, x - 1), (y, x + 1), (y + 1, x)
+            return [other for other in around if (min(other, cell), max(other, cell)) not in outlines]
+
+        cells: dict[Cell, str] = {
+            (y, x): mark for y, row in enumerate(marks) for x, mark in enumerate(row) if mark != " "
+        }
+        for (y, x), label in label_regions(cells, joined).items():
+            marks[y][x] = label
     return [Row(number, row) for (number, _), row in zip(rows, marks, strict=True)]
 
 
-def _label_regions(marks: list[list[str]], outlines: frozenset[tuple[Cell, Cell]]) -> None:
-    """Give each outlined piece a label of its own: a drawing gives pieces of one kind the same."""
-    unseen = {(y, x) for y, row in enumerate(marks) for x, mark in enumerate(row) if mark not in (" ", ".")}
-    for start in sorted(unseen):
+def label_regions(marks: Mapping[Cell, str], joined: Callable[[Cell], Iterable[Cell]]) -> dict[Cell, str]:
+    """`marks`, with a space and a number after the label of each outlined piece: pieces of one kind share it."""
+    labels = dict(marks)
+    unseen = {cell for cell, mark in marks.items() if mark not in TO_FILL}
+    for number, start in enumerate(sorted(unseen)):
         region = [start] if start in unseen else []
         unseen.discard(start)
-        label = f"{marks[start[0]][start[1]].strip('#')}at{start[0]}x{start[1]}"
-        for y, x in region:
-            marks[y][x] = label
-            for other in (y - 1, x), (y, x - 1), (y, x + 1), (y + 1, x):
-                if other in unseen and (min(other, (y, x)), max(other, (y, x))) not in outlines:
-                    unseen.remove(other)
-                    region.append(other)
+        for cell in region:
+            labels[cell] = f"{marks[start]} {number}"
+            around = unseen.intersection(joined(cell))
+            region += around
+            unseen -= around
+    return labels
+
+
+def as_drawn(label: str) -> str:
+    """A label without what `label_regions` has added."""
+    return label.partition(" ")[0]
 
 
 def _table_rows(table: list[_text.Row], is_position: bool, titled: bool) -> list[Row]:
@@ -240,7 +298,10 @@ def _typed_rows(lines: list[_text.Line], text: str, is_position: bool) -> list[R
             f"line {spaced[0][0]} is ambiguous, since its marks are wider than a space: draw the gaps too, as ⬜"
         )
     if spaced:
-        _remark_parts([marks for _, marks in rows], 2 if is_position else 1)
+        inked = {
+            col for marks in {marks for _, marks in rows} for col, mark in enumerate(marks) if mark != " "
+        }
+        remark_parts(inked, 2 if is_position else 1)
     return [Row(*row) for row in rows]
 
 
@@ -274,10 +335,9 @@ def _is_wide(mark: str) -> bool:
     return unicodedata.east_asian_width(mark) == "W"
 
 
-def _remark_parts(rows: list[str], least: int) -> None:
+def remark_parts(inked: Set[int], least: int) -> None:
     """Warn if `least` columns of spaces cut the picture in two: it may be two pieces, or two layers."""
-    inked = sorted({col for marks in set(rows) for col, mark in enumerate(marks) if mark != " "})
-    if any(right - left > least for left, right in pairwise(inked)):
+    if any(right - left > least for left, right in pairwise(sorted(inked))):
         warn(
             "the columns of spaces are read as gaps in one flat picture: if its parts are separate pieces, give "
             "them one by one; if they are layers, put a blank line between them, or captions above"

@@ -15,16 +15,25 @@ from fastpoly._checks import show, within_limit
 from fastpoly._log import warn
 from fastpoly.errors import InputError
 from fastpoly.render import COLOR_MARKS, OPTIONAL
-from fastpoly.shapes import geometry, pictures
+from fastpoly.shapes import geometry, pictures, slashes
 from fastpoly.shapes.forms import MAX_CELLS, Cell, Form
 from fastpoly.shapes.lattice import SQUARE, Lattice
+from fastpoly.shapes.rows import (
+    HOLLOW,
+    TO_FILL,
+    as_drawn,
+    gaps_among,
+    is_cell_mark,
+    is_label,
+    remark_parts,
+    remark_title,
+)
 
 _MAX_CHARACTERS = 16 * MAX_CELLS
 _LONGEST_TITLE = 1000
 _GAPS = ".0-_"
-_SYNONYMS = str.maketrans(
-    {**dict.fromkeys("▲△", "^"), **dict.fromkeys("▼▽", "v"), **dict.fromkeys("⬢●", "#")}
-)
+_TRIANGLES = str.maketrans("▲△▼▽", "^^vv")
+_SYNONYMS = _TRIANGLES | str.maketrans("⬢●", "##")
 _CAPTION = re.compile(r"^ *layer ?\d+:? *$", re.IGNORECASE | re.MULTILINE)
 _TITLE = re.compile(r"\b([A-Z])(?!(?i:\1))[a-z]{2,}\b")  # a word such as Level, above a position
 _LEGEND = re.compile(f"([{COLOR_MARKS}]) *= *(.+)")
@@ -52,7 +61,8 @@ class _Ink(NamedTuple):
 
 def is_sketch(text: str, lattice: Lattice) -> bool:
     """Whether it holds only marks that a picture on the lattice may have."""
-    return set(text.translate(_SYNONYMS)) <= pictures.PICTURE_MARKS | set(lattice.tiles.marks)
+    usual = pictures.PICTURE_MARKS | set(lattice.tiles.marks)
+    return set(text.translate(_SYNONYMS)) <= usual or pictures.is_picture(text)
 
 
 def read_sketch(text: str | bytes, lattice: Lattice) -> Sketch:
@@ -68,24 +78,40 @@ def read_sketch(text: str | bytes, lattice: Lattice) -> Sketch:
 
 
 def read_position(text: str | bytes, lattice: Lattice) -> dict[Cell, str]:
-    """Each cell of a position: the label of a piece that is placed, or a dot.
+    """Each cell of a position: the label of a piece that is placed, or one of `TO_FILL`.
 
     A dash is no cell. Where there is a ^, it and v are triangles to fill, which fix the way that all point.
     """
-    inks = _inks(_text.decode(text), "-", lambda line: not _TITLE.search(line) or "." in line[:-1])
+    text, legend = _without_legend(_text.decode(text))
+    if legend:
+        raise InputError(
+            "in a position a letter is a placed piece, and cannot be a colour too: "
+            "draw those cells as dots, remove the legend, and give colors="
+        )
+    if lattice is SQUARE:
+        return pictures.read_position(text)
+    if slashes.is_outlined(text, lattice):
+        return slashes.read(text, lattice)
+    if _is_boxed(text, lattice):
+        return _in_layers(pictures.read_position(text))
+    inks = _inks(
+        text.translate(_TRIANGLES), lambda line: not _TITLE.search(line) or "." in line[:-1], is_position=True
+    )
     own = lattice.tiles.marks
     is_oriented = lattice.phases > 1 and any(ink.mark == own[0] for ink in inks)
     phases = {mark: phase for phase, mark in enumerate(own)} if is_oriented else {}
     for ink in inks:
-        if not (ink.mark.isalnum() or ink.mark in ".-" or ink.mark in phases):
+        if not (is_label(ink.mark) or ink.mark in (*TO_FILL, "-") or ink.mark in phases):
             raise InputError(
                 f"{ink.where}: cannot read {show(ink.mark)}; in a position a letter or a digit is a placed piece, "
                 "a dot is a cell to fill, and a space or a dash is no cell"
             )
+    if is_oriented and any(ink.mark == "." for ink in inks):
+        warn("a dot is read as a cell to fill, like ^ and v: in a position, write no cell as -")
     marks = _marks(inks, lattice, "-", phases)
     if not marks:
         raise InputError("the position is empty: it has no cell")
-    return {cell: "." if mark in phases else mark for cell, mark in marks.items()}
+    return {cell: "." if mark in phases or mark in HOLLOW else mark for cell, mark in marks.items()}
 
 
 def draw(form: Form, lattice: Lattice) -> str:
@@ -104,20 +130,30 @@ def draw(form: Form, lattice: Lattice) -> str:
 
 def _read_marks(text: str, lattice: Lattice, special: set[str]) -> dict[Cell, str]:
     """As `pictures.read_marks` does for the square grid."""
+    if slashes.is_outlined(text, lattice):
+        drawn = slashes.read(text, lattice).items()
+        return {cell: mark if (mark := as_drawn(label)) in special else "#" for cell, label in drawn}
+    if _is_boxed(text, lattice):
+        return _in_layers(pictures.read_marks(text, special))
     own = lattice.tiles.marks
     known = pictures.CELL_MARKS | special | {*own, *own.upper(), *_GAPS}
 
     def could_be_row(line: str) -> bool:
-        return 2 * sum(map(known.__contains__, line)) >= len(line.replace(" ", ""))
+        return 2 * sum(map(known.__contains__, line)) >= len(line.replace(" ", "")) or pictures.is_picture(
+            line
+        )
 
-    inks = _inks(text.translate(_SYNONYMS), ".", could_be_row)
+    inks = _inks(text.translate(_SYNONYMS), could_be_row, is_position=False)
+    used = {ink.mark for ink in inks}
+    gaps = _GAPS + "".join(used & gaps_among(used - special))
+    plain_marks = {mark for mark in used - known - set(gaps) if is_cell_mark(mark)} | pictures.CELL_MARKS
     plain: _Ink | None = None
     for ink in inks:
-        if ink.mark not in known:
+        if ink.mark not in known and ink.mark not in plain_marks and ink.mark not in gaps:
             raise InputError(
                 f"{ink.where}: cannot read {show(ink.mark)}; draw a cell as {' or '.join(own)} and a gap as ."
             )
-        if ink.mark in pictures.CELL_MARKS or ink.mark == "0":
+        if ink.mark in plain_marks or ink.mark == "0":
             plain = plain or ink
             if ink.mark.upper() != plain.mark.upper() and {ink.mark, plain.mark} != {"0", "1"}:
                 raise InputError(
@@ -125,10 +161,20 @@ def _read_marks(text: str, lattice: Lattice, special: set[str]) -> dict[Cell, st
                     f"{plain.where}; use one mark for the cells, and . for the gaps"
                 )
     phases = {mark: phase for phase, sign in enumerate(own) for mark in (sign, sign.upper())}
-    marks = _marks(inks, lattice, _GAPS, phases)
+    marks = _marks(inks, lattice, gaps, phases)
     if not marks:
         raise InputError(f"the picture has no cell: draw each as {' or '.join(own)}, since a dot is a gap")
+    remark_parts({ink.column for ink in inks}, 2)
     return marks
+
+
+def _is_boxed(text: str, lattice: Lattice) -> bool:
+    """Pieces of balls are drawn as those of cubes are."""
+    return lattice.is_solid and _text.frame(_text.lines(text)) is not None
+
+
+def _in_layers(marks: dict[Cell, str]) -> dict[Cell, str]:
+    return {(0, *cell)[-3:]: mark for cell, mark in marks.items()}
 
 
 def _without_legend(text: str) -> tuple[str, dict[str, object]]:
@@ -149,7 +195,7 @@ def _without_legend(text: str) -> tuple[str, dict[str, object]]:
     return "\n".join(lines), legend
 
 
-def _inks(text: str, gap: str, could_be_row: Callable[[str], bool]) -> list[_Ink]:
+def _inks(text: str, could_be_row: Callable[[str], bool], is_position: bool) -> list[_Ink]:
     within_limit(len(text), _MAX_CHARACTERS, "characters in a picture")
     within_limit(_text.count_rows(text), 2 * MAX_CELLS, "rows in a picture")
     marks = len(text) - sum(map(text.count, ' \t\r\n/,;"'))
@@ -158,10 +204,12 @@ def _inks(text: str, gap: str, could_be_row: Callable[[str], bool]) -> list[_Ink
     if "/" in text:
         is_padded = not any(" " in row.strip() for row in text.split("/"))  # else the spaces stagger the rows
         text = re.sub(r"/(?=\r?\n)", "", text.replace(" / ", "/") if is_padded else text).replace("/", "\n")
-    lines = [(number, _CAPTION.sub("", line)) for number, line in _text.lines(text)]
-    lines = _text.without_title(lines, could_be_row)
+    whole = [(number, _CAPTION.sub("", line)) for number, line in _text.lines(text)]
+    lines = _text.without_title(whole, could_be_row)
+    if is_position:
+        remark_title(whole, lines)
     if (table := _text.table(lines)) is not None:
-        lines = _joined(table, gap)
+        lines = _joined(table, "-" if is_position else ".")
     layers = (rows for filled, rows in groupby(lines, lambda line: bool(line[1])) if filled)
     return [
         _Ink(layer, row, column, mark, number)

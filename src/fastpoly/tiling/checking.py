@@ -1,7 +1,7 @@
 """Checking the placements that a user gives against a statement. It needs no model, so any size will do."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, cycle, islice
 from operator import sub
 from typing import TypeAlias, cast
@@ -15,11 +15,12 @@ from fastpoly.shapes.forms import Cell, Form
 from fastpoly.tiling.pieces import orbit_of
 from fastpoly.tiling.placing.lazy import lazy
 from fastpoly.tiling.placing.rules import Rules
-from fastpoly.tiling.solution import Placement
+from fastpoly.tiling.solution import Placement, PlacementData, Solution, SolutionData, piece_data
 from fastpoly.tiling.statement import Statement
 
-Part: TypeAlias = Placement | Iterable[Iterable[int]]
-"""A placement, or just its cells."""
+Part: TypeAlias = Placement | Iterable[Iterable[int]] | PlacementData
+"""A placement, just its cells, or its entry in `Solution.to_dict`."""
+Parts: TypeAlias = Iterable[Part] | Solution | SolutionData
 
 
 class Fitter:
@@ -55,10 +56,17 @@ class Fitter:
     def placements(self, part: Part) -> list[Placement]:
         """The one or more placements that a part may mean."""
         piece, given = part if isinstance(part, Placement) else (None, part)
-        cells = self._cells(given)
+        data = given if isinstance(given, Mapping) and "cells" in given else {"cells": given}
+        cells = self._cells(data["cells"])
         if strays := cells - self._statement.board.cells:
             raise InputError(f"{describe(cells)} holds the cell {min(strays)}, which is not on the board")
         kinds = self.kinds_on(cells)
+        if len(kinds) > 1 and "piece" in data:
+            pieces = {kind: piece_data(self._statement.kinds[kind].piece) for kind in kinds}
+            stated = data["piece"], data.get("colors")
+            kinds = [
+                kind for kind, own in pieces.items() if (own["piece"], own.get("colors")) == stated
+            ] or kinds
         if piece is not None:
             if not isinstance(piece, Shape) or (own := self.kind_of(piece)) is None:
                 raise InputError(f"{describe(cells)} is of {show(piece)}, which is not one of the pieces")
@@ -108,18 +116,20 @@ class Fitter:
         return Rules(self._statement)
 
 
-def parts_in(parts: Iterable[Part], what: str) -> Iterator[Part]:
-    """`parts` is a collection of them; one Placement alone is taken as one too."""
+def parts_in(parts: Parts, what: str) -> Iterator[Part]:
+    """`parts` is a collection of them, or a solution or its data; one Placement alone is taken as one too."""
     if isinstance(parts, Placement):
         return iter([parts])
+    if isinstance(parts, Solution):
+        return iter(parts.placements)
+    if isinstance(parts, Mapping) and "placements" in parts:
+        parts = cast("SolutionData", parts)["placements"]
     if isinstance(parts, str | bytes) or not isinstance(parts, Iterable):
         raise InputError(f"{what} must be a list of placements, not {show(parts)}")
-    return iter(parts)
+    return iter(cast("Iterable[Part]", parts))
 
 
-def check_tiling(
-    statement: Statement, parts: Iterable[Part], watch: Watch | None = None
-) -> tuple[Placement, ...]:
+def check_tiling(statement: Statement, parts: Parts, watch: Watch | None = None) -> tuple[Placement, ...]:
     """The tiling's placements, in reading order. Those that are placed already may be left out."""
     if statement.clash:
         raise InputError(f"there is no tiling: {statement.clash}")

@@ -1,16 +1,17 @@
 """A user's own conditions on a tiling: restrictions, worths, and the way out to an exact cover."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 
 from fastpoly._checks import show, whole
+from fastpoly._log import warn
 from fastpoly.cover.bounds import UNLIMITED, Count
 from fastpoly.cover.exact_cover import ExactCover
 from fastpoly.errors import InputError
 from fastpoly.search import Watch
 from fastpoly.shapes import Shape
 from fastpoly.shapes.forms import Cell
-from fastpoly.tiling.checking import Fitter, Part, describe, parts_in
+from fastpoly.tiling.checking import Fitter, Parts, describe, parts_in
 from fastpoly.tiling.numbering import Numbering
 from fastpoly.tiling.reading import read_pieces
 from fastpoly.tiling.solution import Placement
@@ -28,7 +29,7 @@ def legal_placements(statement: Statement, watch: Watch) -> Iterator[Placement]:
 
 
 def restricted(
-    statement: Statement, require: Iterable[Part], forbid: Iterable[Part] | Callable[[Placement], object]
+    statement: Statement, require: Parts, forbid: Parts | Callable[[Placement], object]
 ) -> Statement:
     fitter = Fitter(statement)
     required = [fitter.placement(part) for part in parts_in(require, "require")]
@@ -62,23 +63,28 @@ def worth_of(statement: Statement, objective: object) -> Callable[[Placement], o
         return lambda placement: len(placement.cells)
     if isinstance(objective, Mapping):
         worths = _worths(statement, objective)
-        return lambda placement: worths.get(placement.piece, 0)
+        return lambda placement: worths.get(placement, worths.get(placement.piece, 0))
     if callable(objective):
         return objective
     raise InputError(
-        'an objective is "pieces", "cells", a dict from pieces to worths or a function of a Placement, '
+        'an objective is "pieces", "cells", a dict from pieces or placements to worths, or a function of a Placement, '
         f"not {show(objective)}"
     )
 
 
-def _worths(statement: Statement, given: Mapping[Shape | str, object]) -> dict[Shape, int]:
-    fitter, worths = Fitter(statement), dict[Shape, int]()
+def _worths(statement: Statement, given: Mapping[object, object]) -> dict[Shape | Placement, int]:
+    fitter, worths = Fitter(statement), dict[Shape | Placement, int]()
     for key, value in given.items():
         worth = whole(value, f"the worth of {show(key)}")
+        if isinstance(key, Placement):
+            worths |= dict.fromkeys(fitter.placements(key), worth)
+            continue
         for entry in read_pieces([key], statement.board.lattice):
             if entry.bounds is not None or (number := fitter.kind_of(entry.piece)) is None:
                 raise InputError(f"{show(key)} is given a worth, but it is not one of the pieces")
             kind = statement.kinds[number]
+            if isinstance(key, frozenset) and key != kind.piece.cells and key <= statement.board.cells:
+                warn(f"cells stand for a piece wherever it lies: for {describe(key)} alone, give a Placement")
             if worths.setdefault(kind.piece, worth) != worth:
                 raise InputError(
                     f"{show(key)} is the same piece as {kind.describe()}, which has another worth"

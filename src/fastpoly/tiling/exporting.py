@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING
 
 from fastpoly._checks import within_limit
 from fastpoly.render.drawing import MAX_CELLS
-from fastpoly.shapes import SQUARE, Board, Layout, Shape, geometry, layout_of, picture_of
+from fastpoly.shapes import SQUARE, Board, Layout, geometry, layout_of
 from fastpoly.shapes.forms import Cell
 from fastpoly.tiling.placing.wrapping import Seams
 from fastpoly.tiling.position import connected_groups
-from fastpoly.tiling.solution import LETTERS, Placement, PlacementData, SolutionData
+from fastpoly.tiling.solution import LETTERS, Placement, PlacementData, SolutionData, piece_data
 
 if TYPE_CHECKING:
     import numpy as np
@@ -51,14 +51,8 @@ def as_data(board: Board, placements: tuple[Placement, ...]) -> SolutionData:
 
 
 def placement_data(placements: tuple[Placement, ...]) -> list[PlacementData]:
-    pieces: dict[Shape, tuple[str | None, str]] = {}
-    data: list[PlacementData] = []
-    for piece, cells in placements:
-        name, picture = pieces.get(piece) or pieces.setdefault(
-            piece, (piece.name, picture_of(piece, MAX_CELLS))
-        )
-        data.append({"name": name, "piece": picture, "cells": list(map(list, sorted(cells)))})
-    return data
+    pieces = {piece: piece_data(piece) for piece in {placement.piece for placement in placements}}
+    return [{**pieces[piece], "cells": list(map(list, sorted(cells)))} for piece, cells in placements]
 
 
 def as_position(board: Board, placements: tuple[Placement, ...]) -> str:

@@ -5,8 +5,10 @@ from collections.abc import Callable, Iterable, Iterator
 
 from fastpoly._checks import show
 from fastpoly.errors import InputError
-from fastpoly.shapes import SQUARE, lattice_named, layout_of, picture_of, pictures, shape_of, sketches
+from fastpoly.render import OPTIONAL
+from fastpoly.shapes import Board, lattice_named, layout_of, picture_of, shape_of, sketches
 from fastpoly.shapes.forms import Cell
+from fastpoly.shapes.rows import TO_FILL, as_drawn
 from fastpoly.tiling.checking import Fitter
 from fastpoly.tiling.placing.wrapping import Seams
 from fastpoly.tiling.solution import Placement
@@ -14,9 +16,14 @@ from fastpoly.tiling.statement import Statement
 
 
 def position_marks(text: str | bytes, lattice: str) -> dict[Cell, str]:
-    """The label of each cell, or a dot if it is still to fill."""
-    own = lattice_named(lattice)
-    return pictures.read_position(text) if own is SQUARE else sketches.read_position(text, own)
+    """The label of each cell, or a dot or a plus if it is still to fill."""
+    return sketches.read_position(text, lattice_named(lattice))
+
+
+def with_optional(board: Board, marks: dict[Cell, str]) -> Board:
+    """`board`, on which the cells that are drawn as optional are so too."""
+    drawn = [cell for cell, mark in marks.items() if mark == OPTIONAL]
+    return Board(board, optional=board.optional.union(drawn)) if drawn else board
 
 
 def placed_pieces(marks: dict[Cell, str], statement: Statement) -> tuple[Placement, ...]:
@@ -25,14 +32,16 @@ def placed_pieces(marks: dict[Cell, str], statement: Statement) -> tuple[Placeme
     neighbours = Seams(statement.board).neighbours if statement.board.wrap else lattice.neighbours
     by_letter: dict[str, list[Cell]] = {}
     for cell, mark in marks.items():
-        if mark != ".":
+        if mark not in TO_FILL:
             by_letter.setdefault(mark, []).append(cell)
+    if statement.board.wrap:
+        by_letter = _across_seams(by_letter, lattice.neighbours)
     placements = []
     used: Counter[int] = Counter()
     for letter, cells in by_letter.items():
         is_whole = fitter.kinds_on(frozenset(cells))
         for group in [frozenset(cells)] if is_whole else connected_groups(cells, neighbours):
-            where = f"the piece {show(letter)} at {min(group)}"
+            where = f"the piece {show(as_drawn(letter))} at {min(group)}"
             numbers = is_whole or fitter.kinds_on(group)
             if not numbers:
                 shape = shape_of(lattice.form_of(group)[0], lattice)
@@ -50,6 +59,23 @@ def placed_pieces(marks: dict[Cell, str], statement: Statement) -> tuple[Placeme
                 raise InputError(f"{where} is one {kind.describe()} too many: the set has {kind.high}")
             placements.append(Placement(kind.piece, group))
     return tuple(placements)
+
+
+def _across_seams(
+    by_letter: dict[str, list[Cell]], neighbours: Callable[[Cell], Iterable[Cell]]
+) -> dict[str, list[Cell]]:
+    """A drawing outlines the parts of a piece apart where a seam cuts it. They have one label, and do not touch."""
+    parts: dict[str, list[str]] = {}
+    for label in by_letter:
+        parts.setdefault(as_drawn(label), []).append(label)
+    joined = {}
+    for letter, labels in parts.items():
+        cells = [cell for label in labels for cell in by_letter[label]]
+        if len(labels) > 1 and len(labels) == len(list(connected_groups(cells, neighbours))):
+            joined[letter] = cells
+        else:
+            joined |= {label: by_letter[label] for label in labels}
+    return joined
 
 
 def connected_groups(

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from fastpoly import _text
 from fastpoly._checks import show, within_limit
+from fastpoly._log import warn
 from fastpoly.cover.bounds import UNLIMITED, Bounds, bounds_of
 from fastpoly.errors import InputError
 from fastpoly.shapes import Board, Shape, box, is_picture, members, names
@@ -17,6 +18,7 @@ _LONGEST_COUNT = 18
 _MAX_CHARACTERS = 1 << 22  # of a string or a file of pieces
 _MOST_WORDS = 1 << 16
 _BLOCK = re.compile(r"[0-9]{1,18}([xX×][0-9]{1,18}){1,2}")
+_SPACED = r"(?<![^\s/])[#.] [#.](?![^\s/:])|/ +[#.^v]"
 
 
 class Listed(NamedTuple):
@@ -103,6 +105,11 @@ def is_drawn(text: str, lattice: str) -> bool:
     )
 
 
+def is_spaced(text: str, lattice: str) -> bool:
+    """Whether `text` has marks a space apart, as the other lattices are drawn, or a row that starts with a space."""
+    return lattice != "square" and bool(re.search(_SPACED, text))
+
+
 def _read_string(text: str, lattice: str) -> Iterator[Listed]:
     check_length(text)
     words = text.replace(",", " ").split(maxsplit=_MOST_WORDS)
@@ -117,6 +124,15 @@ def _read_string(text: str, lattice: str) -> Iterator[Listed]:
     ):
         yield Listed(Shape(text, lattice), None)
         return
+    if is_spaced(text, lattice):
+        raise InputError(
+            f"the pieces {show(text)} are ambiguous: in a string a space separates pieces, so draw each without "
+            "spaces, as ##/#., or give a list of pictures"
+        )
+    if re.search(r"[#.]/ +[#.]", text):
+        warn(
+            f"the space after a slash in {show(text)} starts another piece: within one, write a gap as a dot"
+        )
     for above, below in pairwise(filter(None, lines)):
         if all(
             "/" not in word and is_drawn(word, lattice) for word in (above[-1], below[0].partition(":")[0])

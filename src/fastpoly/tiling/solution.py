@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, NamedTuple, TypedDict, final
+from typing import TYPE_CHECKING, NamedTuple, NotRequired, TypedDict, final
 
 from fastpoly._public import public
 from fastpoly.render import Drawable, Drawing
-from fastpoly.shapes import Board, Shape, board_drawing, layout_of
+from fastpoly.render.drawing import MAX_CELLS
+from fastpoly.shapes import Board, Shape, board_drawing, layout_of, picture_of
 from fastpoly.shapes.forms import Cell
 
 if TYPE_CHECKING:
@@ -26,9 +27,13 @@ class Placement(NamedTuple):
     cells: frozenset[Cell]
 
 
-class PlacementData(TypedDict):
+class PieceData(TypedDict):
     name: str | None
     piece: str  # a picture
+    colors: NotRequired[list[object]]  # of the picture's cells in reading order, if any has one
+
+
+class PlacementData(PieceData):
     cells: list[list[int]]
 
 
@@ -101,6 +106,17 @@ class Solution(Drawable):
 
     def _drawing(self) -> Drawing:
         return draw(self._board, self._placements)
+
+
+def piece_data(piece: Shape) -> PieceData:
+    data: PieceData = {"name": piece.name, "piece": picture_of(piece, MAX_CELLS)}
+    if colors := piece.colors:
+        data["colors"] = [_as_json(colors.get(cell)) for cell in sorted(piece.cells)]
+    return data
+
+
+def _as_json(color: object) -> object:
+    return list(color) if isinstance(color, tuple) else color
 
 
 def draw(board: Board, placements: tuple[Placement, ...]) -> Drawing:

@@ -26,12 +26,17 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
     from fastpoly.cover.exact_cover import ExactCover
-    from fastpoly.tiling.checking import Part
+    from fastpoly.tiling.checking import Parts
 
 Objective: TypeAlias = (
-    str | Mapping[str, int] | Mapping[Shape, int] | Mapping[Shape | str, int] | Callable[[Placement], int]
+    str
+    | Mapping[str, int]
+    | Mapping[Shape, int]
+    | Mapping[Shape | str, int]
+    | Mapping[Placement, int]
+    | Callable[[Placement], int]
 )
-"""What a tiling is worth: "pieces", "cells", the worth of each piece, or a function of a placement."""
+"""What a tiling is worth: "pieces", "cells", the worth of each piece or placement, or a function of a placement."""
 
 
 @final
@@ -80,12 +85,11 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
         `pieces` is the whole set, with those that are placed. Solutions hold them too. The last four keywords
         are those of a Board.
         """
-        from fastpoly.tiling.position import placed_pieces, position_marks
+        from fastpoly.tiling.position import placed_pieces, position_marks, with_optional
 
         marks = position_marks(text, lattice)
-        statement = statement_of(
-            Board(list(marks), lattice, colors, wrap, optional), pieces, flip, rotate, gaps
-        )
+        board = with_optional(Board(list(marks), lattice, colors, wrap, optional), marks)
+        statement = statement_of(board, pieces, flip, rotate, gaps)
         return cls._of(statement._replace(placed=placed_pieces(marks, statement)))
 
     @classmethod
@@ -191,9 +195,7 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
         """Every legal placement, in a fixed order: those that are placed, then each way to add a piece."""
         return tuple(self._parts(Watch()))
 
-    def restrict(
-        self, require: Iterable[Part] = (), forbid: Iterable[Part] | Callable[[Placement], object] = ()
-    ) -> Tiling:
+    def restrict(self, require: Parts = (), forbid: Parts | Callable[[Placement], object] = ()) -> Tiling:
         """The problem whose tilings hold all of `require`, and none of `forbid`.
 
         Each lists placements, or just their cells. `forbid` may also be a function of a Placement.
@@ -211,12 +213,11 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
 
         return as_cover(self._statement)
 
-    def solution(self, placements: Iterable[Part] | Solution) -> Solution:
-        """These placements, or just their cells, as a Solution. It is an InputError unless they are a tiling."""
+    def solution(self, placements: Parts) -> Solution:
+        """These placements, their cells or their data, as a Solution. It is an InputError unless they are a tiling."""
         from fastpoly.tiling.checking import check_tiling
 
-        parts = placements.placements if isinstance(placements, Solution) else placements
-        return Solution(self.board, check_tiling(self._statement, parts))
+        return Solution(self.board, check_tiling(self._statement, placements))
 
     def __getstate__(self) -> object:
         from fastpoly.tiling.storing import stored
@@ -286,6 +287,10 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
         from fastpoly.tiling.conditions import worth_of
 
         return worth_of(self._statement, objective)
+
+    def _goes_by_kind(self, objective: Objective | None) -> bool:
+        keys = objective if isinstance(objective, Mapping) else ()
+        return not callable(objective) and not any(isinstance(key, Placement) for key in keys)
 
     def _drawing(self) -> Drawing:
         return draw(self._statement.board, self._statement.placed)

@@ -61,6 +61,10 @@ class CoverProblem(Problem[S], Generic[S, P, G]):
     def _worth(self, objective: G | None) -> Callable[[P], object]:
         """The worth of a part, which the caller checks. An objective that makes no sense is an InputError."""
 
+    def _goes_by_kind(self, objective: G | None) -> bool:
+        """Whether the parts of one kind all have the same worth."""
+        return False
+
     @abstractmethod
     def _images(self, solution: S, watch: Watch) -> Iterable[Iterable[P]]:
         """The parts of a solution, in its order; then those of others that take no search, such as its mirror image."""
@@ -189,7 +193,7 @@ class CoverProblem(Problem[S], Generic[S, P, G]):
         if reduction := self._reduction(watch):
             fixed = sum(map(cost, reduction.given))
             costs = [0] * reduction.model.n_options
-            if reduction.kinds and not callable(objective):
+            if reduction.kinds and self._goes_by_kind(objective):
                 for options in filter(None, reduction.kinds()):
                     each = cost(reduction.part(options[0]))
                     for option in options:
