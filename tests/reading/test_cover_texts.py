@@ -67,6 +67,12 @@ def test_a_ragged_matrix_is_refused():
         ExactCover.from_matrix("1 0 0\n0 1")
 
 
+def test_a_stray_entry_is_named(tmp_path, capsys):
+    (path := tmp_path / "matrix").write_text("a,b,c\n1,NaN,0\n0,1,1")
+    assert main(["cover", str(path)]) == 2
+    assert "line 2: a matrix holds only 0 and 1, not 'NaN'" in capsys.readouterr().err
+
+
 def test_a_damaged_first_row_is_no_title():
     with pytest.raises(InputError, match="only 0 and 1"):
         ExactCover.from_matrix("about 1,0,0\n0,1,1")

@@ -58,7 +58,14 @@ def read(text: str | bytes) -> tuple[list[str], list[list[int]]] | None:
     if any("0" in fields for _, fields in rows) and not any(fields[-1] for _, fields in rows):
         rows = [(number, fields[:-1]) for number, fields in rows]  # each line ends in a separator
     names, rows = _without_headings(rows)
-    if not rows or not all({"0", "1", ""}.issuperset(fields) for _, fields in rows):
+    strays = [(number, field) for number, fields in rows for field in fields if field not in ("0", "1", "")]
+    if (
+        strays
+        and len({len(fields) for _, fields in rows}) == 1
+        and 2 * len(strays) < len(rows) * len(rows[0][1])
+    ):
+        raise InputError(f"line {strays[0][0]}: a matrix holds only 0 and 1, not {show(strays[0][1])}")
+    if strays or not rows:
         return None
     for number, fields in rows:
         if len(fields) != len(rows[0][1]):
