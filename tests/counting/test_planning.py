@@ -6,7 +6,10 @@ import pytest
 
 import fastpoly as fp
 from fastpoly.cover.engines.backtrack.sizing import estimate_nodes
-from fastpoly.cover.engines.jobs import walker
+from fastpoly.cover.engines.jobs import scans, spreads, walker
+from fastpoly.cover.engines.scan.merge import MergeCounter
+from fastpoly.cover.planning.probes import best_of
+from fastpoly.tiling.numbering import Numbering
 from tests.cover.test_engines import counted
 from tests.problems import langford, queens
 
@@ -39,6 +42,26 @@ def test_a_sample_sizes_a_tree(problem):
     whole = walker(problem._model, "bitset")
     counted(whole)
     assert 0.7 < estimate_nodes(walker(problem._model, "bitset").tree, 50_000) / whole.nodes < 1.4
+
+
+@pytest.mark.parametrize(
+    ("board", "pieces"),
+    [
+        (fp.rect(8, 11).cells - {(1, 8), (2, 7), (2, 9), (3, 5)}, "I4:0-1 I5:any U5:0-1 L4:any"),
+        (fp.rect(10, 10), "T4:any S4:any I4:any"),
+    ],
+    ids=["by rows", "by diagonals"],
+)
+def test_a_merging_count_gets_a_good_order(board, pieces):
+    numbering = Numbering(fp.Tiling(board, pieces)._statement)
+    model = numbering.model
+    found = list(scans(model, [*numbering.orders(), *spreads(model, range(numbering.area))]))
+    chosen = MergeCounter(best_of(found).stations, 1 << 28)
+    counted(chosen)
+    for scan in found:
+        rival = MergeCounter(scan.stations, 1 << 28)
+        rival.load(())
+        assert not rival.run(int(chosen.work / 1.5))
 
 
 def test_a_piece_with_a_hole_that_nothing_fills():

@@ -7,6 +7,7 @@ from functools import cached_property
 from fastpoly._core.walker import Walker
 from fastpoly.cover.engines.backtrack.sizing import estimate_nodes
 from fastpoly.cover.engines.jobs import Scan, discover_orders, general_engine, scans, surveyed, walker
+from fastpoly.cover.engines.scan import ordering
 from fastpoly.cover.engines.scan.merge import MergeCounter
 from fastpoly.cover.engines.scan.stations import Stations
 from fastpoly.cover.model import Model
@@ -74,19 +75,32 @@ def best_scan(model: Model, orders: Iterable[bytes] | None, poll: Poll | None = 
 
 
 def best_of(found: list[Scan], longest: int = constants.LONGEST_PROBE) -> Scan | None:
-    """Where states repeat, the narrowest window holds the fewest; elsewhere the estimates decide."""
+    """Where states repeat, the least crowded front holds the fewest; elsewhere the estimates decide."""
     if not found:
         return None
     if all(states_repeat(scan.stations) for scan in found):
-        narrowest = min(scan.stations.window_bits for scan in found)
-        found = [scan for scan in found if scan.stations.window_bits == narrowest]
-        longest = min(longest, constants.LONGEST_REPEATING_SURVEY)
+        best = min(found, key=merged_size) if len(found) > 1 else found[0]
+        return closer(best, min(longest, constants.LONGEST_REPEATING_SURVEY))
     best, *others = sorted(found, key=lambda scan: scan.cost)
     best = closer(best, longest)
     for scan in others:
         if scan.cost < min(constants.CLOSER_MARGIN * best.cost, constants.HOPELESS):
             best = min(best, closer(scan, longest), key=lambda scan: scan.cost)
     return best
+
+
+PATHS_WEIGHT = 0.05
+WINDOW_WEIGHT = 0.15
+
+
+def merged_size(scan: Scan) -> float:
+    """Ranks the orders of one model by the work of a merging count."""
+    stations = scan.stations
+    return (
+        ordering.crowding(stations.model, stations.order)
+        + PATHS_WEIGHT * int(scan.cost).bit_length()
+        + WINDOW_WEIGHT * stations.window_bits
+    )
 
 
 def states_repeat(stations: Stations) -> bool:

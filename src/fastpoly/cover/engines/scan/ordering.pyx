@@ -1,5 +1,6 @@
 """Finds the structure that the scan engine needs in a model whose items come in any order."""
 
+from libc.math cimport exp2, log2, sqrt
 from libc.string cimport memset
 
 from fastpoly._core.arena cimport Arena
@@ -193,3 +194,42 @@ def eagerness(Model model not None, bytes order not None):
     for option in range(model.n_options):
         total += start[option]
     return total * (1 + window / <double>WINDOW_SCALE)
+
+
+cdef inline double deviation(double chance) noexcept:
+    return sqrt(chance * (1 - chance))
+
+
+def crowding(Model model not None, bytes order not None):
+    """About the logarithm of the moves of a merging count, as far as that depends on the order.
+
+    An item ahead of the front is in doubt while only some of its options have begun, and that multiplies the states.
+    """
+    cdef Arena arena = Arena()
+    cdef char* is_ahead = <char*>arena.take(model.n_items, 1)
+    cdef char* has_begun = <char*>arena.take(model.n_options, 1)
+    cdef int* begun = <int*>arena.take(model.n_items, sizeof(int))
+    cdef double* doubt = <double*>arena.take(model.n_items, sizeof(double))
+    cdef int item, other, option, starting
+    cdef double here, moves = 1, scale = 0, front = 0  # the moves so far are `moves` times 2^scale
+    for item in ints(order)[:count_ints(order)]:
+        if not 0 <= item < model.n_items:
+            raise ValueError("an order must list items")
+        is_ahead[item] = True
+    for item in ints(order)[:count_ints(order)]:
+        here, starting, is_ahead[item] = front, 0, False
+        front -= doubt[item]
+        for option in model.user[model.user_start[item]:model.user_start[item + 1]]:
+            if not has_begun[option]:
+                has_begun[option] = True
+                starting += 1
+                for other in model.item[model.start[option]:model.start[option + 1]]:
+                    if is_ahead[other]:
+                        begun[other] += 1
+                        front -= doubt[other]
+                        doubt[other] = deviation(<double>begun[other] / degree(model, other))
+                        front += doubt[other]
+        if starting:
+            moves = moves * exp2(min(scale - here, 0)) + starting * exp2(min(here - scale, 0))
+            scale = max(scale, here)
+    return round(scale + log2(moves), 6)  # so that equal orders tie on every machine
