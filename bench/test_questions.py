@@ -42,6 +42,8 @@ OPTIMA = {
     "most F5 on 16x16": (lambda: most("F5", 16, 16), True, 48, 10),
     "most S4 on 13x13": (lambda: most("S4", 13, 13), True, 36, 1.5),
     "most V5 on 14x14": (lambda: most("V5", 14, 14), True, 37, 5),
+    "most L4 on 14x14": (lambda: most("L4", 14, 14), True, 48, 0.5),
+    "most Y5 on 15x15": (lambda: most("Y5", 15, 15), True, 45, 1),
     "most 3x4 cards on 19x20": (lambda: most("3x4", 19, 20), True, 31, 0.5),
     "fewest squares in 13x13": (lambda: quilt(13), False, 11, 0.5),
     "fewest squares in 19x19": (lambda: quilt(19), False, 13, 10),

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING, TypeAlias, cast, final
 
@@ -25,6 +25,8 @@ from fastpoly.tiling.statement import Statement, statement_of
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+    from fastpoly.cover.engines.finding.attempts import Found, Steps
+    from fastpoly.cover.engines.turns import Cover
     from fastpoly.cover.exact_cover import ExactCover
     from fastpoly.tiling.checking import Parts
 
@@ -262,6 +264,12 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
             return None
         empty = frozenset(numbering.placements.of_kind(len(statement.kinds)) if numbering.has_gaps else ())
         part = cast("Callable[[int], Placement]", numbering.placement)
+
+        def aim(costs: Sequence[int], memory: int, total: int) -> Steps[Found[Cover] | None]:
+            from fastpoly.tiling.finding import aiming
+
+            return aiming.aim(numbering, costs, memory, total)
+
         return Reduction(
             numbering.model,
             part,
@@ -270,6 +278,7 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
             statement.placed,
             empty,
             kinds=lambda: map(numbering.placements.of_kind, range(len(statement.kinds))),
+            aim=aim if numbering.has_gaps else None,
         )
 
     def _images(self, solution: Solution, watch: Watch) -> Iterator[Iterable[Placement]]:

@@ -33,3 +33,6 @@ MENDING_DELAY = 1_000_000  # a shorter search does without
 FIRST_PATCH = 8.0  # the options that mending takes out
 PATCH_GROWTH = 1.1  # more by this factor after a search that ends, and otherwise fewer
 MENDING_NODES = 100  # of that search, beyond one for each option of the patch
+AIMING_DELAY = 2_000_000  # a shorter search does without
+AIMING_TOLL, MOST_AIMING_TOLL = 0.5, 4  # for each value between the floor and the best, and in all
+LEAST_AIMING_MEMORY = 256 << 20  # not every method of the race can be held to a budget

@@ -5,13 +5,18 @@ from __future__ import annotations
 import os
 from abc import abstractmethod
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Sequence
-from typing import Generic, NamedTuple, TypeVar
+from functools import partial
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
 from fastpoly._checks import show, whole, within_limit
 from fastpoly.cover.model import Model
 from fastpoly.cover.questions.optimum import Optimum
 from fastpoly.search import Problem, ProgressCallback, Watch
 from fastpoly.search.watch import memory_budget
+
+if TYPE_CHECKING:
+    from fastpoly.cover.engines.finding.attempts import Found, Steps
+    from fastpoly.cover.engines.turns import Cover
 
 S = TypeVar("S")  # a solution
 P = TypeVar("P", bound=Hashable)  # a part of one
@@ -31,6 +36,8 @@ class Reduction(NamedTuple, Generic[S, P]):
     gaps: Container[int] = ()  # the options that only leave a cell empty, and stand for no part
     # The other options, in groups whose parts are worth the same unless the objective is a function.
     kinds: Callable[[], Iterable[Sequence[int]]] | None = None
+    # Given the options' costs, which go by kind, some memory and a total: a search for a cover of just that cost.
+    aim: Callable[[Sequence[int], int, int], Steps[Found[Cover] | None]] | None = None
 
     def parts(self, watch: Watch) -> Iterator[tuple[int, P]]:
         """Each option that stands for a part, with that part."""
@@ -192,12 +199,13 @@ class CoverProblem(Problem[S], Generic[S, P, G]):
         result = None
         if reduction := self._reduction(watch):
             fixed = sum(map(cost, reduction.given))
-            costs = [0] * reduction.model.n_options
+            costs, aim = [0] * reduction.model.n_options, None
             if reduction.kinds and self._goes_by_kind(objective):
                 for options in filter(None, reduction.kinds()):
                     each = cost(reduction.part(options[0]))
                     for option in options:
                         costs[option] = each
+                aim = partial(reduction.aim, costs) if reduction.aim else None
             else:
                 for option, part in reduction.parts(watch):
                     costs[option] = cost(part)
@@ -208,7 +216,7 @@ class CoverProblem(Problem[S], Generic[S, P, G]):
             def report(total: int | None, floor: int) -> None:
                 watch.value, watch.bound = None if total is None else value_of(total), value_of(floor)
 
-            if best := cheapest(reduction.model, reduction.orders, costs, watch, memory, report):
+            if best := cheapest(reduction.model, reduction.orders, costs, watch, memory, report, aim):
                 value, bound = value_of(best.value), value_of(best.bound)
                 result = Optimum(reduction.solution(best.solution), value, bound, best.proved)
         if result is None or result.proved:

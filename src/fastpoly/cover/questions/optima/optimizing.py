@@ -3,6 +3,7 @@
 Any cover opens. Then methods take turns until the best cover meets the floor. The relaxation prices the items.
 By those prices beams look for better covers and sieves raise the floor, where the model can be scanned. A knapsack
 does both for options of a few kinds, and branching for every model; mending improves the best cover.
+Aiming asks the race for a cover that meets the floor, where the model's owner can put that question.
 Turns are measured in steps, so the result depends on the model, the costs and the memory alone.
 """
 
@@ -10,10 +11,12 @@ import heapq
 from collections.abc import Callable
 from functools import partial
 from itertools import count
+from typing import TypeAlias
 
+from fastpoly.cover.engines.finding.attempts import Found, Steps
 from fastpoly.cover.engines.turns import Cover
 from fastpoly.cover.model import Model
-from fastpoly.cover.planning.listing import list_covers
+from fastpoly.cover.planning.listing import checked, list_covers
 from fastpoly.cover.questions import constants
 from fastpoly.cover.questions.optima.brancher import Brancher
 from fastpoly.cover.questions.optima.loads import loading
@@ -26,6 +29,9 @@ from fastpoly.cover.questions.slices import Orders, Turns
 from fastpoly.errors import SearchTimeout
 from fastpoly.search import Watch
 
+Aim: TypeAlias = Callable[[int, int], Steps[Found[Cover] | None]]
+"""Given some memory and a cost, a search for a cover of just that cost. It returns None if it cannot tell."""
+
 
 def cheapest(
     model: Model,
@@ -34,6 +40,7 @@ def cheapest(
     watch: Watch,
     memory: int,
     report: Callable[[int | None, int], None],
+    aim: Aim | None = None,
 ) -> Optimum[Cover] | None:
     """None if there is no cover. `report` is told the best cost and the floor whenever one of them changes."""
     standing = Standing(model, costs, watch, report)
@@ -46,7 +53,10 @@ def cheapest(
             return None
         standing.offer(first, "first cover")
         if not standing.is_proved:
-            methods = _methods(standing, relaxation, orders, watch, max(memory, constants.LEAST_MEMORY))
+            memory = max(memory, constants.LEAST_MEMORY)
+            methods = _methods(standing, relaxation, orders, watch, memory)
+            if aim and memory >= constants.LEAST_AIMING_MEMORY:
+                methods.append((aiming(standing, aim, memory // 16), 1))
             take_turns(methods, standing, watch)
     except SearchTimeout:
         if standing.best is None:
@@ -102,6 +112,25 @@ def pricing(standing: Standing, relaxation: Relaxation, priced: Callable[[], Non
         yield (relaxation.work - before) * min(
             1 + relaxation.steps / constants.TIRING_STEPS, constants.FAR_TOLL
         )
+
+
+def aiming(standing: Standing, aim: Aim, memory: int) -> Turns:
+    """Its toll rises with the gap, since a floor far below the best is seldom met."""
+    yield constants.AIMING_DELAY
+    while True:
+        bound = standing.bound
+        search = aim(memory, bound)
+        try:
+            while standing.bound == bound:
+                yield next(search) * min(constants.AIMING_TOLL * standing.gap, constants.MOST_AIMING_TOLL)
+        except StopIteration as stop:
+            if (found := stop.value) is None:
+                return
+            if found.solution is None:
+                standing.rule_out_bound(found.method or "a short proof")
+            else:
+                standing.offer(checked(standing.model, found.solution), found.method)
+            yield constants.TURN
 
 
 def rounding(standing: Standing, relaxation: Relaxation) -> None:

@@ -45,6 +45,11 @@ class Standing:
         return self._floor == self._value
 
     @property
+    def gap(self) -> int:
+        """The values, from the floor up, that a better cover may have."""
+        return self._value - self._floor
+
+    @property
     def limit(self) -> int:
         """The most that a better cover can cost to a kernel."""
         return _shifted(self._value - 1, self._shift)
@@ -65,12 +70,17 @@ class Standing:
             self._floor = value
             self._announce(method)
 
+    def rule_out_bound(self, method: str) -> None:
+        """No cover costs just `bound`."""
+        self._floor += 1
+        self._announce(method)
+
     def _announce(self, method: str) -> None:
         cost = None if self.best is None else self.cost
         _log.debug("%s: the best cost is %s, and none is below %s", method, cost, self.bound)
         self._report(cost, self.bound)
         if not self.is_proved:
-            self._watch.check(1 - (self._value - self._floor) / self._first_gap if self._first_gap else 0)
+            self._watch.check(1 - self.gap / self._first_gap if self._first_gap else 0)
 
 
 def _shifted(number: int, bits: int) -> int:
