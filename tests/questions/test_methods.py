@@ -73,7 +73,7 @@ def test_samples_are_uniform(engine, monkeypatch):
     model = tiling._reduction(Watch()).model
     stations = lay_out(model, pack(range(12)))
     diagrams = [DIAGRAMS[engine](model, stations)] if engine in DIAGRAMS else []
-    monkeypatch.setattr(tallies, "_diagrams", lambda case, memory: diagrams)
+    monkeypatch.setattr(tallies, "_diagrams", lambda job, memory: diagrams)
     tally = Counter(tallies.sample(model, None, 6000, 1, Watch(), MEMORY))
     assert len(tally) == tiling.count() > 50
     assert chisquare(list(tally.values())).pvalue > 0.001

@@ -97,6 +97,8 @@ class Settled(NamedTuple):
     """A count that was over before an engine had been chosen. It is its own counter."""
 
     total: int
+    merged: Stations | None = None
+    """The scan that counted it, unless that was a walk or a proof."""
     method: str = "settled-1"
     divisible: bool = False
 

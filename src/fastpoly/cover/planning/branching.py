@@ -13,6 +13,7 @@ from fastpoly import _log
 from fastpoly.cover.engines import registry
 from fastpoly.cover.engines.branching.automorphisms import Orbits
 from fastpoly.cover.engines.branching.branches import after_choosing, still_open
+from fastpoly.cover.engines.branching.forks import Fork
 from fastpoly.cover.engines.branching.job import Branch, BranchesJob
 from fastpoly.cover.engines.jobs import Scan, general_engine, scans
 from fastpoly.cover.engines.registry import MERGE, SCAN, WALKS, Engine
@@ -26,11 +27,14 @@ from fastpoly.search import Job
 class _Node(NamedTuple):
     """A branch, with the best engine for it as it stands."""
 
-    weight: int
-    path: tuple[int, ...]
+    forks: tuple[Fork, ...]
     case: Case
     engine: Engine
     cost: float
+
+    @property
+    def weight(self) -> int:
+        return math.prod(len(fork.orbit) for fork in self.forks)
 
 
 def plan_branches(
@@ -44,7 +48,7 @@ def plan_branches(
         return None
     if engine in WALKS.values() and not engine.job(case).divisible:
         return None
-    root = _Node(1, (), case, engine, costs[engine])
+    root = _Node((), case, engine, costs[engine])
     leaves = _Planner(root, costs, orders, moves).leaves(root, constants.MOST_BRANCHES, symmetric=True)
     if leaves == [root]:
         return None
@@ -58,9 +62,10 @@ def plan_branches(
             ", ".join(sorted({leaf.engine.method for leaf in leaves})),
         )
     branches = [
-        Branch(leaf.weight, leaf.path, job.method, leaf.cost) for leaf, job in zip(leaves, jobs, strict=True)
+        Branch(leaf.weight, tuple(fork.orbit[0] for fork in leaf.forks), job.method, leaf.cost)
+        for leaf, job in zip(leaves, jobs, strict=True)
     ]
-    return BranchesJob(case.model, branches, registry.resume, jobs)
+    return BranchesJob(case.model, branches, registry.resume, jobs, [leaf.forks for leaf in leaves])
 
 
 def _bearable(node: _Node) -> float:
@@ -95,7 +100,10 @@ class _Planner:
         self._budget -= orbits.work
         moves = orbits.moves()
         self._moves += moves if node.case is self._root else []
-        choices = [orbits.of_item(item) for item in self._items(node, orbits, most)]
+        choices = [
+            [Fork(model, orbits, orbit) for orbit in orbits.of_item(item)]
+            for item in self._items(node, orbits, most)
+        ]
         children = self._best_children(node, choices, most, planning)
         if children is None:
             return [node]
@@ -118,25 +126,25 @@ class _Planner:
         return list(dict.fromkeys(min(each)[2] for each in (pieces, savers) if each))
 
     def _best_children(
-        self, node: _Node, choices: list[list[list[int]]], most: float, planning: int
+        self, node: _Node, choices: list[list[Fork]], most: float, planning: int
     ) -> list[_Node] | None:
-        """The branches of the best choice of orbits, if a sample of them promises a gain."""
-        best: tuple[float, list[list[int]], dict[int, _Node]] | None = None
-        for orbits in choices:
-            size = min(len(orbits), constants.SAMPLED_BRANCHES)
-            picked = [(2 * number + 1) * len(orbits) // (2 * size) for number in range(size)]
-            sample = {index: self._child(node, orbits[index], planning) for index in picked}
-            cost = _total(list(sample.values())) * len(orbits) / size + planning * (len(orbits) - size)
-            cost /= constants.DEEPER_GAIN if constants.FEW_BRANCHES * len(orbits) <= most else 1
+        """The branches of the best choice of forks, if a sample of them promises a gain."""
+        best: tuple[float, list[Fork], dict[int, _Node]] | None = None
+        for forks in choices:
+            size = min(len(forks), constants.SAMPLED_BRANCHES)
+            picked = [(2 * number + 1) * len(forks) // (2 * size) for number in range(size)]
+            sample = {index: self._child(node, forks[index], planning) for index in picked}
+            cost = _total(list(sample.values())) * len(forks) / size + planning * (len(forks) - size)
+            cost /= constants.DEEPER_GAIN if constants.FEW_BRANCHES * len(forks) <= most else 1
             if best is None or cost < best[0]:
-                best = cost, orbits, sample
+                best = cost, forks, sample
         if best is None or (best[0] > _bearable(node) and len(best[1]) > 1):
             return None
-        _, orbits, sample = best
-        return [sample.get(index) or self._child(node, orbit, planning) for index, orbit in enumerate(orbits)]
+        _, forks, sample = best
+        return [sample.get(index) or self._child(node, fork, planning) for index, fork in enumerate(forks)]
 
-    def _child(self, node: _Node, orbit: list[int], planning: int) -> _Node:
-        case = Case(after_choosing(node.case.model, orbit[0]), None, node.case.cores, node.case.poll)
+    def _child(self, node: _Node, fork: Fork, planning: int) -> _Node:
+        case = Case(after_choosing(fork.model, fork.orbit[0]), None, node.case.cores, node.case.poll)
         case.scan = self._scan(case) if self._scans else None
         part = (case.scan.cost + 1) / (node.case.scan.cost + 1) if case.scan and node.case.scan else 1
         case.sharing = (node.case.sharing or 0) * min(part, 1) ** constants.SHARING_BY_SIZE
@@ -144,11 +152,11 @@ class _Planner:
         rival = min(costs.values(), default=math.inf)
         if not costs or (self._walks and rival > constants.LEAST_WALK_RIVAL):
             longest = constants.LONGEST_BRANCH_PROBE
-            case.walk.run(min(probes.probe_effort(min(rival, node.cost / len(orbit))), longest))
+            case.walk.run(min(probes.probe_effort(min(rival, node.cost / len(fork.orbit))), longest))
             costs[WALKS[general_engine(case.model)]] = probes.walk_cost(case.model, case.walk, rival, longest)
         engine = min(costs, key=costs.__getitem__)
         self._budget -= planning + min(probes.probe_effort(costs[engine]), 2 * constants.LONGEST_BRANCH_PROBE)
-        return _Node(node.weight * len(orbit), (*node.path, orbit[0]), case, engine, costs[engine])
+        return _Node((*node.forks, fork), case, engine, costs[engine])
 
     def _scan(self, case: Case) -> Scan | None:
         """Surveys the most promising orders, for as long as the branch looks long enough to pay for that."""

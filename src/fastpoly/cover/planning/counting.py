@@ -58,7 +58,7 @@ def plan_count(
     costs = registry.bids(case)
     if case.total is not None:
         _log.debug("the count ended while its engine was being chosen")
-        return Settled(case.total)
+        return Settled(case.total, case.merged)
     engine = _least(costs)
     if costs[engine] > constants.HOPELESS and case.scan and probes.states_repeat(case.scan.stations):
         _log.debug("chose %s after all, since only merging could end so long a count", MERGE.method)
@@ -135,6 +135,7 @@ def _obvious_scan(case: Case) -> Job | None:
         if len(found) == 1 and repeats and case.is_tiling:
             case.total = probes.merge_if_short(stations)
             if case.total is not None:
+                case.merged = stations
                 return None
             found += scans(model, spreads(model, memoryview(stations.order).cast("i")), case.poll)
     case.scan = best = probes.best_of(found, case.longest)

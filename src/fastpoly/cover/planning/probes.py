@@ -33,6 +33,7 @@ class Case:
         self.is_tiling = False  # whether the caller gave orders, so that the counters are those of pieces
         self.may_settle = False  # whether a probe that runs to the end is an answer
         self.total: int | None = None  # the count, once one has
+        self.merged: Stations | None = None  # and its scan, if that probe merged
         self.sharing: float | None = None  # see `probe_sharing`
         self.jobs: dict[str, Job] = {}  # by engine, those that an estimate had to make
 
@@ -155,7 +156,7 @@ def probe_sharing(case: Case, scan: Scan) -> float:
         if 2 * effort > min(probe_effort(scan.cost / merging_gain(scan, sharing)), case.longest):
             return sharing
         case.poll()
-    case.total = merger.tally()
+    case.total, case.merged = merger.tally(), scan.stations
     return 0
 
 

@@ -2,10 +2,6 @@
 
 LEAST_MEMORY = 8 << 20  # a question may always take this many bytes
 
-# Diagrams
-SHORT_WALK = 200_000  # a model that is counted within these steps is not worth ordering for a scan
-NARROW_WINDOW = 40  # with no more bits than this, a scan whose states repeat beats any walk
-
 # Optima. Methods take turns, and the next is the one that has paid least: its steps times its toll.
 TURN = 100_000  # steps
 PYTHON_STEPS = 60  # what one pass of a loop in Python is worth

@@ -1,17 +1,27 @@
-"""Uniform samples and frequencies: passes over a diagram that holds every cover.
+"""Uniform samples and frequencies: passes over diagrams that hold every cover.
 
-Where the diagram outgrows its memory without sharing anything, the covers are listed again instead.
+The model is cut into the branches that its count would have, and each gets a diagram by that count's engine.
+Where one outgrows its memory without sharing anything, its covers are listed again instead.
 """
 
-from collections.abc import Iterable, Iterator
+import math
+import operator
+from bisect import bisect
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
 from random import Random
+from typing import NamedTuple, cast
 
-from fastpoly import _log
-from fastpoly.cover.engines.jobs import general_engine, walker
+from fastpoly import _log, search
+from fastpoly.cover.engines.branching.forks import Fork
+from fastpoly.cover.engines.branching.job import BranchesJob
+from fastpoly.cover.engines.jobs import ScanJob, Settled, WalkJob, general_engine, walker
 from fastpoly.cover.engines.scan.scantree import ScanTree
 from fastpoly.cover.engines.turns import Cover
 from fastpoly.cover.model import Model
 from fastpoly.cover.planning import probes
+from fastpoly.cover.planning.counting import plan_count
 from fastpoly.cover.planning.listing import list_covers
 from fastpoly.cover.questions import constants
 from fastpoly.cover.questions.diagram import Diagram, ScanDiagram, TreeDiagram
@@ -21,42 +31,126 @@ from fastpoly.errors import LimitError
 from fastpoly.search import Watch
 
 
+class _Branch(NamedTuple):
+    job: ScanJob | WalkJob
+    forks: Sequence[Fork] = ()
+    cost: float = 1
+
+    @property
+    def model(self) -> Model:
+        return self.job.stations.model if isinstance(self.job, ScanJob) else self.job.model
+
+    @property
+    def weight(self) -> int:
+        return math.prod(len(fork.orbit) for fork in self.forks)
+
+
 def sample(model: Model, orders: Orders, n: int, seed: int, watch: Watch, memory: int) -> Iterable[Cover]:
-    paths, random = _paths(model, orders, False, watch, memory), Random(seed)
-    total = paths.total() if paths else sum(1 for _ in _listed(model, orders, watch))
+    branches, random = _branches(model, orders, watch), Random(seed)
+    draws: dict[int, list[int]] = defaultdict(list)  # by branch: which of the samples come from it
+    if len(branches) == 1:
+        draws[0] += range(n)
+    else:
+        with watch.part(0, 0.3):
+            counts = search.count([branch.job for branch in branches], watch, problem=bytes, memory=memory)
+        ends = list(accumulate(count * branch.weight for count, branch in zip(counts, branches, strict=True)))
+        for number in range(n if any(counts) else 0):
+            draws[bisect(ends, random.randrange(ends[-1]))].append(number)
+            watch.poll()
+    found: dict[int, Cover] = {}
+    with watch.part(0 if len(branches) == 1 else 0.3, 1):
+        drawn = _in_turn([branches[index] for index in draws], watch)
+        for branch, numbers in zip(drawn, draws.values(), strict=True):
+            ways = [fork.images() for fork in reversed(branch.forks)]
+            for number, cover in zip(
+                numbers, _drawn(branch, len(numbers), random, watch, memory), strict=False
+            ):
+                for image in map(random.choice, ways):
+                    cover = tuple(sorted([image[-1], *map(image.__getitem__, cover)]))
+                found[number] = cover
+                watch.poll()
+    return [found[number] for number in range(len(found))]
+
+
+def frequencies(model: Model, orders: Orders, watch: Watch, memory: int) -> tuple[int, list[int]]:
+    """The number of covers, and of those that hold each option."""
+    everything, by_option = 0, [0] * model.n_options
+    for branch in _in_turn(_branches(model, orders, watch), watch):
+        total, uses = _tallied(branch, watch, memory)
+        for fork in reversed(branch.forks if total else ()):
+            within, uses = [*uses, total], [0] * fork.model.n_options
+            for image in fork.images():
+                for option, count in zip(image, within, strict=True):
+                    uses[option] += count
+                watch.poll()
+            total *= len(fork.orbit)
+        if total:
+            everything, by_option = everything + total, list(map(operator.add, by_option, uses))
+    return everything, by_option
+
+
+def _branches(model: Model, orders: Orders, watch: Watch) -> list[_Branch]:
+    job = plan_count(model, orders() if orders else None, watch=watch)
+    if isinstance(job, BranchesJob):
+        jobs = cast("Iterator[ScanJob | WalkJob]", map(job.job, range(len(job.branches))))
+        return list(map(_Branch, jobs, job.forks, [branch.cost + 1 for branch in job.branches]))
+    if isinstance(job, ScanJob | WalkJob):
+        return [_Branch(job)]
+    if isinstance(job, Settled) and not job.total:
+        return []
+    if isinstance(job, Settled):
+        stations = job.merged
+    else:  # a method that leaves no diagram
+        scan = probes.best_scan(model, orders() if orders else None, watch.poll)
+        stations = scan.stations if scan else None
+    return [_Branch(ScanJob(stations, merging=True) if stations else WalkJob(model, general_engine(model)))]
+
+
+def _in_turn(branches: list[_Branch], watch: Watch) -> Iterator[_Branch]:
+    """Each has its part of the progress."""
+    done, whole = 0.0, sum(branch.cost for branch in branches)
+    for branch in branches:
+        with watch.part(done / whole, (done := done + branch.cost) / whole):
+            yield branch
+
+
+def _drawn(branch: _Branch, n: int, random: Random, watch: Watch, memory: int) -> Iterator[Cover]:
+    """`n` uniform covers of a branch, or none if it has none."""
+    paths = _paths(branch, False, watch, memory)
+    total = paths.total() if paths else sum(1 for _ in _listed(branch, watch))
     ranks = (random.randrange(total) for _ in range(n if total else 0))
     if paths:
         return map(paths.cover, ranks)
     drawn = list(ranks)
     wanted = set(drawn)
-    numbered = zip(range(max(drawn, default=0) + 1), _listed(model, orders, watch), strict=False)
+    numbered = zip(range(max(drawn, default=0) + 1), _listed(branch, watch), strict=False)
     covers = {rank: cover for rank, cover in numbered if rank in wanted}
     return map(covers.__getitem__, drawn)
 
 
-def frequencies(model: Model, orders: Orders, watch: Watch, memory: int) -> tuple[int, list[int]]:
-    """The number of covers, and of those that hold each option."""
-    if paths := _paths(model, orders, True, watch, memory):
+def _tallied(branch: _Branch, watch: Watch, memory: int) -> tuple[int, list[int]]:
+    if paths := _paths(branch, True, watch, memory):
         return paths.total(), paths.by_option()
-    total, by_option = 0, [0] * model.n_options
-    for cover in _listed(model, orders, watch):
+    total, by_option = 0, [0] * branch.model.n_options
+    for cover in _listed(branch, watch):
         total += 1
         for option in cover:
             by_option[option] += 1
     return total, by_option
 
 
-def _listed(model: Model, orders: Orders, watch: Watch) -> Iterator[Cover]:
-    for cover in list_covers(model, watch, orders() if orders else None):
+def _listed(branch: _Branch, watch: Watch) -> Iterator[Cover]:
+    orders = [branch.job.stations.order] if isinstance(branch.job, ScanJob) else None
+    for cover in list_covers(branch.model, watch, orders):
         watch.poll()
         yield cover
 
 
-def _paths(model: Model, orders: Orders, by_option: bool, watch: Watch, memory: int) -> Paths | None:
+def _paths(branch: _Branch, by_option: bool, watch: Watch, memory: int) -> Paths | None:
     """None if the covers are to be listed instead."""
     memory = max(memory, constants.LEAST_MEMORY)
     shares = False
-    for diagram in _diagrams(probes.Case(model, orders() if orders else None), memory):
+    for diagram in _diagrams(branch.job, memory):
         complete(diagram, watch, 0, 0.8)
         _log.debug("a %s reached %d nodes", type(diagram).__name__, diagram.n_nodes)
         if not diagram.overflowed and (paths := count_paths(diagram, by_option, watch)):
@@ -81,21 +175,12 @@ def count_paths(diagram: Diagram, by_option: bool, watch: Watch) -> Paths | None
         limbs += (limbs + 1) // 2
 
 
-def _diagrams(case: probes.Case, memory: int) -> Iterator[ScanDiagram | TreeDiagram]:
-    """The diagrams to try, by the engines that a count would choose between."""
-    model = case.model
-    short = case.orders is None and case.walk.run(constants.SHORT_WALK)
-    if not short and (scan := case.scan):
-        stations, gain = scan.stations, probes.merging_gain(scan)
-        narrow = case.orders is not None or stations.window_bits <= constants.NARROW_WINDOW
-        if narrow and probes.states_repeat(stations):
-            yield ScanDiagram(stations, memory)
-            return
-        cost = scan.cost / max(gain, 1)
-        if not probes.walk_on(case.walk, cost) and probes.walk_cost(model, case.walk, cost) >= cost:
-            if gain > 1 or probes.states_repeat(stations):
-                yield ScanDiagram(stations, memory)
-            if not probes.states_repeat(stations):
-                yield TreeDiagram(ScanTree(stations), model.n_options, memory)
-            return
-    yield TreeDiagram(walker(model, general_engine(model)).tree, model.n_options, memory)
+def _diagrams(job: ScanJob | WalkJob, memory: int) -> Iterator[ScanDiagram | TreeDiagram]:
+    """The diagrams to try."""
+    if isinstance(job, WalkJob):
+        yield TreeDiagram(walker(job.model, job.engine).tree, job.model.n_options, memory)
+        return
+    if job.merging:
+        yield ScanDiagram(job.stations, memory)
+    if not (job.merging and probes.states_repeat(job.stations)):
+        yield TreeDiagram(ScanTree(job.stations), job.stations.model.n_options, memory)

@@ -16,7 +16,7 @@ from fastpoly.cover.model cimport Model, degree, is_plain
 
 cdef enum:
     MOST_DEPTH = 24  # of items that are singled out
-    MOST_KEPT = 16  # generators
+    MOST_GENERATORS = 32
     NONE = -1
     ENTRIES_PER_STEP = 2
 
@@ -43,6 +43,11 @@ cdef inline void join_cycles(int* parent, const int* image, int count) noexcept 
         parent[max(a, b)] = min(a, b)
 
 
+cdef list rows_of(const int* table, Py_ssize_t rows, Py_ssize_t width):
+    cdef Py_ssize_t row, i
+    return [[table[row * width + i] for i in range(width)] for row in range(rows)]
+
+
 @cython.final
 cdef class Orbits:
     """Orbits(model, effort): the orbits under the symmetries that so many steps find. The model has no colours."""
@@ -50,7 +55,8 @@ cdef class Orbits:
     cdef Arena arena
     cdef Model model
     cdef int n_generators
-    cdef int* generators  # the first few, as images of the items
+    cdef int* generators  # as images of the items
+    cdef int* option_generators
     cdef readonly int64_t work
     cdef int64_t effort
     cdef int* item_parent
@@ -79,7 +85,8 @@ cdef class Orbits:
         self.first_option_tints = <word*>self.arena.take(model.n_options, sizeof(word))
         self.item_image = <int*>self.arena.take(model.n_items, sizeof(int))
         self.option_image = <int*>self.arena.take(model.n_options, sizeof(int))
-        self.generators = <int*>self.arena.take(model.n_items, MOST_KEPT * sizeof(int))
+        self.generators = <int*>self.arena.take(model.n_items, MOST_GENERATORS * sizeof(int))
+        self.option_generators = <int*>self.arena.take(model.n_options, MOST_GENERATORS * sizeof(int))
         self.marks = <int*>self.arena.take(model.n_items, sizeof(int))
         self.chain = <int*>self.arena.take(most, sizeof(int))
         self.slots = <int*>self.arena.take(most, 4 * sizeof(int))
@@ -97,9 +104,12 @@ cdef class Orbits:
                     self.try_alternatives(i)
 
     def moves(self):
-        """Some symmetries that generate many more, each as the image of every item."""
-        cdef Py_ssize_t i, item, n_items = self.model.n_items
-        return [[self.generators[i * n_items + item] for item in range(n_items)] for i in range(self.n_generators)]
+        """Symmetries that generate the orbits, each as the image of every item."""
+        return rows_of(self.generators, self.n_generators, self.model.n_items)
+
+    def option_moves(self):
+        """The same, each as the image of every option."""
+        return rows_of(self.option_generators, self.n_generators, self.model.n_options)
 
     def of_item(self, int item):
         """The item's options, as one ascending list for each orbit."""
@@ -219,16 +229,16 @@ cdef class Orbits:
         cdef int item
         for item in range(level.item + 1, self.model.n_items):
             if level.tints[item] == level.target and self.item_parent[item] == item and self.work <= self.effort:
-                if self.follow(level, item, depth + 1):
+                if self.n_generators < MOST_GENERATORS and self.follow(level, item, depth + 1):
                     join_cycles(self.item_parent, self.item_image, self.model.n_items)
                     join_cycles(self.option_parent, self.option_image, self.model.n_options)
                     self.keep_generator()
 
     cdef void keep_generator(self) noexcept nogil:
-        cdef Py_ssize_t n_items = self.model.n_items
-        if self.n_generators < MOST_KEPT:
-            memcpy(self.generators + self.n_generators * n_items, self.item_image, n_items * sizeof(int))
-            self.n_generators += 1
+        cdef Py_ssize_t n_items = self.model.n_items, n_options = self.model.n_options
+        memcpy(self.generators + self.n_generators * n_items, self.item_image, n_items * sizeof(int))
+        memcpy(self.option_generators + self.n_generators * n_options, self.option_image, n_options * sizeof(int))
+        self.n_generators += 1
 
     cdef bint follow(self, const Level* parent, int item, int depth) noexcept nogil:
         """Whether singling out this item leads to a symmetry. That is then in the images."""

@@ -6,15 +6,14 @@ from fastpoly._core.arena cimport Arena
 from fastpoly.cover.model cimport SECONDARY, Model, count_ints, degree, ints, pack_ints
 
 
-def after_choosing(Model model not None, int option):
-    """Its uses come off the bounds, and the options of items that it uses up go. It must hold a single-use item."""
+cdef char* choose(Model model, int option, int* low, int* high, Arena arena) except NULL:
+    """Write the bounds that the option leaves, and return whether each option is gone."""
     if not 0 <= option < model.n_options or model.n_colors:
         raise ValueError("that is no option to branch on")
-    cdef Arena arena = Arena()
     cdef char* gone = <char*>arena.take(model.n_options, 1)
-    cdef int* low = <int*>memcpy(arena.take(model.n_items, sizeof(int)), model.low, model.n_items * sizeof(int))
-    cdef int* high = <int*>memcpy(arena.take(model.n_items, sizeof(int)), model.high, model.n_items * sizeof(int))
     cdef int entry, item, other
+    memcpy(low, model.low, model.n_items * sizeof(int))
+    memcpy(high, model.high, model.n_items * sizeof(int))
     for entry in range(model.start[option], model.start[option + 1]):
         item = model.item[entry]
         high[item] -= 1 + model.mark[entry]
@@ -27,10 +26,28 @@ def after_choosing(Model model not None, int option):
                 gone[other] = True
     if not gone[option]:
         raise ValueError("that is no option to branch on")
+    return gone
+
+
+def survivors(Model model not None, int option):
+    """The numbers that the options of `after_choosing` had."""
+    cdef Arena arena = Arena()
+    cdef int* bounds = <int*>arena.take(model.n_items, 2 * sizeof(int))
+    cdef char* gone = choose(model, option, bounds, bounds + model.n_items, arena)
+    cdef int other
+    return [other for other in range(model.n_options) if not gone[other]]
+
+
+def after_choosing(Model model not None, int option):
+    """Its uses come off the bounds, and the options of items that it uses up go. It must hold a single-use item."""
+    cdef Arena arena = Arena()
+    cdef int* low = <int*>arena.take(model.n_items, sizeof(int))
+    cdef int* high = <int*>arena.take(model.n_items, sizeof(int))
+    cdef char* gone = choose(model, option, low, high, arena)
     cdef int* start = <int*>arena.take(model.n_options, sizeof(int))
     cdef int* items = <int*>arena.take(model.n_entries, sizeof(int))
     cdef int* marks = <int*>arena.take(model.n_entries, sizeof(int))
-    cdef int count = 0, end = 0
+    cdef int entry, other, count = 0, end = 0
     for other in range(model.n_options):
         if not gone[other]:
             for entry in range(model.start[other], model.start[other + 1]):

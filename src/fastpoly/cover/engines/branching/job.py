@@ -9,6 +9,7 @@ from itertools import accumulate
 from typing import NamedTuple, TypeAlias
 
 from fastpoly.cover.engines.branching.branches import after_choosing
+from fastpoly.cover.engines.branching.forks import Fork
 from fastpoly.cover.engines.jobs import digest_of
 from fastpoly.cover.model import Model
 from fastpoly.search import Counter, Job, Unit
@@ -29,14 +30,23 @@ class Branch(NamedTuple):
 
 
 class BranchesJob:
-    """`resume` makes the job of a branch from its method, unless `jobs` has it already."""
+    """`resume` makes the job of a branch from its method, unless `jobs` has it already.
+
+    `forks` are the ways to the branches. Like `jobs`, only the planner gives them.
+    """
 
     divisible = True
 
     def __init__(
-        self, model: Model, branches: Sequence[Branch], resume: Resume, jobs: Sequence[Job] = ()
+        self,
+        model: Model,
+        branches: Sequence[Branch],
+        resume: Resume,
+        jobs: Sequence[Job] = (),
+        forks: Sequence[Sequence[Fork]] = (),
     ) -> None:
         self.model, self.branches, self._resume, self._jobs = model, branches, resume, jobs
+        self.forks = forks
 
     @property
     def method(self) -> str:
