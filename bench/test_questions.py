@@ -110,3 +110,11 @@ def test_frequencies(measure):
     tiling = fp.Tiling(fp.rect(8, 8), "tetrominoes:any")
     found = measure("frequencies: tetrominoes on 8x8", tiling.frequencies, max_y=0.5)
     assert sum(found.values()) == 16 * 19077209438
+
+
+@pytest.mark.parametrize("sides", [(6, 10), (2, 5, 6)], ids=str)
+def test_frequencies_beside_the_count(measure, sides):
+    tiling = fp.Tiling(fp.rect(*sides) if len(sides) == 2 else fp.box(*sides), "pentominoes")
+    case = f"frequencies: pentominoes {'x'.join(map(str, sides))}"
+    found = measure(case, tiling.frequencies, beside=("count", tiling.count), faster=0.2)
+    assert sum(found.values()) == 12 * {(6, 10): 9356, (2, 5, 6): 2112}[sides]

@@ -8,7 +8,11 @@ import pytest
 from scipy.stats import chisquare
 
 import fastpoly as fp
-from fastpoly.cover.engines.jobs import walker
+from fastpoly.cover.engines.branching.automorphisms import Orbits
+from fastpoly.cover.engines.branching.branches import after_choosing
+from fastpoly.cover.engines.branching.forks import Fork
+from fastpoly.cover.engines.frontier.stages import Stages, StageTree
+from fastpoly.cover.engines.jobs import WalkJob, walker
 from fastpoly.cover.engines.scan.scantree import ScanTree
 from fastpoly.cover.engines.scan.stations import lay_out
 from fastpoly.cover.model import pack
@@ -22,7 +26,9 @@ from fastpoly.cover.questions.optima.relaxation import Relaxation
 from fastpoly.cover.questions.optima.scanning import Scans, both_ends
 from fastpoly.cover.questions.optima.standing import Standing
 from fastpoly.search import Watch
+from tests.counting.test_branches import UNCOLORED, symmetric_cover
 from tests.cover.test_engines import model_of
+from tests.problems import queens
 from tests.reference import covers
 
 MEMORY = 1 << 24
@@ -51,6 +57,9 @@ DIAGRAMS = {
     "merge": lambda model, stations: ScanDiagram(stations, MEMORY),
     "scan": lambda model, stations: TreeDiagram(ScanTree(stations), model.n_options, MEMORY),
     "bitset": lambda model, stations: TreeDiagram(walker(model, "bitset").tree, model.n_options, MEMORY),
+    "stages": lambda model, stations: TreeDiagram(
+        StageTree(Stages(model, pack(range(model.n_items)))), model.n_options, MEMORY
+    ),
     "sparse": lambda model, stations: TreeDiagram(walker(model, "sparse").tree, model.n_options, MEMORY),
 }
 
@@ -77,6 +86,82 @@ def test_samples_are_uniform(engine, monkeypatch):
     tally = Counter(tallies.sample(model, None, 6000, 1, Watch(), MEMORY))
     assert len(tally) == tiling.count() > 50
     assert chisquare(list(tally.values())).pvalue > 0.001
+
+
+@pytest.fixture
+def two_forks(monkeypatch):
+    """Every model is cut twice, at the item on which symmetry saves most."""
+
+    def branches(model, orders, watch, forks=()):
+        symmetries = Orbits(model, 1 << 30)
+        savings = {item: options - orbits for item, options, orbits in symmetries.branchings() if options}
+        if len(forks) == 2 or not savings:
+            return [tallies._Branch(WalkJob(model, "sparse"), forks)]
+        return [
+            branch
+            for orbit in symmetries.of_item(max(savings, key=savings.get))
+            for branch in branches(
+                after_choosing(model, orbit[0]), orders, watch, (*forks, Fork(model, symmetries, orbit))
+            )
+        ]
+
+    monkeypatch.setattr(tallies, "_branches", branches)
+
+
+def test_tallies_by_branches(two_forks):
+    """Symmetric covers, so that a branch stands for several."""
+    rng, weights = Random(3), Counter()
+    for number in range(300):
+        cover = symmetric_cover(rng, UNCOLORED[number % 3])
+        model, expected = model_of(cover), covers.solutions(cover)
+        tally = Counter(option for found in expected for option in found)
+        by_option = [tally[option] for option in range(model.n_options)]
+        assert tallies.frequencies(model, None, Watch(), MEMORY) == (len(expected), by_option)
+        samples = tallies.sample(model, None, 9, number, Watch(), MEMORY)
+        assert set(samples) <= set(expected)
+        assert len(samples) == 9 * bool(expected)
+        weights.update(branch.weight for branch in tallies._branches(model, None, Watch()))
+    assert weights[2] > 20
+
+
+@pytest.mark.parametrize(
+    ("board", "pieces"),
+    [
+        (fp.rect(4, 4), "I2:any L4:1 T4:2"),
+        (fp.box(2, 2, 3), "V3:any"),
+        (fp.rect(3, 4, wrap=1), "I2:any O4:0-1"),
+    ],
+)
+def test_samples_by_branches_are_uniform(two_forks, board, pieces):
+    tiling = fp.Tiling(board, pieces)
+    branches = tallies._branches(tiling._reduction(Watch()).model, None, Watch())
+    assert any(len(branch.forks) > 1 < branch.weight for branch in branches)
+    cover = tiling.to_cover()
+    found = list(cover.solutions())
+    tally = Counter(cover.sample(40 * len(found), seed=1))
+    assert set(tally) == set(found)
+    assert chisquare(list(tally.values())).pvalue > 0.001
+    assert +Counter(cover.frequencies()) == Counter(part for solution in found for part in solution)
+
+
+@pytest.mark.parametrize("problem", [queens(12), fp.Tiling(fp.rect(15, 15), "Y5:any")], ids=["queens", "Y5"])
+def test_tallies_by_the_planner_s_branches(problem):
+    assert (
+        max(branch.weight for branch in tallies._branches(problem._reduction(Watch()).model, None, Watch()))
+        > 1
+    )
+    found = set(problem.solutions())
+    parts = (part for solution in found for part in getattr(solution, "placements", solution))
+    assert +Counter(problem.frequencies()) == Counter(parts)
+    samples = problem.sample(50, seed=1)
+    assert set(samples) <= found
+    assert samples == problem.sample(50, seed=1, workers=2)
+
+
+def test_a_narrow_cover_has_a_diagram():
+    options = [[i] for i in range(100)] + [[i, i + step] for step in (1, 3) for i in range(100 - step)]
+    cover = fp.ExactCover(options, dict.fromkeys(range(100), (1, 2)))
+    assert cover.frequencies()[150] == cover.restrict(require=[150]).count() > 10**60
 
 
 def test_a_full_memo_or_diagram_changes_no_tally(monkeypatch):

@@ -11,11 +11,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 from random import Random
-from typing import NamedTuple, cast
+from typing import NamedTuple, TypeAlias, cast
 
 from fastpoly import _log, search
 from fastpoly.cover.engines.branching.forks import Fork
 from fastpoly.cover.engines.branching.job import BranchesJob
+from fastpoly.cover.engines.frontier.job import FrontierJob
+from fastpoly.cover.engines.frontier.stages import StageTree
 from fastpoly.cover.engines.jobs import ScanJob, Settled, WalkJob, general_engine, walker
 from fastpoly.cover.engines.scan.scantree import ScanTree
 from fastpoly.cover.engines.turns import Cover
@@ -30,15 +32,22 @@ from fastpoly.cover.questions.slices import Orders, complete
 from fastpoly.errors import LimitError
 from fastpoly.search import Watch
 
+_Job: TypeAlias = ScanJob | WalkJob | FrontierJob
+
 
 class _Branch(NamedTuple):
-    job: ScanJob | WalkJob
+    job: _Job
     forks: Sequence[Fork] = ()
     cost: float = 1
 
     @property
     def model(self) -> Model:
-        return self.job.stations.model if isinstance(self.job, ScanJob) else self.job.model
+        job = self.job
+        return (
+            job.model
+            if isinstance(job, WalkJob)
+            else (job.stations if isinstance(job, ScanJob) else job.stages).model
+        )
 
     @property
     def weight(self) -> int:
@@ -92,15 +101,15 @@ def frequencies(model: Model, orders: Orders, watch: Watch, memory: int) -> tupl
 def _branches(model: Model, orders: Orders, watch: Watch) -> list[_Branch]:
     job = plan_count(model, orders() if orders else None, watch=watch)
     if isinstance(job, BranchesJob):
-        jobs = cast("Iterator[ScanJob | WalkJob]", map(job.job, range(len(job.branches))))
+        jobs = cast("Iterator[_Job]", map(job.job, range(len(job.branches))))
         return list(map(_Branch, jobs, job.forks, [branch.cost + 1 for branch in job.branches]))
-    if isinstance(job, ScanJob | WalkJob):
+    if isinstance(job, _Job):
         return [_Branch(job)]
     if isinstance(job, Settled) and not job.total:
         return []
     if isinstance(job, Settled):
         stations = job.merged
-    else:  # a method that leaves no diagram
+    else:  # a determinant leaves no diagram
         scan = probes.best_scan(model, orders() if orders else None, watch.poll)
         stations = scan.stations if scan else None
     return [_Branch(ScanJob(stations, merging=True) if stations else WalkJob(model, general_engine(model)))]
@@ -175,12 +184,14 @@ def count_paths(diagram: Diagram, by_option: bool, watch: Watch) -> Paths | None
         limbs += (limbs + 1) // 2
 
 
-def _diagrams(job: ScanJob | WalkJob, memory: int) -> Iterator[ScanDiagram | TreeDiagram]:
+def _diagrams(job: _Job, memory: int) -> Iterator[ScanDiagram | TreeDiagram]:
     """The diagrams to try."""
     if isinstance(job, WalkJob):
         yield TreeDiagram(walker(job.model, job.engine).tree, job.model.n_options, memory)
-        return
-    if job.merging:
-        yield ScanDiagram(job.stations, memory)
-    if not (job.merging and probes.states_repeat(job.stations)):
-        yield TreeDiagram(ScanTree(job.stations), job.stations.model.n_options, memory)
+    elif isinstance(job, FrontierJob):
+        yield TreeDiagram(StageTree(job.stages), job.stages.model.n_options, memory)
+    else:
+        if job.merging:
+            yield ScanDiagram(job.stations, memory)
+        if not (job.merging and probes.states_repeat(job.stations)):
+            yield TreeDiagram(ScanTree(job.stations), job.stations.model.n_options, memory)

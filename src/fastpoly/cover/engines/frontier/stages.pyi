@@ -1,6 +1,7 @@
 from typing import final
 
 from fastpoly._core.merging.expander import Expander
+from fastpoly._core.tree import Tree
 from fastpoly.cover.model import Model
 
 @final
@@ -18,3 +19,7 @@ class Stages:
 @final
 class Frontier(Expander):
     def __new__(cls, plan: Stages) -> Frontier: ...
+
+@final
+class StageTree(Tree):
+    def __new__(cls, plan: Stages) -> StageTree: ...

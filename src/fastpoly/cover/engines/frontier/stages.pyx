@@ -12,6 +12,7 @@ from libc.string cimport memcpy
 from fastpoly._core.arena cimport Arena
 from fastpoly._core.bits cimport highest_bit, low_bits, lowest_bit, word
 from fastpoly._core.merging.expander cimport Expander, Outlet, add_to_tally, emit
+from fastpoly._core.tree cimport NO_CHOICE, SOLVED, Tree
 from fastpoly.cover.model cimport SECONDARY, Model, count_ints, degree, ints
 
 cdef enum:
@@ -82,7 +83,8 @@ cdef class Stages:
     cdef int n_stages
     cdef bint is_starved  # an item that must be used has no option
     cdef Stage* stages
-    cdef int* first_use  # by option, in the order of the stages
+    cdef int* options  # in the order of the stages
+    cdef int* first_use  # by place in that order
     cdef Use* uses
     cdef Check* checks
     cdef word taken[MOST_WORDS]  # while it is built: the bits of the open items
@@ -94,15 +96,35 @@ cdef class Stages:
         self.first_use = <int*>self.arena.take(model.n_options + 1, sizeof(int))
         self.uses = <Use*>self.arena.take(model.n_entries, sizeof(Use))
         self.checks = <Check*>self.arena.take(model.n_entries, sizeof(Check))
-        cdef int* options = <int*>scratch.take(model.n_options, sizeof(int))
+        self.options = <int*>self.arena.take(model.n_options, sizeof(int))
         cdef Item* items = <Item*>scratch.take(model.n_items, sizeof(Item))
         cdef int* paint = <int*>scratch.take(model.n_colors + 1, sizeof(int))
-        self.sort_options(options, scratch)
+        self.sort_options(self.options, scratch)
         self.size_fields(items, paint)
-        self.compile_stages(options, items, paint)
+        self.compile_stages(self.options, items, paint)
 
     def __reduce__(self):
         return Stages, (self.model, self.order)
+
+    cdef inline bint choose(self, int place, word* state) noexcept nogil:
+        """Add the uses of the option at this place. False if they do not fit."""
+        cdef int use
+        for use in range(self.first_use[place], self.first_use[place + 1]):
+            if not apply(state, self.uses + use):
+                return False
+        return True
+
+    cdef inline bint leave(self, Py_ssize_t stage, word* state) noexcept nogil:
+        """Clear the fields that close with the stage. False if an item can no longer get its uses."""
+        cdef const Check* check
+        cdef int i
+        for i in range(self.stages[stage].first_check, self.stages[stage + 1].first_check):
+            check = self.checks + i
+            if value_of(state, check.field) < check.least:
+                return False
+            if check.closes:
+                state[check.field.index] &= ~(check.field.mask << check.field.shift)
+        return True
 
     cdef int sort_options(self, int* options, Arena scratch) except -1:
         """List the options, and cut them into stages."""
@@ -216,33 +238,57 @@ cdef class Frontier(Expander):
 
     cdef int64_t expand(self, Py_ssize_t level, const word* records, Py_ssize_t count, Outlet* out) noexcept nogil:
         cdef const Stage* stage = self.plan.stages + level
-        cdef const int* first_use = self.plan.first_use
         cdef const word* record
         cdef word state[MOST_WORDS]
         cdef Py_ssize_t i, words = self.key_words
-        cdef int option, use
+        cdef int place
         for i in range(0 if self.plan.is_starved else count):
             record = records + i * (words + out.limbs)
             self.pass_on(level, <word*>memcpy(state, record, words * sizeof(word)), record + words, out)
-            for option in range(stage.first_option, stage[1].first_option):
-                memcpy(state, record, words * sizeof(word))
-                for use in range(first_use[option], first_use[option + 1]):
-                    if not apply(state, self.plan.uses + use):
-                        break
-                else:
+            for place in range(stage.first_option, stage[1].first_option):
+                if self.plan.choose(place, <word*>memcpy(state, record, words * sizeof(word))):
                     self.pass_on(level, state, record + words, out)
         return count * (2 + out.limbs // 4) * (1 + stage[1].first_option - stage.first_option)
 
     cdef inline void pass_on(self, Py_ssize_t level, word* state, const word* weight, Outlet* out) noexcept nogil:
-        cdef const Check* check
-        cdef int i
-        for i in range(self.plan.stages[level].first_check, self.plan.stages[level + 1].first_check):
-            check = self.plan.checks + i
-            if value_of(state, check.field) < check.least:
-                return
-            if check.closes:
-                state[check.field.index] &= ~(check.field.mask << check.field.shift)
+        if not self.plan.leave(level, state):
+            return
         if level + 1 == self.levels:
             add_to_tally(out, weight)
         else:
             emit(out, level + 1, state, weight, self.key_words, out.limbs)
+
+
+@cython.final
+cdef class StageTree(Tree):
+    """The same choices as a tree, whose keys are the states. Branch 0 passes over a stage."""
+
+    cdef Stages plan
+    cdef word* states  # by depth
+    cdef bint is_dead  # the latest branch did not fit
+
+    def __cinit__(self, Stages plan not None):
+        if not plan.words:
+            raise ValueError("the stages are too wide")
+        self.plan, self.key_words, self.is_dead = plan, plan.words + 1, plan.is_starved
+        self.reserve(plan.n_stages)
+        self.states = <word*>self.arena.take(plan.n_stages + 1, plan.words * sizeof(word))
+
+    cdef int branches(self) noexcept nogil:
+        cdef const Stage* stage = self.plan.stages + self.depth
+        self.work += 3
+        if self.is_dead:
+            return 0
+        return SOLVED if self.depth == self.plan.n_stages else 1 + stage[1].first_option - stage.first_option
+
+    cdef void descend(self, int branch) noexcept nogil:
+        cdef int words = self.plan.words, place = self.plan.stages[self.depth].first_option + branch - 1
+        cdef word* state = self.states + (self.depth + 1) * words
+        memcpy(state, state - words, words * sizeof(word))
+        self.is_dead = not ((branch == 0 or self.plan.choose(place, state)) and self.plan.leave(self.depth, state))
+        self.choice[self.depth] = self.plan.options[place] if branch else NO_CHOICE
+        self.depth += 1
+
+    cdef void write_key(self, word* key) noexcept nogil:
+        key[0] = self.depth
+        memcpy(key + 1, self.states + self.depth * self.plan.words, self.plan.words * sizeof(word))
