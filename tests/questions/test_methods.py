@@ -18,6 +18,7 @@ from fastpoly.cover.engines.scan.stations import lay_out
 from fastpoly.cover.model import pack
 from fastpoly.cover.planning.listing import list_covers
 from fastpoly.cover.questions import constants, tallies
+from fastpoly.cover.questions.branches import Branch, count_paths
 from fastpoly.cover.questions.diagram import ScanDiagram, TreeDiagram
 from fastpoly.cover.questions.optima import optimizing
 from fastpoly.cover.questions.optima.loads import loading
@@ -70,7 +71,7 @@ def test_each_rank_is_another_cover(engine):
         diagram = DIAGRAMS[engine](model, stations)
         while not diagram.run(7):
             pass
-        paths = tallies.count_paths(diagram, True, Watch())
+        paths = count_paths(diagram, True, Watch())
         assert sorted(map(paths.cover, range(paths.total()))) == expected
         tally = Counter(option for found in expected for option in found)
         assert paths.by_option() == [tally[option] for option in range(model.n_options)]
@@ -82,30 +83,28 @@ def test_samples_are_uniform(engine, monkeypatch):
     model = tiling._reduction(Watch()).model
     stations = lay_out(model, pack(range(12)))
     diagrams = [DIAGRAMS[engine](model, stations)] if engine in DIAGRAMS else []
-    monkeypatch.setattr(tallies, "_diagrams", lambda job, memory: diagrams)
+    monkeypatch.setattr("fastpoly.cover.questions.branches._diagrams", lambda job, memory: diagrams)
     tally = Counter(tallies.sample(model, None, 6000, 1, Watch(), MEMORY))
     assert len(tally) == tiling.count() > 50
     assert chisquare(list(tally.values())).pvalue > 0.001
 
 
+def forked_twice(model, orders, watch, forks=()):
+    """The branches of two cuts, each at the item on which symmetry saves most."""
+    symmetries = Orbits(model, 1 << 30)
+    savings = {item: options - orbits for item, options, orbits in symmetries.branchings() if options}
+    if len(forks) == 2 or not savings:
+        return [Branch(WalkJob(model, "sparse"), forks)]
+    found = []
+    for orbit in symmetries.of_item(max(savings, key=savings.get)):
+        fork = Fork(model, symmetries, orbit)
+        found += forked_twice(after_choosing(model, orbit[0]), orders, watch, (*forks, fork))
+    return found
+
+
 @pytest.fixture
 def two_forks(monkeypatch):
-    """Every model is cut twice, at the item on which symmetry saves most."""
-
-    def branches(model, orders, watch, forks=()):
-        symmetries = Orbits(model, 1 << 30)
-        savings = {item: options - orbits for item, options, orbits in symmetries.branchings() if options}
-        if len(forks) == 2 or not savings:
-            return [tallies._Branch(WalkJob(model, "sparse"), forks)]
-        return [
-            branch
-            for orbit in symmetries.of_item(max(savings, key=savings.get))
-            for branch in branches(
-                after_choosing(model, orbit[0]), orders, watch, (*forks, Fork(model, symmetries, orbit))
-            )
-        ]
-
-    monkeypatch.setattr(tallies, "_branches", branches)
+    monkeypatch.setattr(tallies, "branches_of", forked_twice)
 
 
 def test_tallies_by_branches(two_forks):
@@ -120,7 +119,7 @@ def test_tallies_by_branches(two_forks):
         samples = tallies.sample(model, None, 9, number, Watch(), MEMORY)
         assert set(samples) <= set(expected)
         assert len(samples) == 9 * bool(expected)
-        weights.update(branch.weight for branch in tallies._branches(model, None, Watch()))
+        weights.update(branch.weight for branch in tallies.branches_of(model, None, Watch()))
     assert weights[2] > 20
 
 
@@ -134,7 +133,7 @@ def test_tallies_by_branches(two_forks):
 )
 def test_samples_by_branches_are_uniform(two_forks, board, pieces):
     tiling = fp.Tiling(board, pieces)
-    branches = tallies._branches(tiling._reduction(Watch()).model, None, Watch())
+    branches = tallies.branches_of(tiling._reduction(Watch()).model, None, Watch())
     assert any(len(branch.forks) > 1 < branch.weight for branch in branches)
     cover = tiling.to_cover()
     found = list(cover.solutions())
@@ -147,7 +146,7 @@ def test_samples_by_branches_are_uniform(two_forks, board, pieces):
 @pytest.mark.parametrize("problem", [queens(12), fp.Tiling(fp.rect(15, 15), "Y5:any")], ids=["queens", "Y5"])
 def test_tallies_by_the_planner_s_branches(problem):
     assert (
-        max(branch.weight for branch in tallies._branches(problem._reduction(Watch()).model, None, Watch()))
+        max(branch.weight for branch in tallies.branches_of(problem._reduction(Watch()).model, None, Watch()))
         > 1
     )
     found = set(problem.solutions())

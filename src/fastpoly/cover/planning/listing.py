@@ -49,7 +49,9 @@ def covers(quest: Quest, watch: Watch, known: Iterable[Cover] = ()) -> Iterator[
             return
         listed.add(found)
         yield checked(model, found)
-    yield from filterfalse(listed.__contains__, find(lister, watch))
+    from fastpoly.cover.questions.relisting import the_rest
+
+    yield from the_rest(model, quest.orders, lister, listed, watch)
 
 
 def checked(model: Model, cover: Cover) -> Cover:
