@@ -51,6 +51,11 @@ def test_known_packings(piece, rows, cols, most):
     assert len(tiling.solution(best.solution.placements).placements) == most
 
 
+def test_an_optimum_starts_wherever_solve_succeeds():
+    """Only blocks tile this board in reasonable time."""
+    assert fp.Tiling(fp.rect(60, 64), "V5:384 L5:384").maximize()[1:] == (768, 768, True)
+
+
 def test_the_fewest_squares():
     assert fp.Tiling(fp.rect(13, 13), " ".join(f"{n}x{n}:any" for n in range(1, 13))).minimize()[1:] == (
         11,

@@ -256,7 +256,9 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
         return list_tilings(self._statement, False, watch, seed)
 
     def _reduction(self, watch: Watch) -> Reduction[Solution, Placement] | None:
+        from fastpoly.cover.planning.listing import covers
         from fastpoly.tiling.decoding import Decoder
+        from fastpoly.tiling.listing import quest_of
         from fastpoly.tiling.proofs import why_not
 
         statement, numbering = self._statement, Numbering(self._statement, watch)
@@ -278,6 +280,7 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
             statement.placed,
             empty,
             kinds=lambda: map(numbering.placements.of_kind, range(len(statement.kinds))),
+            covers=lambda: covers(quest_of(numbering, None), watch),
             aim=aim if numbering.has_gaps else None,
         )
 

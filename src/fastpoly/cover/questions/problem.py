@@ -36,6 +36,7 @@ class Reduction(NamedTuple, Generic[S, P]):
     gaps: Container[int] = ()  # the options that only leave a cell empty, and stand for no part
     # The other options, in groups whose parts are worth the same unless the objective is a function.
     kinds: Callable[[], Iterable[Sequence[int]]] | None = None
+    covers: Callable[[], Iterator[Cover]] | None = None  # lists them with more methods than the model alone has
     # Given the options' costs, which go by kind, some memory and a total: a search for a cover of just that cost.
     aim: Callable[[Sequence[int], int, int], Steps[Found[Cover] | None]] | None = None
 
@@ -188,6 +189,7 @@ class CoverProblem(Problem[S], Generic[S, P, G]):
         return self._optimum(objective, 1, Watch(timeout, workers, progress), memory_budget(memory))
 
     def _optimum(self, objective: G | None, sign: int, watch: Watch, memory: int) -> Optimum[S] | None:
+        from fastpoly.cover.planning.listing import list_covers
         from fastpoly.cover.questions.optima.optimizing import cheapest
 
         worth = self._worth(objective)
@@ -216,7 +218,9 @@ class CoverProblem(Problem[S], Generic[S, P, G]):
             def report(total: int | None, floor: int) -> None:
                 watch.value, watch.bound = None if total is None else value_of(total), value_of(floor)
 
-            if best := cheapest(reduction.model, reduction.orders, costs, watch, memory, report, aim):
+            model, orders = reduction.model, reduction.orders
+            found = reduction.covers() if reduction.covers else list_covers(model, watch, orders and orders())
+            if best := cheapest(model, orders, found, costs, watch, memory, report, aim):
                 value, bound = value_of(best.value), value_of(best.bound)
                 result = Optimum(reduction.solution(best.solution), value, bound, best.proved)
         if result is None or result.proved:

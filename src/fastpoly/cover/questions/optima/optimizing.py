@@ -8,7 +8,7 @@ Turns are measured in steps, so the result depends on the model, the costs and t
 """
 
 import heapq
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import count
 from typing import TypeAlias
@@ -16,7 +16,7 @@ from typing import TypeAlias
 from fastpoly.cover.engines.finding.attempts import Found, Steps
 from fastpoly.cover.engines.turns import Cover
 from fastpoly.cover.model import Model
-from fastpoly.cover.planning.listing import checked, list_covers
+from fastpoly.cover.planning.listing import checked
 from fastpoly.cover.questions import constants
 from fastpoly.cover.questions.optima.brancher import Brancher
 from fastpoly.cover.questions.optima.loads import loading
@@ -36,6 +36,7 @@ Aim: TypeAlias = Callable[[int, int], Steps[Found[Cover] | None]]
 def cheapest(
     model: Model,
     orders: Orders,
+    covers: Iterator[Cover],
     costs: list[int],
     watch: Watch,
     memory: int,
@@ -48,7 +49,7 @@ def cheapest(
         relaxation = Relaxation(model, standing.scaled)
         standing.raise_floor(relaxation.floor, "first prices")
         with watch.part(0, 0):
-            first = next(list_covers(model, watch, orders() if orders else None), None)
+            first = next(covers, None)
         if first is None:
             return None
         standing.offer(first, "first cover")
