@@ -29,6 +29,7 @@ CASES = {
     "counted": (fp.Tiling(fp.rect(40, 44), "V5:176 L5:176"), True),
     "order 76": (fp.Tiling(fp.rect(19, 28), "#####/.##..:any"), True),
     "cube": (fp.Tiling(fp.box(5, 5, 5), "N5:25"), True),
+    "Hoffman": (fp.Tiling(fp.box(15, 15, 15), "4x5x6:27", gaps=True), True),
     "Duijvestijn": (fp.Tiling(fp.rect(112, 112), " ".join(f"{n}x{n}" for n in SQUARES)), True),
 }
 SLOW = {

@@ -3,6 +3,7 @@
 import re
 from functools import partial
 from itertools import islice
+from operator import add
 from random import Random
 
 import pytest
@@ -14,6 +15,7 @@ from fastpoly.tiling.decoding import Decoder
 from fastpoly.tiling.finding import blocks, bricks, explaining, registry, symmetric
 from fastpoly.tiling.finding.frames import Frame
 from fastpoly.tiling.finding.library import Library
+from fastpoly.tiling.finding.packing import packing_of
 from fastpoly.tiling.numbering import Numbering
 from fastpoly.tiling.proofs import why_not
 from tests.reference.tilings import Puzzle, cells_of
@@ -26,6 +28,19 @@ def outcome(attempt, most=3e7):
 
 def without(board, corner, *sides):
     return board - list(Frame(corner, sides).cells())
+
+
+def can_pack(puzzle):
+    """Each piece in turn, at every place. Listing all packings cell by cell would take minutes."""
+    unions = {frozenset()}
+    for forms, (low, _) in puzzle.bounds.items():
+        places = [
+            frozenset(tuple(map(add, cell, at)) for cell in form) for form in forms for at in puzzle.board
+        ]
+        places = list(filter(puzzle.board.issuperset, places))
+        for _ in range(low):
+            unions = {union | place for union in unions for place in places if union.isdisjoint(place)}
+    return bool(unions)
 
 
 def test_the_narrowest_valley():
@@ -44,6 +59,26 @@ def test_the_narrowest_valley():
             verdicts.append(found is None)
             assert not expected if found is None else frozenset(cells for _, cells in found) in expected
     assert 15 < sum(verdicts) < len(verdicts) - 50
+
+
+@pytest.mark.parametrize("dimensions", [2, 3])
+def test_bricks_at_sums_of_their_sides(dimensions):
+    rng, verdicts = Random(2), []
+    while len(verdicts) < 60:
+        size = tuple(rng.randint(3, 7 if dimensions == 2 else 5) for _ in range(dimensions))
+        board = list(Frame((-1, 2, 0)[:dimensions], size).cells())
+        sides = {tuple(sorted(rng.randint(2, 4) for _ in size)) for _ in range(2)}
+        pieces = [(list(Frame((0,) * dimensions, own).cells()), rng.randint(1, 3)) for own in sorted(sides)]
+        if not 0.65 * len(board) < sum(len(cells) * n for cells, n in pieces) <= len(board):
+            continue
+        rules = {"rotate": rng.random() < 0.7, "gaps": True}
+        tiling = fp.Tiling(board, {fp.Shape(cells): (n, n + 1) for cells, n in pieces}, **rules)
+        if packing := packing_of(Numbering(tiling._statement)):
+            reference = Puzzle(board, [(cells, n, n) for cells, n in pieces], **rules)
+            found = outcome(packing.search(len(verdicts) % 2 or None)).solution
+            verdicts.append(found is None)
+            assert not can_pack(reference) if found is None else reference.accepts([c for _, c in found])
+    assert 10 < sum(verdicts) < 50
 
 
 @pytest.mark.parametrize("dimensions", [2, 3])

@@ -102,6 +102,7 @@ BEAM_SHARE = 3  # beams and their mending
 COUNT_SHARE = 0.3  # the count, while its end is out of sight
 SURE_SHARE = 12  # a walk's, once a count has met a solution in the same tree
 VALLEY_SHARE = 8  # the narrowest valley
+PACKING_SHARE = 6  # bricks at sums of their sides
 SYMMETRIC_SHARE = 1.8  # all symmetries together
 BLOCKS_SHARE = 6  # on a large board
 BLOCKS_AREA = 2_500  # a board with fewer cells gives blocks that much less of a share
@@ -132,8 +133,8 @@ SETTLED_ERROR = 1e-4  # weights that change by less in a round are those of a fr
 STALLED = 0.85  # weighing hurries while half as many rounds again leave this much of its error
 WILD_ERROR = 0.02  # or while its error is above this,
 WILD_STEPS = 3_000_000  # for at most so many steps
-STEPS_PER_FACT = 15_000  # probing hurries while it settles an option for every so many steps
-MOST_CREDIT = 5_000_000  # steps for which probing may hurry on its past results
+STEPS_PER_FACT = 50_000  # probing hurries while it settles an option for every so many steps
+MOST_CREDIT = 10_000_000  # steps for which probing may hurry on its past results
 LONGEST_PAUSE = 15  # turns between two of probing
 
 # The race for one solution: beams
@@ -156,6 +157,8 @@ SIDE_MEMORY = 64 << 20  # of a beam on a block or a quotient
 LEAN_AREA = 400  # a smaller block is left to a walk and a beam
 NUMBERING_STEPS = 30_000  # what setting up a small tiling costs
 VALLEY_STEPS = 300_000  # the shortest of the restarted searches
+PACKING_STEPS = 12  # for each entry: what listing bricks at sums of their sides costs
+MOST_PACKING_ENTRIES = 2_000_000  # a longer list is not made
 MOST_SYMMETRIES = 3  # that are tried
 QUOTIENT_STEPS = 1_500  # for each placement: what building a quotient costs
 LONGEST_QUOTIENT = 30_000_000  # a quotient that would take longer is not built

@@ -16,6 +16,7 @@ from fastpoly.search import Watch
 from fastpoly.tiling.checking import check_tiling
 from fastpoly.tiling.decoding import Decoder
 from fastpoly.tiling.finding import blocks, bricks, symmetric
+from fastpoly.tiling.finding.packing import packing_of
 from fastpoly.tiling.numbering import Numbering
 from fastpoly.tiling.proofs import why_not
 from fastpoly.tiling.solution import Placement, Solution
@@ -34,6 +35,9 @@ def without_model(
                 "the narrowest valley", bricks.fill_valleys(numbering, seed), constants.VALLEY_SHARE, delay
             )
         )
+    if not nested and (packing := packing_of(numbering)):
+        start = delay + packing.entries * constants.PACKING_STEPS / constants.PACKING_SHARE
+        entrants.append(Entrant("sums of sides", packing.search(seed), constants.PACKING_SHARE, start))
     if not nested and blocks.suits(numbering):
         attempt = blocks.Blocks(numbering, partial(_tile_part, seed), seed).search()
         entrants.append(
@@ -49,15 +53,11 @@ def without_model(
 
 def head_start(numbering: Numbering, watch: Watch, seed: int | None) -> Found[list[Placement]] | None:
     """On a large board they get as many steps as the model would take, or all if it is past its limit."""
-    entrants = without_model(numbering, seed)
     if seed is not None and not numbering.is_oversized:
         return None
-    most = (
-        math.inf
-        if numbering.is_oversized and bricks.suits(numbering)
-        else constants.HEAD_START_STEPS * numbering.area
-    )
-    return race(entrants, watch, most)
+    is_only_hope = numbering.is_oversized and (bricks.suits(numbering) or packing_of(numbering))
+    most = math.inf if is_only_hope else constants.HEAD_START_STEPS * numbering.area
+    return race(without_model(numbering, seed), watch, most)
 
 
 def solution_of(numbering: Numbering, placements: list[Placement]) -> Solution:

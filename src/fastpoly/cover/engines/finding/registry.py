@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from itertools import islice
 
+from fastpoly.cover.engines.backtrack.priorities import Priorities
 from fastpoly.cover.engines.backtrack.restarts import restarts, spread_options
 from fastpoly.cover.engines.finding import proofs
 from fastpoly.cover.engines.finding.attempts import (
@@ -77,12 +78,11 @@ def _prepare(quest: Quest) -> Attempt[Cover]:
         quest = quest._replace(model=quest.model.select(live))
         yield 2 * quest.model.n_entries
     delay = 2 * quest.model.n_entries
+    share = constants.LEAN_WALK_SHARE if quest.is_lean else constants.WALK_SHARE
     following = [
         Entrant("a weighted colouring", _weigh(quest), constants.PREPARING_SHARE),
+        Entrant("a walk", _walk(quest), share, delay),
     ]
-    if quest.seed is None:
-        share = constants.LEAN_WALK_SHARE if quest.is_lean else constants.WALK_SHARE
-        following.append(Entrant("a walk", _walk(quest.model), share, delay))
     if not quest.is_lean:
         share = constants.LEARNING_SHARE if quest.orders else constants.GENERAL_LEARNING_SHARE
         following.append(Entrant("clause learning", _learn(quest), share, delay))
@@ -123,8 +123,14 @@ def _beam(quest: Quest, weights: list[float], most: float = math.inf) -> Attempt
     return (yield from Beams(quest, stations, weights).search(most))
 
 
-def _walk(model: Model) -> Attempt[Cover]:
-    return Found((yield from walk(walker(model, general_engine(model)))))
+def _walk(quest: Quest) -> Attempt[Cover]:
+    model, engine = quest.model, general_engine(quest.model)
+    if quest.seed is None:
+        return Found((yield from walk(walker(model, engine))))
+    options = Priorities(model, quest.stream()).order()
+    yield 4 * model.n_entries + 30 * model.n_options
+    cover = yield from walk(walker(model.select(options), engine, in_order=True))
+    return Found(None if cover is None else tuple(sorted(map(options.__getitem__, cover))))
 
 
 def _learn(quest: Quest) -> Attempt[Cover]:
