@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -10,7 +11,7 @@ from fastpoly.cover.engines.finding.quest import Quest
 from fastpoly.cover.engines.turns import Cover
 from fastpoly.cover.planning import constants
 from fastpoly.cover.planning.listing import covers
-from fastpoly.search import Plan, Watch
+from fastpoly.search import Job, Plan, Watch
 from fastpoly.shapes.forms import Cell
 from fastpoly.tiling import division, symmetry
 from fastpoly.tiling.decoding import Decoder
@@ -100,9 +101,9 @@ def _quest(numbering: Numbering, seed: int | None) -> Quest:
         return registry.specialists(numbering, quest)
 
     def plans() -> Sequence[Plan]:
-        from fastpoly.tiling.counting import Terms
-
-        return Terms(numbering.statement, False, Watch(), 1).plans
+        # Only a piece that is used once divides the count here. The planner finds what else symmetry saves.
+        group = symmetry.symmetries(numbering, complete=False) if (1, 1) in numbering.bounds else []
+        return [partial(_plan, numbering, part, group) for part in division.divide(numbering, group)]
 
     def selections() -> list[list[int] | None]:
         group = symmetry.symmetries(numbering, complete=False)
@@ -115,6 +116,15 @@ def _quest(numbering: Numbering, seed: int | None) -> Quest:
         return numbering.cells
 
     return Quest(numbering.model, numbering.orders, seed, points, specialists, plans, selections, images)
+
+
+def _plan(
+    numbering: Numbering, part: division.Part, group: list[symmetry.Symmetry], method: str
+) -> Job | None:
+    from fastpoly.cover.planning.counting import plan_count
+
+    moves = [member.cells for member in group]
+    return plan_count(part.model(numbering), numbering.orders(), 1, method, None, moves)
 
 
 def _images(numbering: Numbering, cover: Cover, group: list[symmetry.Symmetry]) -> Iterator[Cover]:

@@ -110,7 +110,11 @@ LISTER_GAIN = 1.25  # the listing engine's share grows by this factor with each 
 
 # The race for one solution: with a seed
 MOST_WALKED = 250  # with a seed, a problem with no more primary items begins with a random walk
-NARROW_BEAMS = 3  # and a larger one with so many beams
+STIR_OPTIONS = 4  # a larger one is stirred, in rounds of one patch for so many options of a solution
+MOST_STIRS = 8  # rounds
+WELL_STIRRED = 0.15  # stirring ends when this part of the first solution is left
+MOST_KEPT = 0.4  # it has failed if more is left after the last round
+NARROW_BEAMS = 3  # and then so many beams go first
 NOISE_RANK = 200  # with a seed, each option's rank gains a random number below this
 VARIETY_STEPS = 4_000  # for each cell: how long a seed holds back the methods whose tilings repeat themselves
 
@@ -120,6 +124,8 @@ ORDERS_TRIED = 2  # of the owner's, in choosing an engine to list with
 LONGEST_PLAN = 3_000_000  # the most that the clock runs before a count is planned
 COUNT_RUSH = 48  # a count that hurries gets so many times its share
 SHORT_COUNT = 6_000_000  # a count that is expected to take fewer steps hurries from the start
+OPENING_WIDTH = 16  # of a beam that goes before such a count
+OPENING_BEAMS = 9  # the most, each wider, that seek a solution which it has counted
 COUNT_REACH = 12  # a count hurries if what it has left is at most so many times its clock
 COUNT_MEMORY = 320 << 20  # bytes
 

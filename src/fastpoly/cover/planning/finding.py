@@ -8,9 +8,10 @@ from itertools import count, filterfalse, islice
 from fastpoly._core.walker import Walker
 from fastpoly.cover.engines.finding import registry
 from fastpoly.cover.engines.finding.attempts import Attempt, Entrant, Found, Steps, efforts, interleave
+from fastpoly.cover.engines.finding.beams import Beams
 from fastpoly.cover.engines.finding.quest import Quest
 from fastpoly.cover.engines.finding.walking import walk
-from fastpoly.cover.engines.jobs import ScanJob, general_engine, scans, walker
+from fastpoly.cover.engines.jobs import Scan, ScanJob, general_engine, scans, walker
 from fastpoly.cover.engines.scan.counter import ScanCounter
 from fastpoly.cover.engines.turns import Cover, dive_steps
 from fastpoly.cover.model import Model
@@ -39,13 +40,12 @@ def next_cover(quest: Quest, listed: Set[Cover], watch: Watch) -> tuple[Cover | 
                 "the count", _count(quest._replace(plans=None), len(listed)), constants.COUNT_SHARE, 2 * cost
             ),
         ]
+    elif quest.seed is None and cost < constants.SHORT_COUNT / 8:
+        entrants = [Entrant("the count", _open(quest), constants.COUNT_SHARE)]
     else:
-        delay = cost / (
-            constants.COUNT_RUSH if quest.seed is None and cost < constants.SHORT_COUNT / 8 else 1
-        )
         entrants = [
             *registry.entrants(quest),
-            Entrant("the count", _count(quest, 0), constants.COUNT_SHARE, delay),
+            Entrant("the count", _count(quest, 0), constants.COUNT_SHARE, cost),
         ]
     found = race(entrants, watch)
     assert found, "some attempts never give up"
@@ -88,20 +88,43 @@ def _reseed(quest: Quest, listed: Set[Cover]) -> Attempt[Cover]:
     return found or []
 
 
-def _count(quest: Quest, known: int) -> Attempt[Cover]:
-    """The count, as a proof that there are no more than the known solutions.
+def _first_scan(quest: Quest) -> Scan | None:
+    return next(scans(quest.model, islice(quest.orders(), 1)), None) if quest.orders else None
 
-    Planning a long count is costly, so that waits for about as long as it may take. A narrow merge needs no plan.
-    """
-    model, counting = quest.model, _Counting(known)
-    scan = next(scans(model, islice(quest.orders(), 1)), None) if quest.orders else None
-    yield _planning_cost(model) / constants.COUNT_RUSH
-    wait = min(scan.cost / constants.COUNT_RUSH if scan else math.inf, constants.LONGEST_PLAN)
+
+def _open(quest: Quest) -> Attempt[Cover]:
+    """A small model goes to a narrow beam and a short merge alone, so that it costs little more than its count."""
+    scan, counting = _first_scan(quest), _Counting(0)
+    if scan and states_repeat(scan.stations):
+        beams = Beams(quest, scan.stations, [0.0] * quest.model.n_items)
+        if found := (yield from beams.once(constants.OPENING_WIDTH)):
+            return found
+        tally = yield from counting.run(ScanJob(scan.stations, merging=True), 1, constants.SHORT_COUNT)
+        if tally == 0:
+            return Found(None)
+        for power in range(1, constants.OPENING_BEAMS) if tally else ():
+            if found := (yield from beams.once(constants.OPENING_WIDTH * constants.WIDENING**power)):
+                return found
+    later = _planned_count(quest, 0, scan, _Counting(0))
+    return [*registry.entrants(quest), Entrant("the count", later, constants.COUNT_SHARE)]
+
+
+def _count(quest: Quest, known: int) -> Attempt[Cover]:
+    """The count, as a proof that there are no more than the known solutions. A narrow merge needs no plan."""
+    scan, counting = _first_scan(quest), _Counting(known)
+    yield _planning_cost(quest.model) / constants.COUNT_RUSH
     if scan and states_repeat(scan.stations):
         tally = yield from counting.run(ScanJob(scan.stations, merging=True), 1, constants.SHORT_COUNT)
         if tally is not None:
             return Found(None) if tally == known else []
-        wait = constants.LONGEST_PLAN
+    return (yield from _planned_count(quest, known, scan, counting))
+
+
+def _planned_count(quest: Quest, known: int, scan: Scan | None, counting: "_Counting") -> Attempt[Cover]:
+    """Planning a long count is costly, so that waits for about as long as it may take."""
+    model, wait = quest.model, float(constants.LONGEST_PLAN)
+    if scan and not states_repeat(scan.stations):
+        wait = min(scan.cost / constants.COUNT_RUSH, wait)
     yield wait * constants.COUNT_SHARE
     counting.clock += wait
     plans: Sequence[Plan] = (

@@ -36,18 +36,28 @@ def narrowest(model: Model, orders: Iterable[bytes]) -> Steps[Stations | None]:
     return min(found, key=lambda stations: stations.window_bits + stations.n_counters, default=None)
 
 
+def _verdict(beam: Beam) -> Found[Cover] | None:
+    if beam.solved:
+        return Found(beam.options(), "a beam")
+    return None if beam.has_cut else Found(None, "a beam")
+
+
 class Beams:
     def __init__(self, quest: Quest, stations: Stations, weights: list[float]) -> None:
         self._stations, self._model, self._points = stations, stations.model, quest.points
+        self._contacts = Contacts(stations)
         self._memory, seed = quest.memory, quest.seed
         self._places = memoryview(stations.order).cast("i")
         self._ranks = [-constants.WEIGHT_RANK * weight for weight in weights]  # by item
         self._random = Random(seed or 0)
         self._noise = 0 if seed is None else constants.NOISE_RANK
 
+    def once(self, width: int) -> Steps[Found[Cover] | None]:
+        beam = yield from self._beam(self._contacts, self._ranks, width)
+        return _verdict(beam)
+
     def search(self, most: float) -> Attempt[Cover]:
         """It gives up after `most` beams."""
-        contacts = Contacts(self._stations)
         yield 3 * self._model.n_entries
         width: float = constants.FIRST_WIDTH
         learns = self._stations.n_counters >= constants.MANY_PIECES
@@ -57,11 +67,11 @@ class Beams:
             and max(memoryview(self._model.data[1]).cast("i")) == 1
         )
         while (most := most - 1) >= 0:
-            beam = yield from self._beam(contacts, self._ranks, int(width))
-            if beam.solved or not beam.has_cut:
-                return Found(beam.options() if beam.solved else None)
+            beam = yield from self._beam(self._contacts, self._ranks, int(width))
+            if found := _verdict(beam):
+                return found
             self._blame(beam)
-            if not is_set and (mended := (yield from self._mend(contacts, beam, width))):
+            if not is_set and (mended := (yield from self._mend(beam, width))):
                 return Found(mended, "a beam, mended")
             width *= 0.5 if beam.out_of_memory else constants.SLOW_WIDENING if learns else constants.WIDENING
             width = max(width, 1)
@@ -95,7 +105,7 @@ class Beams:
         for item, shortfall in shortfalls.items():
             self._ranks[item] -= constants.BLAME_RANK * shortfall / most
 
-    def _mend(self, contacts: Contacts, first: Beam, width: float) -> Steps[Cover | None]:
+    def _mend(self, first: Beam, width: float) -> Steps[Cover | None]:
         """A patch that ends no worse than the best so far becomes the best, so the hole wanders and shrinks."""
         length, best = len(self._places), first.options()
         hole, credit = (
@@ -106,7 +116,7 @@ class Beams:
         allowance = credit
         while credit > 0 and 2 * least < length - hole:
             area = least * 2 ** self._random.randrange(((length - hole) // (2 * least)).bit_length())
-            kept = loosened(contacts, best, int(area * (1 + self._random.random())))
+            kept = loosened(self._contacts, best, int(area * (1 + self._random.random())))
             rest, options, items = remainder(self._model, kept)
             patch = yield from narrowest(rest, self._orders(rest, items))
             yield 2 * self._model.n_options + 100 * len(best)

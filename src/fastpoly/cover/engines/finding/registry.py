@@ -20,11 +20,11 @@ from fastpoly.cover.engines.finding.attempts import (
 from fastpoly.cover.engines.finding.beams import Beams, narrowest
 from fastpoly.cover.engines.finding.matching import Matching
 from fastpoly.cover.engines.finding.quest import Quest
-from fastpoly.cover.engines.finding.walking import walk
+from fastpoly.cover.engines.finding.stirring import Stirring
+from fastpoly.cover.engines.finding.walking import dive, walk
 from fastpoly.cover.engines.jobs import discover_orders, general_engine, walker
 from fastpoly.cover.engines.learning.learner import CoverLearner
 from fastpoly.cover.engines.turns import Cover, dive_steps
-from fastpoly.cover.model import Model
 from fastpoly.cover.planning import constants
 
 
@@ -34,23 +34,45 @@ def entrants(quest: Quest) -> list[Entrant[Cover]]:
         return [Entrant("a matching", _match(matching), constants.PREPARING_SHARE)]
     if quest.is_lean:
         return [Entrant("a sealed item", _prepare(quest), constants.PREPARING_SHARE)]
-    model = quest.model
-    others = [
+    if quest.seed is None:  # a first walk has had its turn
+        return _field(quest)
+    # A random walk gives most variety, but fills only a small problem.
+    if quest.model.n_primary <= constants.MOST_WALKED:
+        first = Entrant("a random walk", restarts(quest.model, quest.stream(), 1), constants.RUSH)
+        return [first, *_field(quest, dive_steps(quest.model))]
+    return [Entrant("a stirred solution", _stir(quest), constants.RUSH)]
+
+
+def _field(quest: Quest, delay: float = 0) -> list[Entrant[Cover]]:
+    field = [
         Entrant("restarts", _restart(quest), constants.RESTARTS_SHARE),
         Entrant("a sealed item", _prepare(quest), constants.PREPARING_SHARE),
         *(quest.specialists(quest) if quest.specialists else ()),
     ]
-    if quest.seed is None:  # a first walk has had its turn
-        return others
-    # A random walk gives most variety, but fills only a small problem. A narrow beam fills a loose one.
-    if model.n_primary <= constants.MOST_WALKED:
-        first = Entrant("a random walk", restarts(model, quest.stream(), 1), constants.RUSH)
-    else:
-        first = Entrant(
-            "a narrow beam", _beam(quest, [0.0] * model.n_items, constants.NARROW_BEAMS), constants.RUSH
-        )
-    delay = dive_steps(model) * (1 if model.n_primary <= constants.MOST_WALKED else constants.NARROW_BEAMS)
-    return [first, *(entrant._replace(delay=entrant.delay + delay) for entrant in others)]
+    return [entrant._replace(delay=entrant.delay + delay) for entrant in field]
+
+
+def _stir(quest: Quest) -> Attempt[Cover]:
+    """The solution of a plain walk, if stirring leaves little of it. Otherwise a narrow beam fills a loose problem."""
+    model = quest.model
+    found = None if model.data[4] else (yield from dive(model))
+    if found and found.solution is None:
+        return found
+    if found and found.solution:
+        stirring, size = Stirring(model, found.solution, quest.stream()), len(found.solution)
+        for done in range(1, constants.MOST_STIRS + 1):
+            stirring.patches = size // constants.STIR_OPTIONS + 1
+            yield from to_the_end(stirring)
+            # It ends early if it is well mixed, or if it is too slow to get there.
+            if not constants.WELL_STIRRED < stirring.kept / size < 1 - done / constants.MOST_STIRS / 2:
+                break
+        if stirring.kept <= constants.MOST_KEPT * size:
+            return Found(stirring.options())
+    beam = _beam(quest, [0.0] * model.n_items, constants.NARROW_BEAMS)
+    return [
+        Entrant("a narrow beam", beam, constants.RUSH),
+        *_field(quest, constants.NARROW_BEAMS * dive_steps(model)),
+    ]
 
 
 def _restart(quest: Quest) -> Attempt[Cover]:
@@ -150,7 +172,7 @@ def _learn(quest: Quest) -> Attempt[Cover]:
         if wait:
             wait -= 1
         elif credit:
-            pause, steps = 0, steps / constants.RUSH
+            pause, steps = 0, steps / (4 * constants.RUSH)
         else:
             wait, pause = pause, min(2 * pause + 1, constants.LONGEST_PAUSE)
         yield steps
