@@ -146,16 +146,26 @@ LONGEST_PAUSE = 15  # turns between two of probing
 # The race for one solution: beams
 LAYOUT_STEPS = 15  # for each pair of items: what finding a scan for such a cover may cost
 EDGE_RANK = 64  # of one edge of the perimeter
+PACE_RANK = 56  # of using a piece that is one use ahead of an even spread over the board
 WEIGHT_RANK = 64  # of covering an item whose factor is twice as large
 BLAME_RANK = 96  # what an item gains for each use that a beam still needed at its end
 FIRST_WIDTH = 8  # the states in a layer of the first beam
 WIDENING = 4  # each beam is so many times as wide as the one before
 SLOW_WIDENING = 1.2  # or so many, where beams learn from each other which pieces are awkward
 TAIL = 3  # one part in so many of a scan, the last, is searched so many times as widely
-MENDING = 0.5  # the steps spent on mending a beam's best state, over those of the beam
+MENDING = 6  # the steps spent on mending a beam's best state, over those of the beam
+MENDED_OPTIONS = 100  # far fewer if a solution has fewer options than this, as a patch is then much of it
 MENDING_STEPS = 500  # and so many more for each position of the scan
 LARGE_SET = 64  # with so many pieces, each used once, there is no mending
-LEAST_PATCH = 8  # options that mending takes back
+LEAST_PATCH = 24  # options that mending takes back
+PATCH_SIZES = 2  # each twice the one before
+PATCH_WIDTH = 1.5  # of a patch's beam, over one that costs a third as much as the whole scan's
+PATCH_EDGE_RANKS = 16, 32, 64, 128  # a beam on a patch draws one of these as its EDGE_RANK,
+PATCH_WEIGHTS = 1.0, 2.0, 3.0  # and one of these as a factor of its items' ranks;
+PATCH_NOISE = 30  # and each option's rank gains a random number below this
+HOLE_SLACK = (
+    40  # positions: a hole may grow by half as many in a step, and a new beam's may be so much larger
+)
 BEAM_MEMORY = 320 << 20  # bytes; with the count's and the side problems', a race stays within 1 GiB
 
 # The race for one solution: tilings

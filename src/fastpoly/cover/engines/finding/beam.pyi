@@ -17,6 +17,7 @@ class Beam:
         seed: int = 0,
         costs: bytes = b"",
         limit: int = ...,
+        pace: int = 0,
     ) -> Beam: ...
     @property
     def reached(self) -> int: ...

@@ -19,7 +19,7 @@ from fastpoly.cover.engines.finding.contacts cimport Contacts, perimeter_change
 from fastpoly.cover.engines.scan.stations cimport (
     ONWARD, Counter, Station, Stations, Track, make_move, moves_that_fit,
 )
-from fastpoly.cover.model cimport count_ints, ints
+from fastpoly.cover.model cimport Model, count_ints, ints
 
 cdef enum:
     SAMPLES = 32  # states of the latest layer that are kept, to tell what they lacked
@@ -49,6 +49,10 @@ cdef inline word* state_of(const Record* record) noexcept nogil:
     return <word*>(record + 1)
 
 
+cdef inline int64_t uses_of(const Counter* counter, const word* state) noexcept nogil:
+    return <int64_t>((state[counter.shift >> 6] >> (counter.shift & 63) & low_bits(counter.bits)) - counter.zero)
+
+
 cdef int64_t nth_least(int64_t* keys, Py_ssize_t count, Py_ssize_t n) noexcept nogil:
     """Hoare's selection, which reorders the keys."""
     cdef Py_ssize_t i, j, low = 0, high = count - 1
@@ -76,6 +80,8 @@ cdef class Beam:
 
     Layers from the area `tail` on keep `tail_width` states. Costs must not be negative, and a state that
     costs more than `limit` is dropped. Past `memory` bytes the beam ends, as one that has cut.
+
+    A move gains `pace` in rank for each use by which its counted item is ahead of an even spread over the scan.
     """
 
     cdef Arena arena
@@ -84,7 +90,8 @@ cdef class Beam:
     cdef Track track
     cdef int* ranks
     cdef int* costs
-    cdef int64_t edge_rank, limit
+    cdef const Counter** paced  # by move: its first counted item of several uses, or NULL; NULL without a pace
+    cdef int64_t edge_rank, limit, pace
     cdef Py_ssize_t width, tail, tail_width, size, memory
     cdef word seed
     cdef Layer* layers  # by area
@@ -102,6 +109,7 @@ cdef class Beam:
     def __cinit__(
         self, Contacts contacts not None, bytes ranks, int edge_rank, Py_ssize_t width, Py_ssize_t memory, *,
         Py_ssize_t tail=0, Py_ssize_t tail_width=0, word seed=0, bytes costs=b"", int64_t limit=INT64_MAX,
+        int pace=0,
     ):
         cdef int area
         self.arena, self.contacts, self.stations = Arena(), contacts, contacts.stations
@@ -118,6 +126,8 @@ cdef class Beam:
         self.layers = <Layer*>self.arena.take(self.track.length + 1, sizeof(Layer))
         for area in range(self.track.length + 1):
             self.layers[area].cutoff = INT64_MAX
+        if pace and self.stations.n_counters:
+            self.set_pace(pace, moves)
         self.work = (moves + 8 * self.track.length) // 8
         if self.make_room(0):
             memset(self.layers[0].records, 0, sizeof(Record))
@@ -153,17 +163,32 @@ cdef class Beam:
     def shortfalls(self):
         """For each counted item, the mean uses that the furthest states still needed."""
         cdef const Counter* counter
-        cdef word value
         cdef int i, sample
         lacking = {}
         for i in range(self.stations.n_counters):
             counter, total = self.stations.counters + i, 0
             for sample in range(self.n_samples):
-                value = self.samples[sample * self.track.words + (counter.shift >> 6)] >> (counter.shift & 63)
-                value = (value & low_bits(counter.bits)) - counter.zero
-                total += max(self.stations.model.low[counter.item] - <int64_t>value, 0)
+                uses = uses_of(counter, self.samples + sample * self.track.words)
+                total += max(self.stations.model.low[counter.item] - uses, 0)
             lacking[counter.item] = total / max(self.n_samples, 1)
         return lacking
+
+    cdef int set_pace(self, int pace, Py_ssize_t moves) except -1:
+        cdef Model model = self.stations.model
+        cdef int i, item, option
+        self.pace, self.paced = pace, <const Counter**>self.arena.take(moves, sizeof(Counter*))
+        for i in reversed(range(self.stations.n_counters)):
+            item = self.stations.counters[i].item
+            if model.high[item] > 1:
+                for option in model.user[model.user_start[item]:model.user_start[item + 1]]:
+                    self.paced[option] = self.stations.counters + i
+        return 0
+
+    cdef inline int64_t lead_rank(self, const Counter* counter, const word* state) noexcept nogil:
+        cdef int64_t uses = uses_of(counter, state) * self.track.length
+        cdef int64_t behind = uses - <int64_t>self.stations.model.low[counter.item] * self.area
+        cdef int64_t ahead = uses - <int64_t>self.stations.model.high[counter.item] * self.area
+        return self.pace * (min(behind, 0) + max(ahead, 0)) // self.track.length
 
     cdef inline Record* record(self, const Layer* layer, Py_ssize_t number) noexcept nogil:
         return <Record*>(layer.records + number * self.size)
@@ -347,6 +372,8 @@ cdef class Beam:
             layer = self.layers + area
             rank = record.rank + self.ranks[move]
             rank += self.edge_rank * perimeter_change(self.contacts, move, state, words)
+            if self.paced != NULL and self.paced[move] != NULL:
+                rank += self.lead_rank(self.paced[move], state)
             self.work += 1 + words // 2
             if rank > layer.cutoff or record.cost + self.costs[move] > self.limit:
                 continue

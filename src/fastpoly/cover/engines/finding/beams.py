@@ -50,6 +50,10 @@ class Beams:
         self._places = memoryview(stations.order).cast("i")
         self._ranks = [-constants.WEIGHT_RANK * weight for weight in weights]  # by item
         self._random = Random(seed or 0)
+        self._mended: tuple[int, Cover] = (
+            len(self._places),
+            (),
+        )  # where mending left off: a hole, and the options
         self._noise = 0 if seed is None else constants.NOISE_RANK
 
     def once(self, width: int) -> Steps[Found[Cover] | None]:
@@ -78,21 +82,25 @@ class Beams:
         return []
 
     def _beam(self, contacts: Contacts, item_ranks: list[float], width: int) -> Steps[Beam]:
+        """No one balance of ranks suits all pieces and patches, so each beam on a patch draws its own."""
         model, length = contacts.stations.model, len(contacts.stations.order) // 4
         seed = self._random.getrandbits(64)
-        ranks = option_weights(
-            model, rounded(item_ranks, 1), self._noise * constants.FIRST_WIDTH // width, seed
-        )
+        noise, edge, weight = self._noise * constants.FIRST_WIDTH // width, constants.EDGE_RANK, 1.0
+        if contacts is not self._contacts:
+            noise += constants.PATCH_NOISE
+            edge, weight = map(self._random.choice, (constants.PATCH_EDGE_RANKS, constants.PATCH_WEIGHTS))
+        ranks = option_weights(model, rounded(item_ranks, weight), noise, seed)
         tail, memory = length - length // constants.TAIL, self._memory
         beam = Beam(
             contacts,
             ranks,
-            constants.EDGE_RANK,
+            edge,
             width,
             memory,
             tail=tail,
             tail_width=constants.TAIL * width,
             seed=seed,
+            pace=constants.PACE_RANK,
         )
         yield model.n_entries / 2
         yield from to_the_end(beam)
@@ -108,14 +116,17 @@ class Beams:
     def _mend(self, first: Beam, width: float) -> Steps[Cover | None]:
         """A patch that ends no worse than the best so far becomes the best, so the hole wanders and shrinks."""
         length, best = len(self._places), first.options()
-        hole, credit = (
-            length - first.reached,
-            constants.MENDING * first.work + constants.MENDING_STEPS * length,
+        hole = length - first.reached
+        gain = (
+            constants.MENDING
+            * min(len(best) * length / max(first.reached, 1) / constants.MENDED_OPTIONS, 1) ** 2
         )
-        least = constants.LEAST_PATCH * first.reached // max(len(best), 1)
-        allowance = credit
-        while credit > 0 and 2 * least < length - hole:
-            area = least * 2 ** self._random.randrange(((length - hole) // (2 * least)).bit_length())
+        allowance = credit = gain * first.work + constants.MENDING_STEPS * length
+        if self._mended[0] + constants.HOLE_SLACK < hole:
+            hole, best = self._mended
+        least = min(constants.LEAST_PATCH * (length - hole) // max(len(best), 1), (length - hole) // 4)
+        while credit > 0 and least:
+            area = least << self._random.randrange(constants.PATCH_SIZES)
             kept = loosened(self._contacts, best, int(area * (1 + self._random.random())))
             rest, options, items = remainder(self._model, kept)
             patch = yield from narrowest(rest, self._orders(rest, items))
@@ -124,14 +135,15 @@ class Beams:
             if patch is None:
                 continue
             size = len(patch.order) // 4
-            wider = min(width * length / size / 3, width * 8) + 32
+            wider = constants.PATCH_WIDTH * (min(width * length / size / 3, width * 8) + 32)
             beam = yield from self._beam(Contacts(patch), [self._ranks[item] for item in items], int(wider))
             credit -= beam.work
             if 4 * (size - beam.reached) < 3 * hole:
                 credit = max(credit, allowance)
-            if size - beam.reached <= hole + least * self._random.random() ** 2 / 2:
+            if size - beam.reached <= hole + constants.HOLE_SLACK * self._random.random() ** 2 / 2:
                 best = tuple(sorted([*kept, *map(options.__getitem__, beam.options())]))
                 hole = size - beam.reached
+                self._mended = hole, best
             if beam.solved:
                 return best
         return None
