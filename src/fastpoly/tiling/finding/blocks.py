@@ -11,7 +11,7 @@ from itertools import count
 from random import Random
 from typing import TypeAlias
 
-from fastpoly.cover.engines.finding.attempts import Attempt, Entrant, Found, Steps, interleave
+from fastpoly.cover.engines.finding.attempts import Attempt, Entrant, Found, Outcome, Steps, interleave
 from fastpoly.cover.planning import constants
 from fastpoly.shapes import Board, box, rect
 from fastpoly.tiling.finding import cutting
@@ -48,38 +48,62 @@ class Blocks:
         self._kinds = [_less(kind, used[kind.piece]) for kind in statement.kinds]
         self._frame = frame_of(statement.board)
         self._library = Library(self._frame.sides, statement.rotate)
+        self._refuted: set[Sides] = set()
+        self._given: dict[Sides, float] = {}  # the steps of each box's longest try
         self._outline = cutting.Outline(statement, self._frame, self._area)
 
     def search(self) -> Attempt[list[Placement]]:
-        entrants = [Entrant("", self._collect()), Entrant("", self._peel(), constants.PEELING_SHARE)]
-        return (yield from interleave(entrants)) or []
+        # In a box, and with no piece that must be used, what peeling leaves is a keystone.
+        is_free = self._outline.is_box and not any(kind.low for kind in self._kinds)
+        share = constants.KEYSTONE_PEELING_SHARE if is_free else constants.PEELING_SHARE
+        return (yield from interleave([Entrant("", self._collect()), Entrant("", self._peel(), share)])) or []
 
     def _collect(self) -> Attempt[list[Placement]]:
-        """Round by round, larger boxes are tried, and for longer."""
-        refuted: set[Sides] = set()
+        """Round by round, larger boxes are tried, and for longer. Keystones come sooner, and get more steps."""
         for number in count():
-            largest, is_open = constants.FIRST_BLOCK * 2 ** (number / 2), False
-            for sides in self._sizes(largest):
-                if sides in self._library or sides in refuted:
-                    continue
-                steps = constants.BLOCK_STEPS * 2**number
-                found = yield from self._solve(self._block(sides), steps)
-                if found is None and (yield from self._outline.cut(self._library.with_box(sides))):
-                    found = yield from self._solve(self._block(sides), steps * constants.KEYSTONE_GAIN)
-                if found is None:
-                    is_open = True
-                elif found.solution is None:
-                    refuted.add(sides)
-                else:
-                    yield self._library.add(sides, found.solution)
-                    frames = yield from self._outline.cut(self._library)
-                    if frames and (placements := (yield from self._finish(frames, steps))):
-                        return Found(placements)
-                    if not self._outline.is_simple:  # peeling needs just one block
-                        return []
+            largest, steps = constants.FIRST_BLOCK * 2 ** (number / 2), constants.BLOCK_STEPS * 2**number
+            is_open = False
+            for sides in filter(self._is_open, self._sizes(largest)):
+                if (outcome := (yield from self._try(sides, steps))) is not None:
+                    return outcome
+                if self._is_open(sides) and not self._outline.is_box:
+                    is_keystone = yield from self._outline.cut(self._library.with_box(sides))
+                    longer = steps * constants.KEYSTONE_GAIN
+                    if is_keystone and (outcome := (yield from self._try(sides, longer))) is not None:
+                        return outcome
+                is_open |= self._is_open(sides)
+            larger = self._sizes(largest * constants.KEYSTONE_SIZE) if self._outline.is_box else []
+            yield constants.CELL_STEPS * 10 * len(larger)
+            rivals = 0  # keystones that are still open
+            for sides in filter(self._library.is_keystone, filter(self._is_open, larger)):
+                longer = steps * constants.KEYSTONE_GAIN / (1 + rivals)
+                if (outcome := (yield from self._try(sides, longer))) is not None:
+                    return outcome
+                if (rivals := rivals + self._is_open(sides)) == constants.MOST_KEYSTONES:
+                    break
             if not is_open and largest > max(self._frame.sides) ** len(self._frame.sides):
                 break
         return []
+
+    def _is_open(self, sides: Sides) -> bool:
+        return sides not in self._library and sides not in self._refuted
+
+    def _try(self, sides: Sides, steps: float) -> Steps[Outcome[list[Placement]] | None]:
+        """Tile one box. There is an outcome only if that ends the collecting."""
+        if steps <= self._given.get(sides, 0):
+            return None
+        self._given[sides] = steps
+        found = yield from self._solve(self._block(sides), steps)
+        if found is None:
+            return None
+        if found.solution is None:
+            self._refuted.add(sides)
+            return None
+        yield self._library.add(sides, found.solution)
+        frames = yield from self._outline.cut(self._library)
+        if frames and (placements := (yield from self._finish(frames, steps))):
+            return Found(placements)
+        return None if self._outline.is_simple else []  # peeling needs just one block
 
     def _sizes(self, largest: float) -> list[Sides]:
         """The boxes whose sides add up to no more than a cube's of this size, each one way round, smallest first."""

@@ -23,14 +23,14 @@ class Outline:
     """The `area` free cells of a statement's board, which lie within a frame."""
 
     def __init__(self, statement: Statement, frame: Frame, area: int) -> None:
-        self._statement, self._frame, self._is_box = statement, frame, frame.size == area
+        self._statement, self._frame, self.is_box = statement, frame, frame.size == area
         self._grids: dict[tuple[Sides, bool], list[list[Frame]]] = {}
 
     @cached_property
     def is_simple(self) -> bool:
         """Whether `cut` has a chance: the outline has few lines, and no two side by side."""
         gaps = [b - a for lines in self._lines for a, b in pairwise(lines)]
-        return self._is_box or (
+        return self.is_box or (
             prod(len(lines) - 1 for lines in self._lines) <= _MOST_SECTIONS and min(gaps) > 1
         )
 
@@ -60,7 +60,7 @@ class Outline:
 
     def grid(self, library: Library, margin: int, number: int) -> Steps[list[Frame]]:
         """Copies of one block, so many blocks away from what their grid cannot cover, the furthest first."""
-        blocks = [] if self._is_box else sorted(library.primes, key=prod)[: len(self._frame.sides)]
+        blocks = [] if self.is_box else sorted(library.primes, key=prod)[: len(self._frame.sides)]
         if not blocks:
             return []
         key = blocks[number // 2 % len(blocks)], number % 2 == 1
@@ -85,7 +85,7 @@ class Outline:
     def _missing(self) -> set[Cell]:
         """The frame's other cells; just its corners if they are too many to list."""
         corner, sides = self._frame
-        if self._is_box:
+        if self.is_box:
             return set()
         if self._frame.size > 8 * len(self._cells):
             return {corner, tuple(low + side - 1 for low, side in zip(corner, sides, strict=True))}

@@ -1,6 +1,6 @@
 """Boxes that have been tiled, and all the larger ones that straight cuts divide into them."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import islice, permutations, product
 from math import prod
 from operator import add
@@ -48,6 +48,20 @@ class Library:
         library._lengths = dict(self._lengths)
         library.add(sides, [])
         return library
+
+    def is_keystone(self, sides: Sides) -> bool:
+        """Whether copies of this box can fill a corner of the largest, and leave one known slab along each axis."""
+        turns = set(permutations(sides)) if self._rotate else {sides}
+        return any(self._reduces(self._limit, turn, range(len(sides))) for turn in turns)
+
+    def _reduces(self, box: Sides, core: Sides, axes: Collection[int]) -> bool:
+        return not axes or any(
+            self._reduces(replaced(box, axis, core[axis]), core, set(axes) - {axis})
+            for axis in axes
+            if any(
+                replaced(box, axis, rest) in self for rest in range(box[axis] - core[axis], -1, -core[axis])
+            )
+        )
 
     def blocks(self, frame: Frame, random: Random | None) -> Iterator[Frame]:
         """Primes that make up a frame whose sides are in the library."""

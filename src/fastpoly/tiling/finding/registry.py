@@ -40,14 +40,8 @@ def without_model(
         entrants.append(Entrant("sums of sides", packing.search(seed), constants.PACKING_SHARE, start))
     if not nested and blocks.suits(numbering):
         attempt = blocks.Blocks(numbering, partial(_tile_part, seed), seed).search()
-        entrants.append(
-            Entrant(
-                "blocks",
-                attempt,
-                constants.BLOCKS_SHARE * min(numbering.area / constants.BLOCKS_AREA, 1) ** 1.5,
-                delay,
-            )
-        )
+        gain = min((numbering.area / constants.BLOCKS_AREA) ** 1.5, constants.MOST_BLOCKS_GAIN)
+        entrants.append(Entrant("blocks", attempt, constants.BLOCKS_SHARE * gain, delay))
     return entrants
 
 

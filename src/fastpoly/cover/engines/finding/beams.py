@@ -88,7 +88,8 @@ class Beams:
         noise, edge, weight = self._noise * constants.FIRST_WIDTH // width, constants.EDGE_RANK, 1.0
         if contacts is not self._contacts:
             noise += constants.PATCH_NOISE
-            edge, weight = map(self._random.choice, (constants.PATCH_EDGE_RANKS, constants.PATCH_WEIGHTS))
+            edge = self._random.choice(constants.PATCH_EDGE_RANKS)
+            weight = self._random.choice(constants.PATCH_WEIGHTS)
         ranks = option_weights(model, rounded(item_ranks, weight), noise, seed)
         tail, memory = length - length // constants.TAIL, self._memory
         beam = Beam(
