@@ -109,7 +109,7 @@ def test_a_list_that_begins_with_races_is_whole():
     assert len(list(tiling.solutions(up_to_symmetry=True))) == tiling.count(up_to_symmetry=True)
 
 
-@pytest.mark.parametrize("pieces", ["I2:any", "L4:any", "tetrominoes:any", "I4:any"])
+@pytest.mark.parametrize("pieces", ["I2:any", "L4:any", "tetrominoes:any", "I4:any", "L4:72 T4:72"])
 def test_seeds_give_tilings_that_have_little_in_common(pieces):
     tiling = fp.Tiling(fp.rect(24, 24), pieces)
     found = [set(tiling.solve(seed=seed).placements) for seed in (1, 2, 3, 1)]

@@ -112,6 +112,7 @@ LISTER_GAIN = 1.25  # the listing engine's share grows by this factor with each 
 # The race for one solution: with a seed
 MOST_WALKED = 250  # with a seed, a problem with no more primary items begins with a random walk
 STIR_OPTIONS = 4  # a larger one is stirred, in rounds of one patch for so many options of a solution
+PLAIN_STEPS = 1_000  # for each primary item: the search by geometry for a solution to stir
 MOST_STIRS = 8  # rounds
 WELL_STIRRED = 0.15  # stirring ends when this part of the first solution is left
 MOST_KEPT = 0.4  # it has failed if more is left after the last round

@@ -75,7 +75,8 @@ class Blocks:
             larger = self._sizes(largest * constants.KEYSTONE_SIZE) if self._outline.is_box else []
             yield constants.CELL_STEPS * 10 * len(larger)
             rivals = 0  # keystones that are still open
-            for sides in filter(self._library.is_keystone, filter(self._is_open, larger)):
+            # A thin box is no cheaper to search, and far less often has a tiling.
+            for sides in filter(self._library.is_keystone, filter(self._is_open, sorted(larger, key=max))):
                 longer = steps * constants.KEYSTONE_GAIN / (1 + rivals)
                 if (outcome := (yield from self._try(sides, longer))) is not None:
                     return outcome

@@ -12,8 +12,10 @@ from fastpoly.cover.engines.finding.attempts import (
     Attempt,
     Entrant,
     Found,
+    Steps,
     efforts,
     hurried,
+    interleave,
     to_the_end,
     translated,
 )
@@ -53,9 +55,9 @@ def _field(quest: Quest, delay: float = 0) -> list[Entrant[Cover]]:
 
 
 def _stir(quest: Quest) -> Attempt[Cover]:
-    """The solution of a plain walk, if stirring leaves little of it. Otherwise a narrow beam fills a loose problem."""
+    """A plain solution, if stirring leaves little of it. Otherwise a narrow beam fills a loose problem."""
     model = quest.model
-    found = None if model.data[4] else (yield from dive(model))
+    found = None if model.data[4] else (yield from _plain_solution(quest._replace(seed=None)))
     if found and found.solution is None:
         return found
     if found and found.solution:
@@ -73,6 +75,14 @@ def _stir(quest: Quest) -> Attempt[Cover]:
         Entrant("a narrow beam", beam, constants.RUSH),
         *_field(quest, constants.NARROW_BEAMS * dive_steps(model)),
     ]
+
+
+def _plain_solution(quest: Quest) -> Steps[Found[Cover] | None]:
+    """From a short walk, or from a short run of those specialists that can start at once."""
+    if (found := (yield from dive(quest.model))) or not quest.specialists:
+        return found
+    ready = [entrant for entrant in quest.specialists(quest) if not entrant.delay]
+    return (yield from interleave(ready, constants.PLAIN_STEPS * quest.model.n_primary))
 
 
 def _restart(quest: Quest) -> Attempt[Cover]:
