@@ -1,5 +1,6 @@
 """Each method that looks for one solution of a cover, alone, against brute force."""
 
+from functools import partial
 from itertools import combinations
 from random import Random
 
@@ -16,11 +17,12 @@ from fastpoly.cover.engines.finding.partial import is_cover, loosened, remainder
 from fastpoly.cover.engines.finding.quest import Quest
 from fastpoly.cover.engines.finding.scaling import refutes
 from fastpoly.cover.engines.finding.sealing import Sealing
+from fastpoly.cover.engines.finding.stirring import Stirring
 from fastpoly.cover.engines.jobs import discover_orders
 from fastpoly.cover.engines.learning.learner import CoverLearner
 from fastpoly.cover.engines.scan.stations import lay_out
 from fastpoly.cover.model import pack
-from fastpoly.cover.planning import finding
+from fastpoly.cover.planning import constants, finding
 from fastpoly.search import Watch
 from tests.cover.test_engines import FEATURES, WHOLE, model_of, plain_model
 from tests.reference import covers
@@ -118,6 +120,7 @@ def test_a_beam_that_never_cuts_finds_the_cheapest_solution(name, cpu_path):
                 1 << 24,
                 costs=pack(costs),
                 limit=limit,
+                pace=5,
             )
             while not beam.run(7):
                 pass
@@ -172,6 +175,30 @@ def test_a_remainder_has_the_solutions_that_hold_the_kept_options(name):
             assert set(kept) <= set(expected[-1]) <= {*kept, *options}
 
 
+@pytest.mark.parametrize("name", FEATURES)
+def test_stirring_leads_from_solution_to_solution(name):
+    for seed, (model, expected) in enumerate(problems(name)):
+        if expected and model.n_items and not any(model.data[4]):
+            stirring = Stirring(model, expected[0], seed)
+            for _ in range(4):
+                stirring.patches = 3
+                assert stirring.run(WHOLE) and stirring.options() in expected
+                assert stirring.kept == len(set(expected[0]).intersection(stirring.options()))
+
+
+def test_stirring_reaches_every_solution_of_a_small_problem():
+    options = list(combinations(range(6), 2))
+    stirring, seen = Stirring(plain_model(6, options), map(options.index, [(0, 1), (2, 3), (4, 5)]), 1), set()
+    for _ in range(300):
+        stirring.patches = 1
+        stirring.run(WHOLE)
+        seen.add(stirring.options())
+    assert len(seen) == 15
+    for wrong in [0], [0, 1, 14], [0, 9, 15]:
+        with pytest.raises(ValueError, match="no solution"):
+            Stirring(plain_model(6, options), wrong, 1)
+
+
 def test_matchings():
     rng, verdicts = Random(2), []
     for seed in range(400):
@@ -195,6 +222,21 @@ def test_widening_beams(name):
     for model, expected in problems(name, 60):
         outcome = run_through(registry._beam(Quest(model), [0.0] * model.n_items), Watch())
         assert outcome == [] or (isinstance(outcome, Found) and agrees(outcome.solution, expected))
+
+
+@pytest.mark.parametrize("seed", [None, 1])
+@pytest.mark.parametrize("name", FEATURES)
+def test_a_walk(name, seed):
+    for model, expected in problems(name, 60):
+        assert agrees(run_through(registry._walk(Quest(model, seed=seed)), Watch()).solution, expected)
+
+
+@pytest.mark.parametrize("name", SCANNED)
+def test_a_narrow_beam_and_a_short_count(name, monkeypatch):
+    monkeypatch.setattr(constants, "OPENING_WIDTH", 1)
+    for model, expected in problems(name, 60):
+        outcome = run_through(finding._open(Quest(model, partial(discover_orders, model))), Watch())
+        assert isinstance(outcome, list) or agrees(outcome.solution, expected)
 
 
 @pytest.mark.parametrize("seed", [None, 5])

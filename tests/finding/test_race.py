@@ -27,6 +27,7 @@ CASES = {
     ),
     "large L": (fp.Tiling(fp.rect(52, 104), "L4:any"), True),
     "counted": (fp.Tiling(fp.rect(40, 44), "V5:176 L5:176"), True),
+    "paced": (fp.Tiling(fp.rect(30, 27), "N5:52 W5:56 U5:54"), True),
     "order 76": (fp.Tiling(fp.rect(19, 28), "#####/.##..:any"), True),
     "cube": (fp.Tiling(fp.box(5, 5, 5), "N5:25"), True),
     "Hoffman": (fp.Tiling(fp.box(15, 15, 15), "4x5x6:27", gaps=True), True),

@@ -148,6 +148,14 @@ def test_a_library_holds_what_straight_cuts_divide():
         assert sorted(cells) == list(Frame((0, 0), sides).cells())
 
 
+def test_a_keystone_completes_the_largest_box():
+    library = Library((21, 25), rotate=True)
+    library.add((2, 5), [])
+    keystones = [sides for sides in Frame((1, 1), (12, 12)).cells() if library.is_keystone(sides)]
+    assert (5, 7) in keystones and (4, 10) not in keystones
+    assert all((21, 25) in library.with_box(sides) for sides in keystones)
+
+
 def test_a_sealed_cell_in_words():
     tiling = fp.Tiling(fp.rect(11, 13), "###/#.#/##. tetris:any")
     assert re.match(r"each way of placing the piece \S+ seals off a cell", tiling.why_not())

@@ -117,8 +117,9 @@ MOST_STIRS = 8  # rounds
 WELL_STIRRED = 0.15  # stirring ends when this part of the first solution is left
 MOST_KEPT = 0.4  # it has failed if more is left after the last round
 NARROW_BEAMS = 3  # and then so many beams go first
+VARIED_STEPS = 60_000_000  # that they get to beat a solution that stirring has changed too little
 NOISE_RANK = 200  # with a seed, each option's rank gains a random number below this
-VARIETY_STEPS = 4_000  # for each cell: how long a seed holds back the methods whose tilings repeat themselves
+VARIETY_STEPS = 4_000  # for each item: how long a seed holds back the methods whose tilings repeat themselves
 
 # The race for one solution: the count and the listing engine
 PLANNING_STEPS = 20  # for each entry of a model: what choosing an engine costs

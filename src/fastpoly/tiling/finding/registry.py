@@ -28,20 +28,17 @@ def without_model(
 ) -> list[Entrant[list[Placement]]]:
     """Those that need no list of placements. They leave out the pieces that are placed already."""
     entrants: list[Entrant[list[Placement]]] = []
-    delay = _held_back(numbering, seed)
     if bricks.suits(numbering):
         entrants.append(
-            Entrant(
-                "the narrowest valley", bricks.fill_valleys(numbering, seed), constants.VALLEY_SHARE, delay
-            )
+            Entrant("the narrowest valley", bricks.fill_valleys(numbering, seed), constants.VALLEY_SHARE)
         )
     if not nested and (packing := packing_of(numbering)):
-        start = delay + packing.entries * constants.PACKING_STEPS / constants.PACKING_SHARE
-        entrants.append(Entrant("sums of sides", packing.search(seed), constants.PACKING_SHARE, start))
+        delay = packing.entries * constants.PACKING_STEPS / constants.PACKING_SHARE
+        entrants.append(Entrant("sums of sides", packing.search(seed), constants.PACKING_SHARE, delay))
     if not nested and blocks.suits(numbering):
         attempt = blocks.Blocks(numbering, partial(_tile_part, seed), seed).search()
         gain = min((numbering.area / constants.BLOCKS_AREA) ** 1.5, constants.MOST_BLOCKS_GAIN)
-        entrants.append(Entrant("blocks", attempt, constants.BLOCKS_SHARE * gain, delay))
+        entrants.append(Entrant("blocks", attempt, constants.BLOCKS_SHARE * gain))
     return entrants
 
 
@@ -68,7 +65,7 @@ def solution_of(numbering: Numbering, placements: list[Placement]) -> Solution:
 def specialists(numbering: Numbering, quest: Quest, nested: bool = False) -> list[Entrant[Cover]]:
     entrants = translated(without_model(numbering, quest.seed, nested), partial(cover_of, numbering))
     if symmetric.suits(numbering):
-        delay = symmetric.cost(numbering) + _held_back(numbering, quest.seed)
+        delay = symmetric.cost(numbering)
         entrants.append(Entrant("a symmetric tiling", symmetric.symmetric(numbering, quest.seed), 1, delay))
     return entrants
 
@@ -81,11 +78,6 @@ def cover_of(numbering: Numbering, placements: Iterable[Placement]) -> Cover:
     parts += [(empty, [cell]) for cell in number.values()]
     options = [numbering.placements.find(kind, cells) for kind, cells in parts]
     return tuple(sorted(option for option in options if option is not None))
-
-
-def _held_back(numbering: Numbering, seed: int | None) -> float:
-    """A seed asks for variety, of which the tilings of these attempts have little."""
-    return 0 if seed is None else constants.VARIETY_STEPS * numbering.area
 
 
 def _tile_part(seed: int | None, statement: Statement, most: float) -> Steps[Found[list[Placement]] | None]:

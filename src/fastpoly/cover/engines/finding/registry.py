@@ -46,20 +46,27 @@ def entrants(quest: Quest) -> list[Entrant[Cover]]:
 
 
 def _field(quest: Quest, delay: float = 0) -> list[Entrant[Cover]]:
-    field = [
-        Entrant("restarts", _restart(quest), constants.RESTARTS_SHARE),
-        Entrant("a sealed item", _prepare(quest), constants.PREPARING_SHARE),
-        *(quest.specialists(quest) if quest.specialists else ()),
+    """A seed asks for variety, of which the solutions of specialists have little, so it holds them back."""
+    later = delay + (0 if quest.seed is None else constants.VARIETY_STEPS * quest.model.n_primary)
+    specialists = quest.specialists(quest) if quest.specialists else ()
+    # Setting up restarts is one long turn, and on a large board they seldom do better than the first walk.
+    is_large = quest.points and dive_steps(quest.model) > constants.LONGEST_HURRIED_DIVE
+    setting_up = 4 * quest.model.n_entries / constants.RESTARTS_SHARE if is_large else 0
+    return [
+        Entrant("restarts", _restart(quest), constants.RESTARTS_SHARE, delay + setting_up),
+        Entrant("a sealed item", _prepare(quest), constants.PREPARING_SHARE, delay),
+        *(entrant._replace(delay=entrant.delay + later) for entrant in specialists),
     ]
-    return [entrant._replace(delay=entrant.delay + delay) for entrant in field]
 
 
 def _stir(quest: Quest) -> Attempt[Cover]:
-    """A plain solution, if stirring leaves little of it. Otherwise a narrow beam fills a loose problem."""
+    """A plain solution, if stirring leaves little of it. Otherwise narrow beams get their chance to do better."""
     model = quest.model
-    found = None if model.data[4] else (yield from _plain_solution(quest._replace(seed=None)))
-    if found and found.solution is None:
+    found = None if any(model.data[4]) else (yield from _plain_solution(quest))
+    if found and not found.solution:
         return found
+    beam = _beam(quest, [0.0] * model.n_items, constants.NARROW_BEAMS)
+    following = [Entrant("a narrow beam", beam, constants.RUSH)]
     if found and found.solution:
         stirring, size = Stirring(model, found.solution, quest.stream()), len(found.solution)
         for done in range(1, constants.MOST_STIRS + 1):
@@ -70,11 +77,14 @@ def _stir(quest: Quest) -> Attempt[Cover]:
                 break
         if stirring.kept <= constants.MOST_KEPT * size:
             return Found(stirring.options())
-    beam = _beam(quest, [0.0] * model.n_items, constants.NARROW_BEAMS)
-    return [
-        Entrant("a narrow beam", beam, constants.RUSH),
-        *_field(quest, constants.NARROW_BEAMS * dive_steps(model)),
-    ]
+        wait = constants.VARIED_STEPS / constants.RUSH
+        following.append(Entrant("a stirred solution", _settle_for(stirring.options()), 1, wait))
+    return [*following, *_field(quest, constants.NARROW_BEAMS * dive_steps(model))]
+
+
+def _settle_for(cover: Cover) -> Attempt[Cover]:
+    yield 0
+    return Found(cover)
 
 
 def _plain_solution(quest: Quest) -> Steps[Found[Cover] | None]:

@@ -48,7 +48,7 @@ cdef class Stirring:
 
     def __cinit__(self, Model model not None, options, word seed):
         cdef int item, option
-        if model.data[4] or not model.n_items:
+        if any(model.data[4]) or not model.n_items:
             raise ValueError("stirring needs items, and no colours or weights")
         self.arena, self.model, self.seed = Arena(), model, seed
         self.owner = <int*>self.arena.take(model.n_items, sizeof(int))
