@@ -40,13 +40,15 @@ def next_cover(quest: Quest, listed: Set[Cover], watch: Watch) -> tuple[Cover | 
                 "the count", _count(quest._replace(plans=None), len(listed)), constants.COUNT_SHARE, 2 * cost
             ),
         ]
-    elif quest.seed is None and cost < constants.SHORT_COUNT / 8:
-        entrants = [Entrant("the count", _open(quest), constants.COUNT_SHARE)]
     else:
-        entrants = [
-            *registry.entrants(quest),
-            Entrant("the count", _count(quest, 0), constants.COUNT_SHARE, cost),
-        ]
+        is_small = quest.seed is None and cost < constants.SHORT_COUNT / 8
+        # Where pieces are counted, short proofs are too likely to be kept waiting.
+        if is_small and quest.points and len(quest.points()) == quest.model.n_items:
+            entrants = [Entrant("the count", _open(quest), constants.COUNT_SHARE)]
+        else:
+            delay = cost / (constants.COUNT_RUSH if is_small else 1)
+            counting = Entrant("the count", _count(quest, 0), constants.COUNT_SHARE, delay)
+            entrants = [*registry.entrants(quest), counting]
     found = race(entrants, watch)
     assert found, "some attempts never give up"
     return found.solution, listers[0] if found.method == _LISTER else None

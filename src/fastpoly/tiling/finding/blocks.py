@@ -51,11 +51,11 @@ class Blocks:
         self._refuted: set[Sides] = set()
         self._given: dict[Sides, float] = {}  # the steps of each box's longest try
         self._outline = cutting.Outline(statement, self._frame, self._area)
+        # In a box, with no piece that must be used, a keystone is quickly known and is all that is needed.
+        self._is_free = self._outline.is_box and not any(kind.low for kind in self._kinds)
 
     def search(self) -> Attempt[list[Placement]]:
-        # In a box, and with no piece that must be used, what peeling leaves is a keystone.
-        is_free = self._outline.is_box and not any(kind.low for kind in self._kinds)
-        share = constants.KEYSTONE_PEELING_SHARE if is_free else constants.PEELING_SHARE
+        share = constants.KEYSTONE_PEELING_SHARE if self._is_free else constants.PEELING_SHARE
         return (yield from interleave([Entrant("", self._collect()), Entrant("", self._peel(), share)])) or []
 
     def _collect(self) -> Attempt[list[Placement]]:
@@ -66,18 +66,18 @@ class Blocks:
             for sides in filter(self._is_open, self._sizes(largest)):
                 if (outcome := (yield from self._try(sides, steps))) is not None:
                     return outcome
-                if self._is_open(sides) and not self._outline.is_box:
+                if self._is_open(sides) and not self._is_free:
                     is_keystone = yield from self._outline.cut(self._library.with_box(sides))
                     longer = steps * constants.KEYSTONE_GAIN
                     if is_keystone and (outcome := (yield from self._try(sides, longer))) is not None:
                         return outcome
                 is_open |= self._is_open(sides)
-            larger = self._sizes(largest * constants.KEYSTONE_SIZE) if self._outline.is_box else []
+            larger = self._sizes(largest * constants.KEYSTONE_SIZE) if self._is_free else []
             yield constants.CELL_STEPS * 10 * len(larger)
             rivals = 0  # keystones that are still open
             # A thin box is no cheaper to search, and far less often has a tiling.
             for sides in filter(self._library.is_keystone, filter(self._is_open, sorted(larger, key=max))):
-                longer = steps * constants.KEYSTONE_GAIN / (1 + rivals)
+                longer = steps * constants.FREE_KEYSTONE_GAIN / (1 + rivals)
                 if (outcome := (yield from self._try(sides, longer))) is not None:
                     return outcome
                 if (rivals := rivals + self._is_open(sides)) == constants.MOST_KEYSTONES:

@@ -118,10 +118,8 @@ class Beams:
         """A patch that ends no worse than the best so far becomes the best, so the hole wanders and shrinks."""
         length, best = len(self._places), first.options()
         hole = length - first.reached
-        gain = (
-            constants.MENDING
-            * min(len(best) * length / max(first.reached, 1) / constants.MENDED_OPTIONS, 1) ** 2
-        )
+        options = len(best) * length / max(first.reached, 1)  # of a solution
+        gain = constants.MENDING * min(options / constants.MENDED_OPTIONS, 1) ** 4
         allowance = credit = gain * first.work + constants.MENDING_STEPS * length
         if self._mended[0] + constants.HOLE_SLACK < hole:
             hole, best = self._mended
@@ -138,7 +136,7 @@ class Beams:
             size = len(patch.order) // 4
             wider = constants.PATCH_WIDTH * (min(width * length / size / 3, width * 8) + 32)
             beam = yield from self._beam(Contacts(patch), [self._ranks[item] for item in items], int(wider))
-            credit -= beam.work
+            credit -= beam.work + (0 if beam.has_cut else allowance / constants.RIGID_PATCHES)
             if 4 * (size - beam.reached) < 3 * hole:
                 credit = max(credit, allowance)
             if size - beam.reached <= hole + constants.HOLE_SLACK * self._random.random() ** 2 / 2:

@@ -121,6 +121,8 @@ def _prepare(quest: Quest) -> Attempt[Cover]:
         yield 2 * quest.model.n_entries
     delay = 2 * quest.model.n_entries
     share = constants.LEAN_WALK_SHARE if quest.is_lean else constants.WALK_SHARE
+    if quest.points and not quest.is_lean and quest.model.n_primary > constants.MOST_WALKED:
+        share = constants.LARGE_WALK_SHARE
     following = [
         Entrant("a weighted colouring", _weigh(quest), constants.PREPARING_SHARE),
         Entrant("a walk", _walk(quest), share, delay),
