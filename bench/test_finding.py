@@ -72,10 +72,21 @@ CASES = {
     "N5 in 5x5x5": (tiling((5, 5, 5), "N5:25"), True, 0.5),
     "a Latin square of order 30": (latin_square(30, 0.42), True, 0.3),
     "partridge 9": (partridge(9), True, None),
+    "Hoffman's box": (tiling((15, 15, 15), "4x5x6:27", gaps=True), True, None),
+    "Y5 on 73x75": (tiling((73, 75), "Y5:any"), True, None),
     "Duijvestijn's square": (tiling((112, 112), " ".join(f"{n}x{n}" for n in SQUARES)), True, None),
 }
 # A peer would take longer than PEER_SECONDS just to read these.
-TOO_LARGE = ["108 heptominoes", "a stair", "384 V5", "L4 on", "partridge", "Duijvestijn"]
+TOO_LARGE = [
+    "108 heptominoes",
+    "a stair",
+    "384 V5",
+    "L4 on",
+    "partridge",
+    "Duijvestijn",
+    "Hoffman",
+    "Y5 on 73",
+]
 
 
 @pytest.mark.parametrize("case", CASES)

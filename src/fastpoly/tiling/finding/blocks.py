@@ -1,7 +1,7 @@
 """A large board as blocks: small boxes are tiled once each, and copied.
 
 Straight cuts may divide the whole board into boxes of the library. If not, blocks cover what they can, and
-the rest, with a margin, is a smaller problem of its own.
+the rest, with a margin, is a smaller problem of its own. A keystone is a box that would complete the board.
 """
 
 import math
@@ -77,7 +77,7 @@ class Blocks:
             rivals = 0  # keystones that are still open
             # A thin box is no cheaper to search, and far less often has a tiling.
             for sides in filter(self._library.is_keystone, filter(self._is_open, sorted(larger, key=max))):
-                longer = steps * constants.FREE_KEYSTONE_GAIN / (1 + rivals)
+                longer = max(steps * constants.KEYSTONE_GAIN, constants.KEYSTONE_STEPS) / (1 + rivals)
                 if (outcome := (yield from self._try(sides, longer))) is not None:
                     return outcome
                 if (rivals := rivals + self._is_open(sides)) == constants.MOST_KEYSTONES:
@@ -91,7 +91,7 @@ class Blocks:
 
     def _try(self, sides: Sides, steps: float) -> Steps[Outcome[list[Placement]] | None]:
         """Tile one box. There is an outcome only if that ends the collecting."""
-        if steps <= self._given.get(sides, 0):
+        if steps < constants.RETRY_GAIN * self._given.get(sides, 0):
             return None
         self._given[sides] = steps
         found = yield from self._solve(self._block(sides), steps)

@@ -118,8 +118,8 @@ class Beams:
         """A patch that ends no worse than the best so far becomes the best, so the hole wanders and shrinks."""
         length, best = len(self._places), first.options()
         hole = length - first.reached
-        options = len(best) * length / max(first.reached, 1)  # of a solution
-        gain = constants.MENDING * min(options / constants.MENDED_OPTIONS, 1) ** 4
+        whole = len(best) * length / max(first.reached, 1)  # the options of a solution
+        gain = constants.MENDING * min(whole / constants.MENDED_OPTIONS, 1) ** 4
         allowance = credit = gain * first.work + constants.MENDING_STEPS * length
         if self._mended[0] + constants.HOLE_SLACK < hole:
             hole, best = self._mended
