@@ -17,7 +17,7 @@ from fastpoly.tiling.finding.frames import Frame
 from fastpoly.tiling.finding.library import Library
 from fastpoly.tiling.finding.packing import packing_of
 from fastpoly.tiling.numbering import Numbering
-from fastpoly.tiling.proofs import why_not
+from fastpoly.tiling.proofs import _dots, why_not
 from tests.reference.tilings import Puzzle, cells_of
 from tests.tiling.test_against_reference import random_problem
 
@@ -154,6 +154,19 @@ def test_a_keystone_completes_the_largest_box():
     keystones = [sides for sides in Frame((1, 1), (12, 12)).cells() if library.is_keystone(sides)]
     assert (5, 7) in keystones and (4, 10) not in keystones
     assert all((21, 25) in library.with_box(sides) for sides in keystones)
+
+
+def test_a_colouring_by_dots():
+    rng, proofs = Random(4), 0
+    for _ in range(60):
+        board = without(fp.rect(4, rng.randint(3, 6)), (rng.choice([0, 2]), rng.randint(0, 1)), 2, 2)
+        squares = rng.randint(1, len(board) // 4 - 1)
+        pieces = {"##/##": squares, "####": len(board) // 4 - squares}
+        if _dots(Numbering(fp.Tiling(board, pieces)._statement)):
+            proofs += 1
+            assert not Puzzle(board, [(cells_of(p), n, n) for p, n in pieces.items()]).tilings()
+    assert 10 < proofs < 50
+    assert "every second cell in every second row" in fp.Tiling(fp.rect(16, 31), "O4:61 I4:63").why_not()
 
 
 def test_a_sealed_cell_in_words():

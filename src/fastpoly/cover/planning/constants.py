@@ -125,7 +125,10 @@ VARIETY_STEPS = 4_000  # for each item: how long a seed holds back the methods w
 # The race for one solution: the count and the listing engine
 PLANNING_STEPS = 20  # for each entry of a model: what choosing an engine costs
 ORDERS_TRIED = 2  # of the owner's, in choosing an engine to list with
-LONGEST_PLAN = 3_000_000  # the most that the clock runs before a count is planned
+LONGEST_PLAN = 3_000_000  # the most that the clock runs before a count is planned,
+WIDE_PLAN = (
+    60  # or so much for each item and bit of the window, as laying out many wide scans is one long turn
+)
 COUNT_RUSH = 48  # a count that hurries gets so many times its share
 SHORT_COUNT = 6_000_000  # a count that is expected to take fewer steps hurries from the start
 OPENING_WIDTH = 16  # of a beam that goes before such a count

@@ -127,6 +127,8 @@ def _planned_count(quest: Quest, known: int, scan: Scan | None, counting: "_Coun
     model, wait = quest.model, float(constants.LONGEST_PLAN)
     if scan and not states_repeat(scan.stations):
         wait = min(scan.cost / constants.COUNT_RUSH, wait)
+    elif scan:
+        wait = max(wait, constants.WIDE_PLAN * scan.stations.window_bits * model.n_items)
     yield wait * constants.COUNT_SHARE
     counting.clock += wait
     plans: Sequence[Plan] = (
