@@ -66,7 +66,7 @@ class Blocks:
             for sides in filter(self._is_open, self._sizes(largest)):
                 if (outcome := (yield from self._try(sides, steps))) is not None:
                     return outcome
-                if self._is_open(sides) and not self._is_free:
+                if self._is_open(sides):
                     is_keystone = yield from self._outline.cut(self._library.with_box(sides))
                     longer = steps * constants.KEYSTONE_GAIN
                     if is_keystone and (outcome := (yield from self._try(sides, longer))) is not None:
