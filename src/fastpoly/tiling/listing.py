@@ -48,7 +48,7 @@ def _tilings(numbering: Numbering, watch: Watch, seed: int | None) -> Iterator[S
                 return
             yield registry.solution_of(numbering, found.solution)
             known.append(registry.cover_of(numbering, found.solution))
-    decoder, rest = Decoder(numbering), covers(_quest(numbering, seed), watch, known)
+    decoder, rest = Decoder(numbering), covers(quest_of(numbering, seed), watch, known)
     for cover in islice(rest, 2 - len(known)):
         known.append(cover)
         yield decoder.solution(cover)
@@ -87,14 +87,14 @@ def _parts(
     for done, part in enumerate(parts):
         with watch.part(done / len(parts), (done + 1) / len(parts)):
             if part.options is None:
-                yield part, covers(_quest(numbering, seed), watch)
+                yield part, covers(quest_of(numbering, seed), watch)
             else:
                 quest = Quest(part.model(numbering), numbering.orders, seed, lambda: numbering.cells)
                 option = part.options.__getitem__
                 yield part, (tuple(map(option, cover)) for cover in covers(quest, watch))
 
 
-def _quest(numbering: Numbering, seed: int | None) -> Quest:
+def quest_of(numbering: Numbering, seed: int | None) -> Quest:
     def specialists(quest: Quest) -> list[Entrant[Cover]]:
         from fastpoly.tiling.finding import registry
 

@@ -19,9 +19,7 @@ WIDEST_BEAM = 4096  # the most samples of a closer survey
 HUB_DEGREES = 4  # an item with so many times the median number of options belongs to no one place
 
 # Probing
-GRACE_SECONDS = (
-    0.1  # of planning before a timeout counts, so that even the shortest call adds to a checkpoint
-)
+GRACE_SECONDS = 0.1  # of planning before a timeout counts, so that any call adds to a checkpoint
 TRIFLE = 500_000  # a search this short is not worth another probe
 LEAST_TRUSTED_PROBE = 100_000  # a shorter walk says little about the whole
 LONGEST_PROBE = 2_000_000  # no probe takes more
@@ -51,6 +49,10 @@ MERGING_BASE = -1.0  # its logarithm where no states are shared
 MERGING_SLOPE = 2.4  # what that gains with the square root of the sharing that a probe foretells
 USUAL_SHARING = 0.7  # what is assumed without a probe
 LEAST_PROBED_PART = 0.05  # a probe is taken to have seen this much more of the scan than it has
+
+# Ranking the orders of a merging count, beside their crowding. `python -m bench.fit_orders` fits both.
+PATHS_WEIGHT = 0.05  # for each doubling of the steps of enumerating
+WINDOW_WEIGHT = 0.15  # for each bit of the window
 
 # Branching
 MOST_BRANCHES = 128  # in one job
@@ -126,9 +128,7 @@ VARIETY_STEPS = 4_000  # for each item: how long a seed holds back the methods w
 PLANNING_STEPS = 20  # for each entry of a model: what choosing an engine costs
 ORDERS_TRIED = 2  # of the owner's, in choosing an engine to list with
 LONGEST_PLAN = 3_000_000  # the most that the clock runs before a count is planned,
-WIDE_PLAN = (
-    60  # or so much for each item and bit of the window, as laying out many wide scans is one long turn
-)
+WIDE_PLAN = 200  # or so much for each item and bit of the window, as laying out wide scans is slow
 COUNT_RUSH = 48  # a count that hurries gets so many times its share
 SHORT_COUNT = 6_000_000  # a count that is expected to take fewer steps hurries from the start
 OPENING_WIDTH = 16  # of a beam that goes before such a count
@@ -171,9 +171,7 @@ PATCH_WIDTH = 1.5  # of a patch's beam, over one that costs a third as much as t
 PATCH_EDGE_RANKS = 16, 32, 64, 128  # a beam on a patch draws one of these as its EDGE_RANK,
 PATCH_WEIGHTS = 1.0, 2.0, 3.0  # and one of these as a factor of its items' ranks;
 PATCH_NOISE = 30  # and each option's rank gains a random number below this
-HOLE_SLACK = (
-    40  # positions: a hole may grow by half as many in a step, and a new beam's may be so much larger
-)
+HOLE_SLACK = 40  # positions by which a new beam's hole may be larger; in one step, half as many
 BEAM_MEMORY = 320 << 20  # bytes; with the count's and the side problems', a race stays within 1 GiB
 
 # The race for one solution: tilings

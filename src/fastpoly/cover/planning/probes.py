@@ -90,17 +90,13 @@ def best_of(found: list[Scan], longest: int = constants.LONGEST_PROBE) -> Scan |
     return best
 
 
-PATHS_WEIGHT = 0.05
-WINDOW_WEIGHT = 0.15
-
-
 def merged_size(scan: Scan) -> float:
     """Ranks the orders of one model by the work of a merging count."""
     stations = scan.stations
     return (
         ordering.crowding(stations.model, stations.order)
-        + PATHS_WEIGHT * int(scan.cost).bit_length()
-        + WINDOW_WEIGHT * stations.window_bits
+        + constants.PATHS_WEIGHT * int(scan.cost).bit_length()
+        + constants.WINDOW_WEIGHT * stations.window_bits
     )
 
 

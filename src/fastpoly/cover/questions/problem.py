@@ -36,7 +36,9 @@ class Reduction(NamedTuple, Generic[S, P]):
     gaps: Container[int] = ()  # the options that only leave a cell empty, and stand for no part
     # The other options, in groups whose parts are worth the same unless the objective is a function.
     kinds: Callable[[], Iterable[Sequence[int]]] | None = None
-    covers: Callable[[], Iterator[Cover]] | None = None  # lists them with more methods than the model alone has
+    covers: Callable[[], Iterator[Cover]] | None = (
+        None  # lists them with more methods than the model alone has
+    )
     # Given the options' costs, which go by kind, some memory and a total: a search for a cover of just that cost.
     aim: Callable[[Sequence[int], int, int], Steps[Found[Cover] | None]] | None = None
 
