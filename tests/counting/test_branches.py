@@ -84,6 +84,7 @@ def eager(monkeypatch):
         "TRIFLE": 0,
         "BRANCH_STEPS": 1,
         "BRANCH_STEPS_PER_ENTRY": 0,
+        "BRANCH_STEPS_PER_TABLE": 0,
         "NARROW_WINDOW": 0,
     }.items():
         monkeypatch.setattr(constants, name, value)

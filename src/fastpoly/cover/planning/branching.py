@@ -92,7 +92,7 @@ class _Planner:
     def leaves(self, node: _Node, room: int, symmetric: bool) -> list[_Node]:
         """The node itself, or at most `room` branches under it. Unless `symmetric`, no symmetry is sought."""
         model = node.case.model
-        planning = constants.BRANCH_STEPS + constants.BRANCH_STEPS_PER_ENTRY * model.n_entries
+        planning = self._planning_steps(node.case)
         most = min(room, node.cost / (constants.BRANCH_PAYOFF * planning), self._budget / planning)
         if most < 2:
             return [node]
@@ -111,6 +111,12 @@ class _Planner:
         for done, child in enumerate(children):
             found += self.leaves(child, (room - len(found)) // (len(children) - done), bool(moves))
         return found if _total(found) <= _bearable(node) or len(found) == 1 else [node]
+
+    def _planning_steps(self, case: Case) -> int:
+        """For one branch of this case."""
+        tables = case.model.n_items * case.scan.stations.n_chunks if self._scans and case.scan else 0
+        per_entry, per_table = constants.BRANCH_STEPS_PER_ENTRY, constants.BRANCH_STEPS_PER_TABLE
+        return constants.BRANCH_STEPS + per_entry * case.model.n_entries + per_table * tables
 
     def _items(self, node: _Node, orbits: Orbits, most: float) -> list[int]:
         """The item on which symmetry saves most, and the one with fewest branches that a scan would not see."""
@@ -145,7 +151,7 @@ class _Planner:
 
     def _child(self, node: _Node, fork: Fork, planning: int) -> _Node:
         case = Case(after_choosing(fork.model, fork.orbit[0]), None, node.case.cores, node.case.poll)
-        case.scan = self._scan(case) if self._scans else None
+        case.scan = self._scan(case, planning) if self._scans else None
         part = (case.scan.cost + 1) / (node.case.scan.cost + 1) if case.scan and node.case.scan else 1
         case.sharing = (node.case.sharing or 0) * min(part, 1) ** constants.SHARING_BY_SIZE
         costs = registry.bids(case, (SCAN, MERGE))
@@ -158,7 +164,7 @@ class _Planner:
         self._budget -= planning + min(probes.probe_effort(costs[engine]), 2 * constants.LONGEST_BRANCH_PROBE)
         return _Node((*node.forks, fork), case, engine, costs[engine])
 
-    def _scan(self, case: Case) -> Scan | None:
+    def _scan(self, case: Case, planning: int) -> Scan | None:
         """Surveys the most promising orders, for as long as the branch looks long enough to pay for that."""
         self._orders = self._orders or _images(self._root_orders(), self._moves)
         orders = sorted(
@@ -166,9 +172,10 @@ class _Planner:
             key=partial(ordering.eagerness, case.model),
         )
         found: list[Scan] = []
+        worthwhile = max(constants.STEPS_PER_BRANCH_ORDER, constants.BRANCH_PAYOFF * planning)
         for scan in scans(case.model, orders[: constants.ORDERS_PER_BRANCH], case.poll):
             found.append(scan)
-            if min(cost for cost, _ in found) < len(found) ** 2 * constants.STEPS_PER_BRANCH_ORDER:
+            if min(cost for cost, _ in found) < len(found) ** 2 * worthwhile:
                 break
         return probes.best_of(found, constants.LONGEST_BRANCH_PROBE)
 

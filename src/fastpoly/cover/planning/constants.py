@@ -56,7 +56,8 @@ WINDOW_WEIGHT = 0.15  # for each bit of the window
 
 # Branching
 MOST_BRANCHES = 128  # in one job
-BRANCH_STEPS_PER_ENTRY = 6  # what planning a branch costs
+BRANCH_STEPS_PER_ENTRY = 6  # what planning a branch costs,
+BRANCH_STEPS_PER_TABLE = 60  # and for each chunk of a scan's state at each position,
 BRANCH_STEPS = 20_000  # and this much besides
 BRANCH_PAYOFF = 4  # a branch must be expected to take so many times as long as planning it
 MOST_AWKWARD_OPTIONS = 48  # a piece with no more is likely to be branched on
