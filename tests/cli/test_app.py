@@ -148,6 +148,7 @@ def test_the_cluster_extra_is_named_when_it_is_missing(refused, monkeypatch):
     refused("fillomino sweep 2x2 --scheduler tcp://127.0.0.1:8786", "`cluster` extra")
 
 
+@pytest.mark.dask
 def test_a_count_runs_on_a_dask_cluster(run):
     from distributed import LocalCluster
 

@@ -117,6 +117,7 @@ def test_an_executor_s_failure_reaches_the_caller():
     assert not search_threads()
 
 
+@pytest.mark.dask
 def test_a_cluster_that_loses_a_worker():
     from distributed import Client, LocalCluster
 

@@ -113,6 +113,7 @@ def dask_client():
         yield client
 
 
+@pytest.mark.dask
 def test_a_cluster_holds_the_states_and_survives_its_losses(tmp_path, caplog, monkeypatch):
     """One cluster serves every case, since starting it takes longer than they do."""
     from fastpoly.search.merging.cluster import Cluster
