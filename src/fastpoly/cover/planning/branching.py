@@ -114,7 +114,8 @@ class _Planner:
 
     def _planning_steps(self, case: Case) -> int:
         """For one branch of this case."""
-        tables = case.model.n_items * case.scan.stations.n_chunks if self._scans and case.scan else 0
+        stations = case.scan.stations if self._scans and case.scan else None
+        tables = len(memoryview(stations.order).cast("i")) * stations.n_chunks if stations else 0
         per_entry, per_table = constants.BRANCH_STEPS_PER_ENTRY, constants.BRANCH_STEPS_PER_TABLE
         return constants.BRANCH_STEPS + per_entry * case.model.n_entries + per_table * tables
 
