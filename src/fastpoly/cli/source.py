@@ -39,7 +39,7 @@ def parsed_bytes(argument: str, parse: Callable[[bytes], T], hint: str = "") -> 
     try:
         return parse(_bytes_of(argument))
     except OSError as error:
-        advice = f"; {hint}" if hint and isinstance(error, FileNotFoundError) else ""
+        advice = f"; {hint}" if hint and not os.path.exists(argument) else ""
         raise InputError(f"cannot read {name}: {error.strerror}{advice}") from None
     except (InputError, LimitError) as error:
         raise type(error)(f"{name}: {error}") from None

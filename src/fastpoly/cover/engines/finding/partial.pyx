@@ -31,11 +31,16 @@ def is_cover(Model model not None, options):
     """Whether these options are a solution. This shares nothing with any engine."""
     cdef Arena arena = Arena()
     cdef int* uses = count_uses(model, options, arena)
-    cdef int item
+    cdef char* is_taken = <char*>arena.take(model.n_options, 1)
+    cdef int item, option
+    for option in options:
+        if is_taken[option]:
+            return False
+        is_taken[option] = True
     for item in range(model.n_items):
         if not model.low[item] <= uses[item] <= model.high[item]:
             return False
-    return len(set(options)) == len(options)
+    return True
 
 
 def remainder(Model model not None, options):
