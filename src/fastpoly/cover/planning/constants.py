@@ -34,7 +34,7 @@ LEAST_WALK_RIVAL = 4_000_000  # a walk is not sized up against a cheaper count
 
 # Comparing engines
 WALK_MARGIN = 1.5  # a walk must look so much cheaper than a scan, since its estimate errs low
-LISTING_OVERHEAD = 3  # the cost of listing by scan over that of counting by it
+LISTING_OVERHEAD = 4  # the cost of listing by scan over that of counting by it
 MOST_RECALLED = 0.75  # a walk whose memo gives more of its count than this is not divided among threads
 OPTIONS_PER_COUNTER = 1.5  # states repeat where a solution has this many options for each counter
 NARROW_WINDOW = 26  # where states repeat, a window of no more bits is merged without a look at other ways
@@ -59,7 +59,7 @@ MOST_BRANCHES = 128  # in one job
 BRANCH_STEPS_PER_ENTRY = 6  # what planning a branch costs,
 BRANCH_STEPS_PER_TABLE = 60  # and for each chunk of a scan's state at each position,
 BRANCH_STEPS = 20_000  # and this much besides
-BRANCH_PAYOFF = 4  # a branch must be expected to take so many times as long as planning it
+BRANCH_PAYOFF = 3  # a branch must be expected to take so many times as long as planning it
 MOST_AWKWARD_OPTIONS = 48  # a piece with no more is likely to be branched on
 BRANCHING_PROBE_SHARE = 500  # and a probe then takes at most one part in so many of the whole scan
 BRANCHING_GAIN = 6  # what branching on such a piece is expected to do for a scan
