@@ -17,7 +17,7 @@ from tests.reference import covers
 
 @pytest.fixture
 def impatient(monkeypatch):
-    for name, value in {"TURN": 5, "LISTING_ALONE": 20, "BARREN_STEPS": 0.001}.items():
+    for name, value in {"TURN": 5, "LISTING_ALONE": 20}.items():
         monkeypatch.setattr(constants, name, value)
 
 

@@ -6,6 +6,7 @@ LEAST_MEMORY = 8 << 20  # a question may always take this many bytes
 LISTING_ALONE = 16_000_000  # steps after which a listing looks for a quicker way,
 LISTING_GROWTH = 4  # and again whenever they have grown by this factor,
 BARREN_STEPS = 3_000  # while it takes more than these for each solution
+FEW_SOLUTIONS = 1_000  # beyond the first so many,
 MOST_REMEMBERED = 100_000  # and has found no more solutions than this
 LONGEST_LISTING_TURN = 2_000_000
 LISTING_REACH = 8  # branches may be expected to take so many times the steps so far

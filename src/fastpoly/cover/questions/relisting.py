@@ -23,8 +23,7 @@ def the_rest(
 ) -> Iterator[Cover]:
     """Every cover that is not listed. The lister goes on until a quicker way would cost little more than it has."""
     branches, due = None, constants.LISTING_ALONE
-    while not lister.finished and len(listed) < min(due / constants.BARREN_STEPS, constants.MOST_REMEMBERED):
-        work = lister.tree.work
+    while not lister.finished and _is_barren(work := lister.tree.work, len(listed)):
         if work < due:
             turn = Turn(lister, min(constants.TURN + work // 4, constants.LONGEST_LISTING_TURN))
             for cover in filterfalse(listed.__contains__, find(turn, watch)):
@@ -39,6 +38,12 @@ def the_rest(
             return
         due *= constants.LISTING_GROWTH
     yield from filterfalse(listed.__contains__, find(lister, watch))
+
+
+def _is_barren(steps: int, solutions: int) -> bool:
+    return solutions < min(
+        constants.FEW_SOLUTIONS + steps / constants.BARREN_STEPS, constants.MOST_REMEMBERED
+    )
 
 
 def _quicker(branches: list[Branch], steps: int, watch: Watch) -> Iterator[Cover] | None:

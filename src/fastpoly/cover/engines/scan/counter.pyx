@@ -218,7 +218,8 @@ cdef class ScanCounter:
         Three short loops let the processor overlap more nodes than one long loop would.
         """
         cdef Py_ssize_t i, j, size = STATE + words, count = min(self.height, <Py_ssize_t>BATCH)
-        cdef Track* track = &self.track
+        cdef Track copy = self.track  # which the compiler knows that no store below can change
+        cdef const Track* track = &copy
         cdef word* batch = self.stack + (self.height - count) * size
         cdef word* top = batch
         cdef word* node
