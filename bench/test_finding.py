@@ -73,6 +73,8 @@ CASES = {
     "a Latin square of order 30": (latin_square(30, 0.42), True, 0.3),
     "partridge 9": (partridge(9), True, None),
     "Hoffman's box": (tiling((15, 15, 15), "4x5x6:27", gaps=True), True, None),
+    "S4 in 6x10x11": (tiling((6, 10, 11), "S4:any"), False, None),
+    "the hexomino of order 92 on 44x45": (tiling((44, 45), "#####/.#...:any"), False, None),
     "Y5 on 73x75": (tiling((73, 75), "Y5:any"), True, None),
     "Duijvestijn's square": (tiling((112, 112), " ".join(f"{n}x{n}" for n in SQUARES)), True, None),
 }

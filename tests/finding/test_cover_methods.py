@@ -1,7 +1,7 @@
 """Each method that looks for one solution of a cover, alone, against brute force."""
 
 from functools import partial
-from itertools import combinations
+from itertools import accumulate, chain, combinations
 from random import Random
 
 import pytest
@@ -15,13 +15,14 @@ from fastpoly.cover.engines.finding.contacts import Contacts
 from fastpoly.cover.engines.finding.matching import Matching
 from fastpoly.cover.engines.finding.partial import is_cover, loosened, remainder
 from fastpoly.cover.engines.finding.quest import Quest
+from fastpoly.cover.engines.finding.residues import Residues, refutes_modulo
 from fastpoly.cover.engines.finding.scaling import refutes
 from fastpoly.cover.engines.finding.sealing import Sealing
 from fastpoly.cover.engines.finding.stirring import Stirring
 from fastpoly.cover.engines.jobs import discover_orders
 from fastpoly.cover.engines.learning.learner import CoverLearner
 from fastpoly.cover.engines.scan.stations import lay_out
-from fastpoly.cover.model import pack
+from fastpoly.cover.model import Model, pack
 from fastpoly.cover.planning import constants, finding
 from fastpoly.search import Watch
 from tests.cover.test_engines import FEATURES, WHOLE, model_of, plain_model
@@ -102,6 +103,63 @@ def test_no_colouring_refutes_what_can_be_solved(name):
         assert not (expected and (is_found or any(trials)))
         refuted += is_found
     assert refuted > 3
+
+
+@pytest.mark.parametrize("name", FEATURES)
+def test_no_modular_colouring_refutes_what_can_be_solved(name):
+    rng, refuted = Random(0), 0
+    for model, expected in problems(name):
+        trials = [refutes_modulo(model, pack(rng.choices([0, 0, 1], k=model.n_items)), 2) for _ in range(20)]
+        coloring = run_through(proofs.modular_coloring(model), Watch())
+        assert not (expected and (coloring or any(trials)))
+        refuted += coloring is not None
+    assert refuted > 3
+
+
+def exact_model(uses, options):
+    """Each option is {item: how often it uses it}."""
+    starts = accumulate(map(len, options), initial=0)
+    marks = [times - 1 for option in options for times in option.values()]
+    return Model(pack(uses), pack(uses), pack(starts), pack(chain.from_iterable(options)), pack(marks))
+
+
+@pytest.mark.parametrize(("prime", "exponent"), [(2, 2), (2, 7), (3, 4), (5, 3), (7, 2)])
+def test_a_modular_colouring_is_found_just_if_no_multiples_of_the_options_add_up(prime, exponent):
+    rng, verdicts, modulus = Random(prime), [], prime**exponent
+    for _ in range(60):
+        times = [1, 2, 3, prime, prime * prime, 600 * prime]
+        options = [{0: rng.choice(times), 1: rng.choice(times)}, {rng.randrange(2): rng.choice(times)}]
+        uses = [
+            rng.randint(0, min(sum(option.get(item, 0) for option in options), 2 * prime)) for item in (0, 1)
+        ]
+        sums = {(0, 0)}
+        for option in options:
+            steps = [(n * option.get(0, 0), n * option.get(1, 0)) for n in range(modulus)]
+            sums = {((a + c) % modulus, (b + d) % modulus) for a, b in sums for c, d in steps}
+        residues = Residues(model := exact_model(uses, options), prime, exponent)
+        while not residues.run(1):
+            pass
+        verdicts.append((uses[0] % modulus, uses[1] % modulus) in sums)
+        assert (residues.weights() is None) == verdicts[-1]
+        assert verdicts[-1] or refutes_modulo(model, residues.weights(), modulus)
+    assert 5 < sum(verdicts) < 55
+
+
+def test_a_model_too_wide_for_a_modular_colouring_is_not_refuted():
+    """The first has more free weights at once than there are lanes, and the second more items than rows."""
+    rng, size = Random(3), 20_000
+    orders = [rng.sample(range(size), size) for _ in range(4)]
+    halves = [dict.fromkeys(order[side::2], 1) for order in orders for side in (0, 1)]
+    singles = [{item: 1} for item in range(size)]
+    for options in [*halves, *singles[::3]], [halves[0] | halves[1], *singles]:
+        assert run_through(proofs.modular_coloring(exact_model([1] * size, options)), Watch()) is None
+
+
+def test_parity_refutes_a_cover_that_no_search_could():
+    """All the options have an even number of the items, of which there is an odd number."""
+    rng = Random(2)
+    options = [rng.sample(range(201), rng.choice([2, 4, 4])) for _ in range(3000)]
+    assert fp.ExactCover(options).solve() is None and fp.ExactCover(options).count() == 0
 
 
 @pytest.mark.parametrize("name", SCANNED)

@@ -17,7 +17,7 @@ from fastpoly.tiling.finding.frames import Frame
 from fastpoly.tiling.finding.library import Library
 from fastpoly.tiling.finding.packing import packing_of
 from fastpoly.tiling.numbering import Numbering
-from fastpoly.tiling.proofs import _dots, why_not
+from fastpoly.tiling.proofs import why_not
 from tests.reference.tilings import Puzzle, cells_of
 from tests.tiling.test_against_reference import random_problem
 
@@ -156,17 +156,30 @@ def test_a_keystone_completes_the_largest_box():
     assert all((21, 25) in library.with_box(sides) for sides in keystones)
 
 
-def test_a_colouring_by_dots():
-    rng, proofs = Random(4), 0
-    for _ in range(60):
-        board = without(fp.rect(4, rng.randint(3, 6)), (rng.choice([0, 2]), rng.randint(0, 1)), 2, 2)
-        squares = rng.randint(1, len(board) // 4 - 1)
-        pieces = {"##/##": squares, "####": len(board) // 4 - squares}
-        if _dots(Numbering(fp.Tiling(board, pieces)._statement)):
-            proofs += 1
-            assert not Puzzle(board, [(cells_of(p), n, n) for p, n in pieces.items()]).tilings()
-    assert 10 < proofs < 50
-    assert "every second cell in every second row" in fp.Tiling(fp.rect(16, 31), "O4:61 I4:63").why_not()
+@pytest.mark.parametrize(
+    ("board", "pieces"),
+    [
+        (fp.rect(16, 31), {"O4": 61, "I4": 63}),
+        (fp.rect(33, 36), {"#####/.#...": None}),
+        (fp.rect(30, 37), {"######": 117, ".#../####/..#.": 68}),
+        (fp.box(6, 7, 10), {"S4": None}),
+        (fp.rect(24, 24) - [(7, 20)], {"Z5": None, "I5": None}),
+    ],
+)
+def test_a_modular_colouring_can_be_checked_from_its_words(board, pieces):
+    tiling = fp.Tiling(board, " ".join(f"{piece}:{count or 'any'}" for piece, count in pieces.items()))
+    sentence, picture = tiling.why_not().split(" The weights are:\n")
+    modulus, whole, covered = map(int, re.findall(r"\d+", sentence)[:3])
+    weights = dict(zip(board, map(int, picture.replace(".", "").split()), strict=True))
+    remainders = {}
+    for piece, cells in tiling.placements():
+        remainders.setdefault(piece, set()).add(sum(map(weights.get, cells)) % modulus)
+    total = 0
+    for (remainder,), count in zip(remainders.values(), pieces.values(), strict=True):
+        assert count or not remainder
+        total += remainder * (count or 0)
+    assert covered == total % modulus != sum(weights.values()) % modulus == whole
+    assert tiling.solve() is None and tiling.count() == 0
 
 
 def test_a_sealed_cell_in_words():

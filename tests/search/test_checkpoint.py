@@ -34,7 +34,8 @@ def interrupted(problem, path):
 def test_repeated_timeouts_end_on_the_exact_total(name, tmp_path):
     rng, pauses = Random(name), 0
     while True:
-        how = {"timeout": 0.002 * pauses, "workers": rng.choice([1, 2, 5]), "checkpoint": tmp_path / "count"}
+        timeout = 0.01 * (1.2**pauses - 1)  # so that a slow machine does not need far more pauses
+        how = {"timeout": timeout, "workers": rng.choice([1, 2, 5]), "checkpoint": tmp_path / "count"}
         try:
             total = COUNTS[name].run(**how)
             break

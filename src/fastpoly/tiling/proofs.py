@@ -1,9 +1,8 @@
 """Proofs that a tiling is impossible. Each gives a sentence or None, and relies on the ones before it."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 
 from fastpoly.shapes import SQUARE, forms, geometry, periods_of
-from fastpoly.shapes.forms import Cell
 from fastpoly.tiling.numbering import Numbering
 from fastpoly.tiling.sums import can_total, totals
 
@@ -26,7 +25,6 @@ def why_not(numbering: Numbering, thorough: bool) -> str | None:
         if thorough or numbering.area > _SMALL_BOARD:
             for direction, period in _stripes(numbering):
                 reason = reason or _coloring(numbering, direction, period)
-            reason = reason or _dots(numbering)
     return reason
 
 
@@ -116,33 +114,6 @@ def _coloring(numbering: Numbering, direction: Direction, period: int) -> str | 
                 f"{_board(numbering)}, and the pieces cannot cover just so many shaded cells"
             )
     return None
-
-
-def _dots(numbering: Numbering) -> str | None:
-    """Shade one cell of each 2x2 square. Some pieces always cover an odd number of those, and others an even one."""
-    if numbering.lattice is not SQUARE or numbering.dimensions != 2 or numbering.statement.board.wrap:
-        return None
-    odd_pieces = 0
-    for kind, (low, high) in zip(numbering.kinds, numbering.bounds, strict=True):
-        parities = {shaded % 2 for form in kind.forms for shaded in _dot_counts(forms.cells_of(form, (0, 0)))}
-        if len(parities) > 1 or (parities == {1} and low < high):
-            return None
-        odd_pieces += low * parities.pop()
-    for shaded in _dot_counts(numbering.cells) if odd_pieces else ():
-        if (shaded - odd_pieces) % 2:
-            return (
-                f"a colouring of every second cell in every second row shades {_cells(shaded)} of "
-                f"{_board(numbering)}, and the pieces always cover an {'odd' if odd_pieces % 2 else 'even'} "
-                "number of shaded cells"
-            )
-    return None
-
-
-def _dot_counts(cells: Iterable[Cell]) -> list[int]:
-    counts = [0] * 4
-    for row, col in cells:
-        counts[row % 2 * 2 + col % 2] += 1
-    return counts
 
 
 def _pattern(numbering: Numbering, direction: Direction, period: int) -> str:

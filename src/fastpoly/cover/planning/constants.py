@@ -93,6 +93,8 @@ COUNTING_RATE = 2  # the effort of a count
 # The race for one solution: shares of the steps
 PREPARING_SHARE = 4  # striking out and weighing, which the best attempts wait for
 WEIGHING_SHARE = 0.5  # the search for a weighted colouring, after that
+RESIDUE_SHARE = 0.5  # the search for a modular colouring,
+RESIDUE_DELAY = 4  # which waits so many times as long as the others that follow striking out
 WALK_SHARE = 0.5  # a plain walk, of what striking out has left
 LARGE_WALK_SHARE = 0.2  # the same, on a board of more than MOST_WALKED cells
 LEAN_WALK_SHARE = 0.8  # the same, with only a beam beside it
@@ -143,6 +145,7 @@ FIRST_ROUNDS = 24  # of scaling, before the weights are first used
 FIRST_WEIGHING = 10_000_000  # or fewer, if they would take more steps than this
 MOST_ROUNDS = 20_000  # after which no colouring is expected
 REFUTING_STEPS = 20_000_000  # that why_not, or a long count, may spend in looking for one
+RESIDUE_STEPS = 20  # for each entry and prime: what they may spend on a modular colouring
 SETTLED_ERROR = 1e-4  # weights that change by less in a round are those of a fractional cover
 STALLED = 0.85  # weighing hurries while half as many rounds again leave this much of its error
 WILD_ERROR = 0.02  # or while its error is above this,

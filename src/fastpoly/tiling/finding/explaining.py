@@ -19,7 +19,7 @@ _LARGEST_PICTURE = 4096  # cells
 
 
 def short_proof(numbering: Numbering) -> str | None:
-    """A sealed cell, or a weighted colouring. The other proofs must have found nothing."""
+    """A sealed cell, or a weighted or modular colouring. The other proofs must have found nothing."""
     return None if numbering.is_oversized else run_through(_explain(numbering), numbering.watch)
 
 
@@ -38,7 +38,9 @@ def _explain(numbering: Numbering) -> Steps[str | None]:
             if sentence := _coloring(numbering, _whole_numbers(drift, scale)):
                 return sentence
             yield model.n_entries
-    return None
+    most = max(constants.REFUTING_STEPS, constants.RESIDUE_STEPS * model.n_entries)
+    modular = yield from proofs.modular_coloring(model, most)
+    return _remainders(numbering, (yield from proofs.simplest(model, modular, most))) if modular else None
 
 
 def _sealed(numbering: Numbering, starved: int) -> str:
@@ -69,8 +71,7 @@ def _coloring(numbering: Numbering, weights: Sequence[int]) -> str | None:
     least, total = _least_weight(numbering, lightest), sum(weights)
     if least <= total:
         return None
-    names = [kind.describe() for kind in numbering.statement.kinds] + ["an empty cell"]
-    each = ", ".join(f"{names[kind]} at least {weight}" for kind, weight in lightest.items())
+    each = ", ".join(f"{_name(numbering, kind)} at least {weight}" for kind, weight in lightest.items())
     return (
         f"a weighted colouring gives the cells to fill a weight of {total} in all, and the pieces need at least "
         f"{least}, since wherever they lie they cover: {each}. The weights are:\n{_picture(numbering, weights)}"
@@ -87,6 +88,32 @@ def _least_weight(numbering: Numbering, lightest: dict[int, int]) -> int:
         taken = min(area, (high - low) * size)
         weight, area = weight + -(-taken * lightest[kind] // size), area - taken
     return weight
+
+
+def _remainders(numbering: Numbering, coloring: proofs.Modular) -> str | None:
+    """Wherever a piece lies, its cells make up for the weight of its kind's item."""
+    modulus, weights = coloring.modulus, coloring.weights[: numbering.area]
+    of_item = dict(zip(numbering.counted, coloring.weights[numbering.area :], strict=True))
+    covers = {
+        kind: -of_item.get(kind, 0) % modulus
+        for kind, count in enumerate(numbering.n_placements)
+        if count and numbering.bounds[kind][1]
+    }
+    total = sum(weights) % modulus
+    covered = sum(numbering.bounds[kind][0] * weight for kind, weight in covers.items()) % modulus
+    if covered == total or any(
+        weight and len(set(numbering.bounds[kind])) > 1 for kind, weight in covers.items()
+    ):
+        return None  # the model's bounds were tighter, for want of placements
+    each = ", ".join(f"{_name(numbering, kind)} {weight}" for kind, weight in covers.items())
+    return (
+        f"a colouring modulo {modulus} gives the cells to fill a weight of {total} in all, and the pieces {covered}, "
+        f"since wherever they lie they cover: {each}. The weights are:\n{_picture(numbering, weights)}"
+    )
+
+
+def _name(numbering: Numbering, kind: int) -> str:
+    return numbering.kinds[kind].describe() if kind < len(numbering.statement.kinds) else "an empty cell"
 
 
 def _picture(numbering: Numbering, weights: Sequence[int]) -> str:

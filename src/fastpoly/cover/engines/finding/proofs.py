@@ -5,6 +5,7 @@ import operator
 from typing import NamedTuple
 
 from fastpoly.cover.engines.finding.attempts import Steps, run_through, to_the_end
+from fastpoly.cover.engines.finding.residues import Residues, refutes_modulo
 from fastpoly.cover.engines.finding.scaling import Scaling, refutes, rounded
 from fastpoly.cover.engines.finding.sealing import Sealing
 from fastpoly.cover.engines.finding.walking import dive
@@ -14,6 +15,7 @@ from fastpoly.search import Watch
 
 _FEWEST_ROUNDS = 6
 _PRECISION = 1 << 20  # the largest weight of a colouring
+_EXPONENTS = {2: 7, 3: 4, 5: 3, 7: 2}  # by prime: the highest power that a modulus can be
 
 
 def strike(model: Model) -> Steps[Sealing]:
@@ -22,11 +24,46 @@ def strike(model: Model) -> Steps[Sealing]:
     return sealing
 
 
+class Modular(NamedTuple):
+    """Modulo a power of the prime, every option weighs 0 and the items that must be used do not."""
+
+    prime: int
+    modulus: int
+    weights: list[int]
+
+
+def modular_coloring(model: Model, most: float = math.inf) -> Steps[Modular | None]:
+    """Each prime gets at most so many steps."""
+    for prime, exponent in _EXPONENTS.items():
+        if found := (yield from _modulo(model, prime, exponent, most)):
+            return found
+    return None
+
+
+def simplest(model: Model, coloring: Modular, most: float) -> Steps[Modular]:
+    """One with the least power of its prime."""
+    for exponent in range(1, _EXPONENTS[coloring.prime]):
+        if found := (yield from _modulo(model, coloring.prime, exponent, most)):
+            return found
+    return coloring
+
+
+def _modulo(model: Model, prime: int, exponent: int, most: float) -> Steps[Modular | None]:
+    residues = Residues(model, prime, exponent)
+    yield from to_the_end(residues, most=most)
+    if (weights := residues.weights()) is None:
+        return None
+    assert refutes_modulo(model, weights, prime**exponent), "a wrong colouring; please report this input"
+    return Modular(prime, prime**exponent, memoryview(weights).cast("i").tolist())
+
+
 def is_refuted(model: Model, watch: Watch) -> bool:
     """Whether a short proof shows that there is no solution. It is for counts, and takes little beside one."""
     if found := run_through(dive(model), watch):
         return found.solution is None
     if run_through(strike(model), watch).starved >= 0:
+        return True
+    if run_through(modular_coloring(model, constants.RESIDUE_STEPS * model.n_entries), watch):
         return True
     rounds = rounds_within(model, constants.REFUTING_STEPS)
     return run_through(Weighing(model).run(rounds, is_hasty=True), watch)

@@ -126,6 +126,9 @@ def _prepare(quest: Quest) -> Attempt[Cover]:
     following = [
         Entrant("a weighted colouring", _weigh(quest), constants.PREPARING_SHARE),
         Entrant("a walk", _walk(quest), share, delay),
+        Entrant(
+            "a modular colouring", _color(quest), constants.RESIDUE_SHARE, constants.RESIDUE_DELAY * delay
+        ),
     ]
     if not quest.is_lean:
         share = constants.LEARNING_SHARE if quest.orders else constants.GENERAL_LEARNING_SHARE
@@ -151,6 +154,10 @@ def _weigh(quest: Quest) -> Attempt[Cover]:
 
 def _weigh_on(weighing: proofs.Weighing) -> Attempt[Cover]:
     return Found(None) if (yield from weighing.run(constants.MOST_ROUNDS)) else []
+
+
+def _color(quest: Quest) -> Attempt[Cover]:
+    return Found(None) if (yield from proofs.modular_coloring(quest.model)) else []
 
 
 def _beam(quest: Quest, weights: list[float], most: float = math.inf) -> Attempt[Cover]:
