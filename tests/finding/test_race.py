@@ -9,9 +9,11 @@ import pytest
 
 import fastpoly as fp
 from fastpoly.cover.engines.finding.attempts import Entrant, Found
+from fastpoly.cover.engines.jobs import scans
 from fastpoly.cover.planning import constants
 from fastpoly.cover.planning.racing import race
 from fastpoly.search import Watch
+from fastpoly.tiling.numbering import Numbering
 
 PARTRIDGE = " ".join(f"{n}x{n}:{n}" for n in range(1, 9))
 SQUARES = [2, 4, 6, 7, 8, 9, 11, 15, 16, 17, 18, 19, 24, 25, 27, 29, 33, 35, 37, 42, 50]
@@ -135,3 +137,11 @@ def test_a_timeout_says_which_areas_are_ruled_out():
         fp.smallest_rectangle("X5:any", timeout=0.2)
     area = int(re.search(r"every area below ([\d,]+) is ruled out", str(timeout.value))[1].replace(",", ""))
     assert fp.smallest_rectangle("X5:any", min(area - 1, 300)) is None
+
+
+def test_a_wide_board_is_not_laid_out_in_every_order():
+    """With holes few stations share a table, and the tables of all the orders would take over 1 GiB."""
+    board = fp.box(8, 9, 10) - [(2, 3, 4), (5, 6, 2)]
+    numbering = Numbering(fp.Tiling(board, "I4:any X5:any")._statement)
+    sizes = [scan.stations.table_bytes for scan in scans(numbering.model, numbering.orders())]
+    assert 1 < len(sizes) < len(set(numbering.orders())) and 32 << 20 < sum(sizes) < 200 << 20

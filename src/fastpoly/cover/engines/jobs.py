@@ -133,13 +133,15 @@ class Scan(NamedTuple):
 
 
 def scans(model: Model, orders: Iterable[bytes], poll: Callable[[], object] | None = None) -> Iterator[Scan]:
-    """Those of the orders that the scan engine can take."""
-    seen = set()
+    """Those of the orders that the scan engine can take, until their tables are too large to keep more beside."""
+    seen, held = set(), 0
     for order in orders:
         if order not in seen:
             seen.add(order)
             if stations := lay_out(model, order, poll):
                 yield surveyed(stations, constants.SURVEY_BEAM)
+                if (held := held + stations.table_bytes) > constants.MOST_COMPARED_BYTES:
+                    return
 
 
 def surveyed(stations: Stations, beam: int) -> Scan:

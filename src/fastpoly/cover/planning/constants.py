@@ -12,6 +12,7 @@ MOST_ORDERING_STEPS = 30_000_000  # a model that would take longer to order is n
 MOST_OPTIONAL_COUNTERS = 192  # more optional items than this must lie in the window
 ORDER_STEPS_PER_ENTRY = 50  # a search must be this long to pay for trying one more order
 TABLE_STEPS = 40  # for each pair of items: what laying out scans may cost
+MOST_COMPARED_BYTES = 96 << 20  # no further order is tried once the tables of the others take more
 SURVEY_BEAM = 64  # the nodes of each depth that a first survey samples
 STEPS_PER_BEAM = 16_000  # a search must be this long to pay for each sample of a closer survey
 CLOSER_MARGIN = 2  # an order that looks so many times as costly as the best gets no closer survey

@@ -56,6 +56,7 @@ cdef class Stations:
     cdef readonly bytes order  # the item at each position
     cdef Track track
     cdef readonly int window_bits, n_counters
+    cdef readonly Py_ssize_t table_bytes
     cdef Counter* counters
 
     # Whether a state at the end has used every counted item as often as it must.

@@ -102,7 +102,6 @@ cdef class _Builder:
     cdef int* n_neighbours  # 0 if it has no such list
     cdef Draft* draft
     cdef dict shared  # a draft's bytes -> the first station made from it
-    cdef Py_ssize_t table_bytes
     cdef int state_bits  # enough to hold every chunk
     cdef object poll
 
@@ -383,8 +382,8 @@ cdef class _Builder:
         if twin != station:
             station.table, station.moves = twin.table, twin.moves
             return 0
-        self.table_bytes += n_verdicts * sizeof(Verdict)
-        if self.table_bytes > MOST_TABLE_BYTES:
+        self.result.table_bytes += n_verdicts * sizeof(Verdict)
+        if self.result.table_bytes > MOST_TABLE_BYTES:
             raise _Unscannable
         cdef Verdict* table = <Verdict*>self.result.arena.take(1, n_verdicts * sizeof(Verdict) + moves_size)
         for i in range(self.track.n_chunks):
