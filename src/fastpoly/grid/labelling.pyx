@@ -18,6 +18,9 @@ from fastpoly.grid.cells cimport (
 from fastpoly.grid.linking cimport Band, Runs, link, sew
 from fastpoly.grid.passes cimport Pass, Runner, Share, run_pass, run_shares, runner_for, threads_for
 
+cdef enum:
+    SHORT_WORD = 16  # cells
+
 
 cdef void number_roots(void* state, Py_ssize_t first, Py_ssize_t stop) noexcept nogil:
     """Replace parents by labels, for 64 runs at each step. A root is the first run of its region."""
@@ -33,6 +36,15 @@ cdef void number_roots(void* state, Py_ssize_t first, Py_ssize_t stop) noexcept 
     band.regions = regions
 
 
+cdef inline void paint_cells(int32_t* cells, int count, Runs runs, const int32_t* numbered) noexcept nogil:
+    """One by one, and in place. For a short word that is quicker than copying its labels out first."""
+    cdef Py_ssize_t k, solid, run = popcount(runs.starts) - 1
+    for k in reversed(range(count)):
+        solid = -<Py_ssize_t>(runs.solid >> k & 1)
+        cells[k] = numbered[run & solid] & solid
+        run -= runs.starts >> k & 1
+
+
 cdef inline void paint_word(
     int32_t* cells, int count, Runs runs, const int32_t* numbered, int32_t* labels, bint vector
 ) noexcept nogil:
@@ -42,6 +54,9 @@ cdef inline void paint_word(
     if count == 64 and not runs.starts and (not runs.solid or not ~runs.solid):
         for k in range(64):
             cells[k] = label
+        return
+    if count <= SHORT_WORD:
+        paint_cells(cells, count, runs, numbered)
         return
     labels[0] = label
     memcpy(labels + 1, numbered, popcount(runs.starts) * sizeof(int32_t))
