@@ -75,7 +75,8 @@ cdef inline void paint(const Band* band, Py_ssize_t first, Py_ssize_t stop, bint
     cdef Place last = place_of(&band.grid, number)
     cdef Py_ssize_t row = last.row, strip = last.strip
     cdef int32_t labels[72]
-    memset(labels, 0, sizeof(labels))
+    if cols > SHORT_WORD:
+        memset(labels, 0, sizeof(labels))
     for _ in range(first, stop):
         paint_word(
             band.forest + row * cols + 64 * strip, <int>min(64, cols - 64 * strip), band.words[number],

@@ -219,7 +219,8 @@ cdef inline void link(Band* band, Py_ssize_t first, Py_ssize_t stop, bint flat, 
     cdef Py_ssize_t number
     cdef Here here
     here.at, here.earlier = place_of(&band.grid, first), band.runs
-    memset(rooms, 0, sizeof(rooms))
+    for number in range(2):
+        memset(rooms[number], 0, WINDOW_BYTES // 8 * band.grid.width)
     for number in range(first, stop):
         if flat:
             here.at.layer = 0

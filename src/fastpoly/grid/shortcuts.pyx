@@ -5,7 +5,7 @@ Each function returns None for anything out of the ordinary. The full path then 
 
 cimport cython
 from cpython.long cimport PyLong_AsLongLongAndOverflow
-from cpython.object cimport PyObject
+from cpython.object cimport PyObject, PyObject_CallFunctionObjArgs
 from libc.stdint cimport INT32_MAX, int32_t, uint8_t, uint64_t
 from libc.string cimport memcpy, memset
 
@@ -37,6 +37,11 @@ cdef dict widths = {}  # of the integer types
 
 cdef inline ArrayFields* fields_of(object array) noexcept:
     return <ArrayFields*>(<PyObject*>array + 1)
+
+
+cdef inline object make(object maker, tuple shape, object dtype):
+    """Under the stable ABI, a plain call would first pack its arguments in a tuple."""
+    return PyObject_CallFunctionObjArgs(maker, <PyObject*>shape, <PyObject*>dtype, NULL)
 
 
 cdef bint meet_numpy() except -1:
@@ -115,7 +120,7 @@ def plain_label(array, background, connectivity):
     shape = open_plain(&grid, &boolean, array, connectivity, room)
     if shape is None or (boolean and background is None):
         return None
-    labels = empty(shape, label_type)
+    labels = make(empty, shape, label_type)
     return labels, label_grid(&grid, boolean, unlabelled, <int32_t*>fields_of(labels).data, None)
 
 
@@ -130,7 +135,7 @@ cdef object fill_plain(object array, object start, object connectivity, bint mar
         return None
     if not marked:
         return fill_grid(&grid, boolean, number, NULL, None)
-    region = zeros(shape, boolean_type)
+    region = make(zeros, shape, boolean_type)
     fill_grid(&grid, boolean, number, <uint8_t*>fields_of(region).data, None)
     return region
 
