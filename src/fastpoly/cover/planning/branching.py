@@ -173,7 +173,7 @@ class _Planner:
             key=partial(ordering.eagerness, case.model),
         )
         found: list[Scan] = []
-        worthwhile = max(constants.STEPS_PER_BRANCH_ORDER, constants.BRANCH_PAYOFF * planning)
+        worthwhile = max(constants.STEPS_PER_BRANCH_ORDER, constants.ORDER_PAYOFF * planning)
         for scan in scans(case.model, orders[: constants.ORDERS_PER_BRANCH], case.poll):
             found.append(scan)
             if min(cost for cost, _ in found) < len(found) ** 2 * worthwhile:

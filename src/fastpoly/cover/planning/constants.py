@@ -14,7 +14,7 @@ ORDER_STEPS_PER_ENTRY = 50  # a search must be this long to pay for trying one m
 TABLE_STEPS = 40  # for each pair of items: what laying out scans may cost
 MOST_COMPARED_BYTES = 96 << 20  # no further order is tried once the tables of the others take more
 SURVEY_BEAM = 64  # the nodes of each depth that a first survey samples
-STEPS_PER_BEAM = 16_000  # a search must be this long to pay for each sample of a closer survey
+STEPS_PER_BEAM = 32_000  # a search must be this long to pay for each sample of a closer survey
 CLOSER_MARGIN = 2  # an order that looks so many times as costly as the best gets no closer survey
 WIDEST_BEAM = 4096  # the most samples of a closer survey
 HUB_DEGREES = 4  # an item with so many times the median number of options belongs to no one place
@@ -75,7 +75,8 @@ MERGED_BRANCH_MARGIN = 0.22  # but where states repeat, branches merge far less 
 SAMPLED_BRANCHES = 3  # so many show whether the rest are worth planning
 MOST_ORDERS = 96  # among which a branch chooses
 ORDERS_PER_BRANCH = 6  # the most that it surveys
-STEPS_PER_BRANCH_ORDER = 500_000  # a branch must be this long to pay for surveying one more order
+STEPS_PER_BRANCH_ORDER = 500_000  # a branch must be this long to pay for surveying one more order,
+ORDER_PAYOFF = 12  # and so many times as long as planning it
 
 # The race for one solution: turns
 FIRST_TURN = 40_000  # an attempt's first turn; each later one is half as long again
