@@ -15,7 +15,9 @@ from fastpoly._core.arena cimport Arena
 from fastpoly._core.bits cimport bit, lowest_bit, next_random, on_avx2, on_baseline, popcount, word
 from fastpoly._core.cpu cimport BASELINE, cpu_path
 from fastpoly._core.limbs cimport int_to_words, words_to_int
-from fastpoly.cover.engines.scan.stations cimport MOST_WORDS, Station, Stations, Track, make_move, moves_that_fit
+from fastpoly.cover.engines.scan.stations cimport (
+    MOST_WORDS, Station, Stations, Track, make_move, moves_that_fit, slide_by,
+)
 
 cdef enum:
     BATCH = 128
@@ -36,13 +38,37 @@ cdef inline void write_root(const Track* track, word* node) noexcept nogil:
     memcpy(node + STATE, track.origin, track.words * sizeof(word))
 
 
-cdef inline void write_child(const Track* track, const word* node, int move, word* child, int words) noexcept nogil:
-    """All but its moves."""
+cdef inline void write_child(
+    const Track* track, const word* node, int move, word* child, int words, bint is_direct
+) noexcept nogil:
+    """All but its moves. A track `is_direct` if each position has just one station."""
     cdef word state[MOST_WORDS]
-    cdef int i, station = make_move(track, track.stations + station_of(node), move, node + STATE, state, words)
-    child[PLACE] = (node[PLACE] | 0xFFFFFFFFU) + 1 + station
+    cdef const Station* station = track.stations + station_of(node)
+    cdef int i
+    if is_direct:
+        child[PLACE] = node[PLACE] + bit(32) + slide_by(track, station, move, node + STATE, state, words)
+    else:
+        child[PLACE] = (node[PLACE] | 0xFFFFFFFFU) + 1 + make_move(track, station, move, node + STATE, state, words)
     for i in range(words):
         child[STATE + i] = state[i]
+
+
+cdef inline word* move_each(
+    const Track* track, word* batch, Py_ssize_t count, word* children, int words, bint is_direct
+) noexcept nogil:
+    """Write a child of each node, and close up those that have moves left. Returns their end."""
+    cdef Py_ssize_t i, j, size = STATE + words
+    cdef word* top = batch
+    cdef word node[STATE + MOST_WORDS]
+    for i in range(count):
+        for j in range(size):
+            node[j] = batch[i * size + j]
+        write_child(track, node, lowest_bit(node[FITS]), children + i * size, words, is_direct)
+        node[FITS] &= node[FITS] - 1
+        for j in range(size):
+            top[j] = node[j]
+        top += size if node[FITS] else 0
+    return top
 
 
 cdef inline void find_moves(const Track* track, word* node, int words, int n_chunks) noexcept nogil:
@@ -78,7 +104,7 @@ cdef inline int sample_depths(const Track* track, int beam, word* nodes, double*
         for i in range(count):
             fits = nodes[i * size + FITS]
             while fits:
-                write_child(track, nodes + i * size, lowest_bit(fits), child, words)
+                write_child(track, nodes + i * size, lowest_bit(fits), child, words, False)
                 find_moves(track, child, words, track.n_chunks)
                 fits &= fits - 1
                 moves += 1
@@ -221,18 +247,12 @@ cdef class ScanCounter:
         cdef Track copy = self.track  # which the compiler knows that no store below can change
         cdef const Track* track = &copy
         cdef word* batch = self.stack + (self.height - count) * size
-        cdef word* top = batch
+        cdef word* top
         cdef word* node
-        cdef word fits
-        for i in range(count):
-            node = batch + i * size
-            fits = node[FITS]
-            write_child(track, node, lowest_bit(fits), self.children + i * size, words)
-            fits &= fits - 1
-            top[FITS] = fits
-            for j in range(PLACE, size):
-                top[j] = node[j]
-            top += size if fits else 0
+        if track.n_stations == track.length + 1:
+            top = move_each(track, batch, count, self.children, words, True)
+        else:
+            top = move_each(track, batch, count, self.children, words, False)
         for i in range(count):
             find_moves(track, self.children + i * size, words, n_chunks)
         for i in range(count):

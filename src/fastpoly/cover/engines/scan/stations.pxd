@@ -80,10 +80,10 @@ cdef inline word moves_that_fit(const Station* station, const word* state, int w
     return pair_word(verdict, 0) & -<word>(pair_word(verdict, 1) == 0)
 
 
-cdef inline int make_move(
+cdef inline int slide_by(
     const Track* track, const Station* station, int move, const word* state, word* child, int words
 ) noexcept nogil:
-    """Write the state after a move, and return its station."""
+    """Write the state after a move, and return how far the window has slid."""
     cdef word covered[MOST_WORDS + 1]
     cdef word moved
     cdef int i, slide = 0
@@ -99,4 +99,12 @@ cdef inline int make_move(
     cdef int bits = lowest_bit(~covered[0])
     for i in range(words):
         child[i] |= covered[i] >> bits | covered[i + 1] << 1 << (63 - bits)
-    return station.onward if move == ONWARD else station.position + slide + bits
+    return slide + bits
+
+
+cdef inline int make_move(
+    const Track* track, const Station* station, int move, const word* state, word* child, int words
+) noexcept nogil:
+    """Write the state after a move, and return its station."""
+    cdef int slide = slide_by(track, station, move, state, child, words)
+    return station.onward if move == ONWARD else station.position + slide
