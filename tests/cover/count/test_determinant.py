@@ -11,7 +11,7 @@ from fastpoly.cover.engines.matching.determinant import determinant_job
 from fastpoly.cover.engines.matching.embedding import Embedding
 from fastpoly.cover.model import pack
 from fastpoly.cover.planning import constants
-from tests.cover.test_engines import counted, counted_in_scraps, model_of, plain_model
+from tests.cover.kernels.test_engines import counted, counted_in_scraps, model_of, plain_model
 from tests.reference import covers
 
 

@@ -25,7 +25,7 @@ from fastpoly.cover.engines.scan.stations import lay_out
 from fastpoly.cover.model import Model, pack
 from fastpoly.cover.planning import constants, finding
 from fastpoly.search import Watch
-from tests.cover.test_engines import FEATURES, WHOLE, model_of, plain_model
+from tests.cover.kernels.test_engines import FEATURES, WHOLE, model_of, plain_model
 from tests.reference import covers
 
 SCANNED = [name for name, features in FEATURES.items() if "colored" not in features]

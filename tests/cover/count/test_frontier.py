@@ -13,7 +13,7 @@ from fastpoly.cover.engines.frontier.job import FrontierJob
 from fastpoly.cover.engines.frontier.stages import Stages
 from fastpoly.cover.model import pack
 from fastpoly.cover.planning.counting import plan_count
-from tests.cover.test_engines import FEATURES, counted, counted_in_scraps, model_of
+from tests.cover.kernels.test_engines import FEATURES, counted, counted_in_scraps, model_of
 from tests.reference import covers
 
 

@@ -10,7 +10,7 @@ from fastpoly.cover.engines.jobs import scans, spreads, walker
 from fastpoly.cover.engines.scan.merge import MergeCounter
 from fastpoly.cover.planning.probes import best_of
 from fastpoly.tiling.numbering import Numbering
-from tests.cover.test_engines import counted
+from tests.cover.kernels.test_engines import counted
 from tests.problems import langford, queens
 
 

@@ -16,7 +16,7 @@ from fastpoly.cover.engines.jobs import walker
 from fastpoly.cover.planning import constants
 from fastpoly.cover.planning.counting import plan_count
 from fastpoly.tiling.numbering import Numbering
-from tests.cover.test_engines import counted, counted_in_scraps, model_of, plain_model
+from tests.cover.kernels.test_engines import counted, counted_in_scraps, model_of, plain_model
 from tests.problems import queens
 from tests.reference import covers
 

@@ -9,7 +9,7 @@ import pytest
 import fastpoly as fp
 from fastpoly.shapes import enumeration
 from fastpoly.shapes.transfer.jobs import StripJob
-from tests.cover.test_engines import counted, counted_in_scraps
+from tests.cover.kernels.test_engines import counted, counted_in_scraps
 
 
 @pytest.mark.parametrize("size", range(1, 10))

@@ -27,8 +27,8 @@ from fastpoly.cover.questions.optima.relaxation import Relaxation
 from fastpoly.cover.questions.optima.scanning import Scans, both_ends
 from fastpoly.cover.questions.optima.standing import Standing
 from fastpoly.search import Watch
-from tests.counting.test_branches import UNCOLORED, symmetric_cover
-from tests.cover.test_engines import model_of
+from tests.cover.count.test_branches import UNCOLORED, symmetric_cover
+from tests.cover.kernels.test_engines import model_of
 from tests.problems import queens
 from tests.reference import covers
 

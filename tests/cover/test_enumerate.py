@@ -9,9 +9,9 @@ import fastpoly as fp
 from fastpoly.cover.engines.jobs import walker
 from fastpoly.cover.questions import constants, relisting
 from fastpoly.search import Watch
-from tests.counting.test_branches import UNCOLORED, symmetric_cover
-from tests.cover.test_engines import listed, model_of
-from tests.questions.test_methods import forked_twice
+from tests.cover.count.test_branches import UNCOLORED, symmetric_cover
+from tests.cover.kernels.test_engines import listed, model_of
+from tests.cover.optimize.test_methods import forked_twice
 from tests.reference import covers
 
 
