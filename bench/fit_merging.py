@@ -1,6 +1,6 @@
 """Fits the planner's estimate of what merging gains over a scan: `python -m bench.fit_merging`.
 
-It prints the constants for cover/planning/constants.py, and how far each problem lies from the fit.
+It prints the constants for cover/portfolio/options.py, and how far each problem lies from the fit.
 """
 
 import math
@@ -9,8 +9,8 @@ import statistics
 from bench import problems
 from bench.planned import PLANNED, cover, model_and_orders, tiling, timed
 from fastpoly import box, rect
-from fastpoly.cover.engines.jobs import ScanJob
-from fastpoly.cover.planning import probes
+from fastpoly.cover.count import probes
+from fastpoly.cover.count.jobs import ScanJob
 
 LIMIT = 4  # seconds; a problem that either engine needs longer for is left out
 FITTED = PLANNED | {

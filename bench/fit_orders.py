@@ -8,8 +8,9 @@ from itertools import islice, product
 from random import Random
 
 import fastpoly as fp
-from fastpoly.cover.engines.jobs import ScanJob, scans, spreads
-from fastpoly.cover.planning import constants, probes
+from fastpoly.cover.count import probes
+from fastpoly.cover.count.jobs import ScanJob, scans, spreads
+from fastpoly.cover.portfolio import options as constants
 from fastpoly.tiling.numbering import Numbering
 
 PROBLEMS = 200  # which take a few minutes

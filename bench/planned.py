@@ -11,9 +11,9 @@ from bench import problems
 from bench.problems import PENTOMINOES, block, shuffled, tiling_cover
 from bench.solvers import Fastpoly
 from fastpoly import box, rect
-from fastpoly.cover.engines import registry
-from fastpoly.cover.engines.jobs import ScanJob, WalkJob, discover_orders, general_engine, scans, spreads
-from fastpoly.cover.planning.probes import Case
+from fastpoly.cover.count import engines as registry
+from fastpoly.cover.count.jobs import ScanJob, WalkJob, discover_orders, general_engine, scans, spreads
+from fastpoly.cover.count.probes import Case
 from fastpoly.tiling.numbering import Numbering
 
 

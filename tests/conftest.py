@@ -4,7 +4,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from fastpoly._core import cpu
-from fastpoly.cover.planning import constants
+from fastpoly.cover.portfolio import options as constants
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)

@@ -52,7 +52,7 @@ __all__ = [
 _DEFERRED = {
     "fastpoly.cover.colored": ("Colored",),
     "fastpoly.cover.exact_cover": ("ExactCover",),
-    "fastpoly.cover.questions.optimum": ("Optimum",),
+    "fastpoly.cover.optimum": ("Optimum",),
     "fastpoly.fillomino": ("fillomino",),
     "fastpoly.grid": ("BitGrid", "Regions", "flood", "label", "region_size", "regions"),
     "fastpoly.shapes.figures": ("hexagon", "pyramid", "tetrahedron", "triangle"),
@@ -65,7 +65,7 @@ if TYPE_CHECKING:
     from fastpoly import fillomino
     from fastpoly.cover.colored import Colored
     from fastpoly.cover.exact_cover import ExactCover
-    from fastpoly.cover.questions.optimum import Optimum
+    from fastpoly.cover.optimum import Optimum
     from fastpoly.grid import BitGrid, Regions, flood, label, region_size, regions
     from fastpoly.render.sheet import Sheet, sheet
     from fastpoly.shapes.enumeration import count_polyominoes, polyominoes

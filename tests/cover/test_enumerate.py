@@ -6,9 +6,10 @@ from random import Random
 import pytest
 
 import fastpoly as fp
-from fastpoly.cover.engines.jobs import walker
-from fastpoly.cover.questions import constants, relisting
-from fastpoly.search import Watch
+from fastpoly.cover import relisting
+from fastpoly.cover.count.jobs import walker
+from fastpoly.cover.portfolio.optimizers import options as constants
+from fastpoly.search import SearchControl
 from tests.cover.count.test_branches import UNCOLORED, symmetric_cover
 from tests.cover.kernels.test_engines import listed, model_of
 from tests.cover.optimize.test_methods import forked_twice
@@ -22,7 +23,9 @@ def impatient(monkeypatch):
 
 
 def rest(model, known, orders=None):
-    return sorted([*known, *relisting.the_rest(model, orders, walker(model, "bitset"), set(known), Watch())])
+    return sorted(
+        [*known, *relisting.the_rest(model, orders, walker(model, "bitset"), set(known), SearchControl())]
+    )
 
 
 @pytest.mark.parametrize("memory", [0, 1 << 24])
@@ -41,7 +44,7 @@ def test_by_branches(impatient, monkeypatch, caplog, memory):
 
 def test_by_a_diagram_that_fits_only_at_a_later_try(impatient, monkeypatch, caplog):
     monkeypatch.setattr(constants, "LEAST_MEMORY", 0)
-    reduction = fp.Tiling(fp.rect(5, 30), "Y5:any")._reduction(Watch())
+    reduction = fp.Tiling(fp.rect(5, 30), "Y5:any")._reduction(SearchControl())
     with caplog.at_level(logging.DEBUG, "fastpoly"):
         assert rest(reduction.model, [], reduction.orders) == listed(walker(reduction.model, "bitset"))
     assert caplog.text.count("ScanDiagram reached") > 1

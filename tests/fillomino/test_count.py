@@ -114,7 +114,9 @@ def test_five_by_six_in_other_orders(by_signs, whole_rows):
 )
 def test_six_by_six_in_another_order():
     job = CountJob(6, 6, tuple(range(1, 37)), True, 3)
-    assert search.count([job], search.Watch(workers=-1), problem=bytes, memory=4 << 30) == [55951962395448]
+    assert search.count([job], search.SearchControl(workers=-1), problem=bytes, memory=4 << 30) == [
+        55951962395448
+    ]
 
 
 def test_each_order_is_a_method_of_its_own():

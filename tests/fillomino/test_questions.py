@@ -12,7 +12,7 @@ from fastpoly.fillomino import Puzzle
 from fastpoly.fillomino.solver import parts
 from fastpoly.fillomino.solver.model import model_of
 from fastpoly.fillomino.solver.probing import forced_numbers
-from fastpoly.search import Watch
+from fastpoly.search import SearchControl
 from tests.fillomino.boards import blank, random_puzzle, random_solution, thinned
 from tests.reference import fillomino_solver as reference
 
@@ -79,7 +79,7 @@ def test_forced_does_not_list_the_solutions():
 def test_a_forced_size_that_is_not_named():
     """With only 1 and the clues named, a forced 3 shares its variable with every other size."""
     model = model_of(Puzzle([[1, 0, 6, 6, 6, 0, 0], [0, 0, 6, 6, 6, 0, 0]])._spec)._replace(sizes=(1, 6))
-    assert forced_numbers(model, Watch()) == [1, 3, 6, 6, 6, 0, 0, 3, 3, 6, 6, 6, 0, 0]
+    assert forced_numbers(model, SearchControl()) == [1, 3, 6, 6, 6, 0, 0, 3, 3, 6, 6, 6, 0, 0]
 
 
 def test_why_not_names_a_minimal_clash():
@@ -187,7 +187,7 @@ def test_counts_by_parts_agree_with_listing(monkeypatch):
     several = 0
     for puzzle, grids in larger_puzzles(9, 300):
         assert puzzle.count() == len(grids), puzzle
-        several += sum(parts.cut_of(puzzle._spec, None, False, Watch()).parts.values()) > 1
+        several += sum(parts.cut_of(puzzle._spec, None, False, SearchControl()).parts.values()) > 1
     assert several > 5
 
 
@@ -205,7 +205,7 @@ def test_a_count_multiplies_independent_parts():
 def test_a_board_is_counted_whole_if_its_parts_are_hard_to_find(monkeypatch):
     for name in "_QUICK_STEPS", "_CUTTING_STEPS", "_CUTTING_STEPS_PER_CELL":
         monkeypatch.setattr(parts, name, 1)
-    assert parts.cut_of(rooms(1)._spec, None, False, Watch()).name == ""
+    assert parts.cut_of(rooms(1)._spec, None, False, SearchControl()).name == ""
     assert rooms(1).count() == 445
 
 

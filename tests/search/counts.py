@@ -49,8 +49,8 @@ class Interrupt(Exception):
 def at_fraction(fraction):
     """A progress function that raises Interrupt once the count has got so far."""
 
-    def watch(progress):
+    def control(progress):
         if fraction <= progress.fraction < 1:
             raise Interrupt
 
-    return watch
+    return control

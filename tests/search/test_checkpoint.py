@@ -13,9 +13,9 @@ import pytest
 
 import fastpoly as fp
 from fastpoly import InputError, SearchTimeout, search
-from fastpoly.cover.engines.jobs import WalkJob
-from fastpoly.cover.engines.registry import ENGINES
-from fastpoly.cover.planning import counting as planning
+from fastpoly.cover.count import planner as planning
+from fastpoly.cover.count.engines import ENGINES
+from fastpoly.cover.count.jobs import WalkJob
 from fastpoly.search import checkpoint
 from tests.problems import langford, queens
 from tests.search.counts import COUNTS
@@ -197,7 +197,7 @@ class Numbered(NamedTuple):
 
 
 def count_jobs(jobs, path, timeout=None, **how):
-    return search.count(jobs, search.Watch(timeout), problem=bytes, checkpoint=path, **how)
+    return search.count(jobs, search.SearchControl(timeout), problem=bytes, checkpoint=path, **how)
 
 
 def test_work_on_another_model_is_an_error(tmp_path):

@@ -14,7 +14,7 @@ import pytest
 
 import fastpoly as fp
 from fastpoly import InputError, SearchTimeout, fillomino, search
-from fastpoly.cover.engines.jobs import WalkJob
+from fastpoly.cover.count.jobs import WalkJob
 from tests.problems import queens
 from tests.search.counts import COUNTS
 
@@ -81,7 +81,7 @@ def test_the_next_job_is_planned_once_while_threads_count(checkpoint, ahead, tmp
 
     totals = search.count(
         [partial(plan, n) for n in (14, 6, 8)],
-        search.Watch(workers=2),
+        search.SearchControl(workers=2),
         problem=bytes,
         checkpoint=checkpoint and tmp_path / checkpoint,
     )
@@ -185,10 +185,10 @@ def test_ctrl_c(name, workers):
 
 
 def test_an_iterator_s_timeout_counts_search_time_only(monkeypatch):
-    from fastpoly.search import problem, watch
+    from fastpoly.search import control, problem
 
     idle = [0.0]
-    for module in problem, watch:
+    for module in problem, control:
         monkeypatch.setattr(module, "perf_counter", lambda: time.perf_counter() + idle[0])
     solutions = queens(12).solutions(timeout=60)
     for _ in islice(solutions, 10):

@@ -54,8 +54,8 @@ def test_states_past_the_memory_go_to_disk(workers, spilled, tmp_path, monkeypat
 
 
 def test_spilling_keeps_to_the_budget_and_still_merges():
-    from fastpoly.cover.engines.scan.merge import MergeCounter
-    from fastpoly.cover.engines.scan.stations import lay_out
+    from fastpoly.cover.kernels.scan.merge import MergeCounter
+    from fastpoly.cover.kernels.scan.stations import lay_out
     from fastpoly.cover.model import pack
 
     # The items are first named in order, so they are numbered so. Counts pass 64 bits on the way.

@@ -2,7 +2,7 @@
 
 import hashlib
 
-from fastpoly.search import Watch
+from fastpoly.search import SearchControl
 from fastpoly.tiling import division, symmetry
 from fastpoly.tiling.numbering import Numbering
 
@@ -18,4 +18,4 @@ def models_of(tiling):
     for part in division.divide(numbering, symmetry.symmetries(numbering)):
         yield part.model(numbering)
         for member, _ in symmetry.conjugacy_classes(part.group):
-            yield division.quotient(numbering, part, member, Watch())[0]
+            yield division.quotient(numbering, part, member, SearchControl())[0]

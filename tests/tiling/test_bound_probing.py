@@ -6,8 +6,8 @@ from random import Random
 import pytest
 
 import fastpoly as fp
-from fastpoly.cover.engines.finding.attempts import run_through
-from fastpoly.search import Watch
+from fastpoly.cover.steps import run_through
+from fastpoly.search import SearchControl
 
 
 def random_packing(rng):
@@ -24,10 +24,10 @@ def test_every_cost():
     rng, outcomes = Random(1), Counter()
     for _ in range(150):
         tiling = random_packing(rng)
-        if (reduction := tiling._reduction(Watch())) is None:
+        if (reduction := tiling._reduction(SearchControl())) is None:
             continue
         worth = rng.choice([lambda part: -1, lambda part: -len(part.cells), lambda part: 2 * len(part.cells)])
-        parts = dict(reduction.parts(Watch()))
+        parts = dict(reduction.parts(SearchControl()))
         costs = [
             worth(parts[option]) if option in parts else 0 for option in range(reduction.model.n_options)
         ]
@@ -36,7 +36,7 @@ def test_every_cost():
             for solution in tiling.solutions()
         }
         for total in range(-12, 25):
-            found = run_through(reduction.aim(costs, 1 << 24, total), Watch())
+            found = run_through(reduction.aim(costs, 1 << 24, total), SearchControl())
             outcomes[found and found.solution is not None] += 1
             if found and found.solution is None:
                 assert total not in totals.values()

@@ -9,10 +9,11 @@ from random import Random
 import pytest
 
 import fastpoly as fp
-from fastpoly.cover.engines.finding.attempts import Entrant, interleave, run_through
-from fastpoly.search import Watch
+from fastpoly.cover.steps import Entrant, interleave, run_through
+from fastpoly.search import SearchControl
 from fastpoly.tiling.decoding import Decoder
-from fastpoly.tiling.finding import blocks, bricks, explaining, registry, symmetric
+from fastpoly.tiling.finding import blocks, bricks, explaining, symmetric
+from fastpoly.tiling.finding import table as registry
 from fastpoly.tiling.finding.frames import Frame
 from fastpoly.tiling.finding.library import Library
 from fastpoly.tiling.finding.packing import packing_of
@@ -23,7 +24,7 @@ from tests.tiling.test_against_reference import random_problem
 
 
 def outcome(attempt, most=3e7):
-    return run_through(interleave([Entrant("", attempt)], most), Watch())
+    return run_through(interleave([Entrant("", attempt)], most), SearchControl())
 
 
 def without(board, corner, *sides):

@@ -9,7 +9,7 @@ They also rest on the results of this code, which tests/stored pins with digests
     tiling/symmetry.py, tiling/division.py        the order of symmetries, and the parts and quotients that are jobs
     cover/encoding.py, cover/model.pyx            the numbers of a cover's items and options, and its tightened bounds
     cover/engines/backtrack: bitset, sparse       the branches of a node, and their order
-    cover/engines/scan/stations.pyx               the bits of a state, and the order of moves
+    cover/kernels/scan/stations.pyx               the bits of a state, and the order of moves
     shapes/enumeration.py, shapes/redelmeier.pyx  the jobs of a count of polyominoes, and their trees
     fillomino/counting: sweeper, frontier         batch numbers, and the keys of frontiers
     fillomino/solver/board.pxd                    the numbers of literals

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from fastpoly.cli.console import Console, Status
 from fastpoly.cli.flags import Args, Parser, positive
-from fastpoly.cover.questions.problem import CoverProblem
+from fastpoly.cover.problem import CoverProblem
 from fastpoly.errors import FastpolyError, InputError
 from fastpoly.render import Drawable
 

@@ -13,14 +13,14 @@ from fastpoly._checks import show, whole
 from fastpoly._log import warn
 from fastpoly._public import public
 from fastpoly.cover.bounds import UNLIMITED, Count
+from fastpoly.cover.count.planner import plan_count
 from fastpoly.cover.encoding import ONCE, SECONDARY, Encoding, encode, listed, make_model
+from fastpoly.cover.enumerate import list_covers
 from fastpoly.cover.model import Model, pack
-from fastpoly.cover.planning.counting import plan_count
-from fastpoly.cover.planning.listing import list_covers
-from fastpoly.cover.questions.problem import CoverProblem, Reduction
-from fastpoly.cover.restriction import restricted
+from fastpoly.cover.presolve.restriction import restricted
+from fastpoly.cover.problem import CoverProblem, Reduction
 from fastpoly.errors import InputError
-from fastpoly.search import ProgressCallback, Watch
+from fastpoly.search import ProgressCallback, SearchControl
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -136,10 +136,10 @@ class ExactCover(CoverProblem[tuple[Label, ...], Label, Objective]):
         memory: int | None = None,
     ) -> int:
         """The exact number of solutions. `memory` is the most bytes of states to keep in memory."""
-        watch = Watch(timeout, workers, progress)
+        control = SearchControl(timeout, workers, progress)
         [total] = search.count(
-            [partial(plan_count, self._model, None, watch.cores(executor), watch=watch)],
-            watch,
+            [partial(plan_count, self._model, None, control.cores(executor), control=control)],
+            control,
             problem=lambda: (
                 b"cover %d %d " % (self._model.n_items, self._model.n_options) + b"".join(self._model.data)
             ),
@@ -231,8 +231,8 @@ class ExactCover(CoverProblem[tuple[Label, ...], Label, Objective]):
                 raise InputError(f"{what} names {show(label)}, which is not the label of an option") from None
         return found
 
-    def _solutions(self, watch: Watch, seed: int | None = None) -> Iterator[tuple[Label, ...]]:
-        covers = list_covers(self._model, watch, None, seed)
+    def _solutions(self, control: SearchControl, seed: int | None = None) -> Iterator[tuple[Label, ...]]:
+        covers = list_covers(self._model, control, None, seed)
         numbered = isinstance(self._options, range) and isinstance(self._encoding.labels, range)
         return covers if numbered else map(self._solution, covers)
 
@@ -241,15 +241,15 @@ class ExactCover(CoverProblem[tuple[Label, ...], Label, Objective]):
             cover = sorted([*self._required, *map(self._options.__getitem__, cover)])
         return tuple(map(self._encoding.labels.__getitem__, cover))
 
-    def _reduction(self, watch: Watch) -> Reduction[tuple[Label, ...], Label]:
+    def _reduction(self, control: SearchControl) -> Reduction[tuple[Label, ...], Label]:
         labels, options = self._encoding.labels, self._options
         given = [labels[index] for index in self._required]
         return Reduction(self._model, lambda option: labels[options[option]], self._solution, given=given)
 
-    def _parts(self, watch: Watch) -> Iterable[Label]:
+    def _parts(self, control: SearchControl) -> Iterable[Label]:
         return self._encoding.labels
 
-    def _images(self, solution: tuple[Label, ...], watch: Watch) -> Iterable[Iterable[Label]]:
+    def _images(self, solution: tuple[Label, ...], control: SearchControl) -> Iterable[Iterable[Label]]:
         return [solution]
 
     def _worth(self, objective: Objective | None) -> Callable[[Label], object]:

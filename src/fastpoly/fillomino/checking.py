@@ -12,7 +12,7 @@ from fastpoly.fillomino.rules import violations
 from fastpoly.fillomino.solver.clash import HIDDEN_REGION, clash
 from fastpoly.fillomino.solver.model import model_of
 from fastpoly.fillomino.solver.probing import flat, is_solvable
-from fastpoly.search import Watch
+from fastpoly.search import SearchControl
 
 
 @public("fastpoly.fillomino")
@@ -38,12 +38,12 @@ class Verdict(NamedTuple):
         return not self.faults
 
 
-def check(spec: Spec, grid: Grid, watch: Watch) -> Verdict:
+def check(spec: Spec, grid: Grid, control: SearchControl) -> Verdict:
     """`grid` holds the player's numbers and the clues."""
     is_full = all(map(all, grid))
     faults = [*_changed_clues(spec, grid), *_wrong_regions(grid), *_broken_rules(spec, grid)]
     if not faults and (not is_full or not spec.hidden_regions):
-        faults += _dead_end(spec, grid, watch)
+        faults += _dead_end(spec, grid, control)
     return Verdict("invalid" if faults else "valid" if is_full else "unfinished", tuple(faults))
 
 
@@ -85,14 +85,14 @@ def _broken_rules(spec: Spec, grid: Grid) -> Iterator[Fault]:
             yield Fault(value, (first, second), message)
 
 
-def _dead_end(spec: Spec, grid: Grid, watch: Watch) -> Iterator[Fault]:
+def _dead_end(spec: Spec, grid: Grid, control: SearchControl) -> Iterator[Fault]:
     """Why a grid with no plain fault cannot be finished, if it cannot."""
-    found = clash(spec._replace(clues=grid, hidden_regions=True), watch)
+    found = clash(spec._replace(clues=grid, hidden_regions=True), control)
     if found is None and not spec.hidden_regions:
         model = model_of(spec)
         facts = tuple((cell, number, True) for cell, number in enumerate(flat(grid)) if number)
         is_clued = model is not None and all(number in model.sizes for _, number, _ in facts)
-        if not (model and is_clued and is_solvable(model._replace(facts=facts), watch)):
+        if not (model and is_clued and is_solvable(model._replace(facts=facts), control)):
             found = HIDDEN_REGION
     if found is not None:
         sentence = found.sentence("number")

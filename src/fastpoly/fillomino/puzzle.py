@@ -23,7 +23,7 @@ from fastpoly.fillomino.solver.model import model_of
 from fastpoly.fillomino.solver.parts import cut_of
 from fastpoly.fillomino.solver.probing import forced, only_solution
 from fastpoly.render import BLANK, Drawable, Drawing
-from fastpoly.search import Problem, ProgressCallback, Watch
+from fastpoly.search import Problem, ProgressCallback, SearchControl
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -100,11 +100,11 @@ class Puzzle(Problem[Solution], Drawable):
 
         There is no memo, so `memory` changes nothing.
         """
-        watch = Watch(timeout, workers, progress)
-        cut = cut_of(self._spec, search.saved_cut(checkpoint), checkpoint is not None, watch)
+        control = SearchControl(timeout, workers, progress)
+        cut = cut_of(self._spec, search.saved_cut(checkpoint), checkpoint is not None, control)
         counts = search.count(
             list(cut.parts),
-            watch,
+            control,
             problem=self._fingerprint,
             executor=executor,
             checkpoint=checkpoint,
@@ -126,8 +126,8 @@ class Puzzle(Problem[Solution], Drawable):
         >>> Puzzle([[1, 0], [0, 0]]).check([[1, 3], [0, 0]]).state
         'unfinished'
         """
-        with _watching(timeout, workers, progress) as watch:
-            return check(self._spec, checked_entries(filled, self._spec), watch)
+        with _watching(timeout, workers, progress) as control:
+            return check(self._spec, checked_entries(filled, self._spec), control)
 
     def grade(
         self, *, timeout: float | None = None, workers: int = 1, progress: ProgressCallback | None = None
@@ -136,15 +136,15 @@ class Puzzle(Problem[Solution], Drawable):
 
         This, `steps`, `hint` and `reduced` raise InputError unless the puzzle has exactly one solution.
         """
-        with _watching(timeout, workers, progress) as watch:
-            return grade(self._spec, only_solution(self._spec, watch), watch)
+        with _watching(timeout, workers, progress) as control:
+            return grade(self._spec, only_solution(self._spec, control), control)
 
     def steps(
         self, *, timeout: float | None = None, workers: int = 1, progress: ProgressCallback | None = None
     ) -> list[Step]:
         """A Step for each blank, in an order that a person can follow. Each uses the easiest deductions that work."""
-        with _watching(timeout, workers, progress) as watch:
-            return list(steps(self._spec, only_solution(self._spec, watch), self.clues, watch))
+        with _watching(timeout, workers, progress) as control:
+            return list(steps(self._spec, only_solution(self._spec, control), self.clues, control))
 
     def hint(
         self,
@@ -159,9 +159,9 @@ class Puzzle(Problem[Solution], Drawable):
         >>> Puzzle([[1, 0], [0, 0]]).hint([[1, 2], [0, 0]]).rule
         'mistake'
         """
-        with _watching(timeout, workers, progress) as watch:
+        with _watching(timeout, workers, progress) as control:
             entries = checked_entries(filled, self._spec)
-            return next(steps(self._spec, only_solution(self._spec, watch), entries, watch), None)
+            return next(steps(self._spec, only_solution(self._spec, control), entries, control), None)
 
     def forced(
         self, *, timeout: float | None = None, workers: int = 1, progress: ProgressCallback | None = None
@@ -171,15 +171,15 @@ class Puzzle(Problem[Solution], Drawable):
         >>> Puzzle([[3, 0, 3], [0, 0, 0]]).forced()
         ((3, 3, 3), (0, 2, 0))
         """
-        with _watching(timeout, workers, progress) as watch:
-            return forced(self._spec, watch)
+        with _watching(timeout, workers, progress) as control:
+            return forced(self._spec, control)
 
     def why_not(
         self, *, timeout: float | None = None, workers: int = 1, progress: ProgressCallback | None = None
     ) -> str | None:
         """A sentence that names clues which clash, with none to spare; None if there is a solution."""
-        with _watching(timeout, workers, progress) as watch:
-            found = clash(self._spec, watch)
+        with _watching(timeout, workers, progress) as control:
+            found = clash(self._spec, control)
             return None if found is None else found.sentence("clue")
 
     def reduced(
@@ -191,8 +191,8 @@ class Puzzle(Problem[Solution], Drawable):
         progress: ProgressCallback | None = None,
     ) -> Puzzle:
         """The same solution and rules, with no clue to spare. `seed` varies the order in which clues are dropped."""
-        with _watching(timeout, workers, progress) as watch:
-            return Puzzle(*reduced(self._spec, None if seed is None else whole(seed, "seed"), watch))
+        with _watching(timeout, workers, progress) as control:
+            return Puzzle(*reduced(self._spec, None if seed is None else whole(seed, "seed"), control))
 
     def to_text(self, format: str = "plain") -> str:
         """The puzzle in a format that `parse` reads. A format that cannot hold its rules is refused."""
@@ -202,10 +202,10 @@ class Puzzle(Problem[Solution], Drawable):
         """A puzz.link address at which the puzzle can be played."""
         return formats.write(self._spec, "url")
 
-    def _solutions(self, watch: Watch) -> Iterator[Solution]:
+    def _solutions(self, control: SearchControl) -> Iterator[Solution]:
         model = model_of(self._spec)
         if model is not None:
-            for grid in search.find(model.search(), watch):
+            for grid in search.find(model.search(), control):
                 yield Solution(grid, self.clues)
 
     def _fingerprint(self) -> bytes:
@@ -245,7 +245,9 @@ class Puzzle(Problem[Solution], Drawable):
 
 
 @contextmanager
-def _watching(timeout: float | None, workers: int, progress: ProgressCallback | None) -> Iterator[Watch]:
-    watch = Watch(timeout, workers, progress)
-    yield watch
-    watch.finish()
+def _watching(
+    timeout: float | None, workers: int, progress: ProgressCallback | None
+) -> Iterator[SearchControl]:
+    control = SearchControl(timeout, workers, progress)
+    yield control
+    control.finish()

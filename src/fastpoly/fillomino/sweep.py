@@ -59,7 +59,7 @@ def sweep(
 
     `fillomino.count` finds `valid` alone, and reaches far larger boards.
     """
-    watch = search.Watch(timeout, workers, progress)
+    control = search.SearchControl(timeout, workers, progress)
     length, width = read_size(rows, cols)
     cells = length * width
     if candidates is None:
@@ -69,7 +69,7 @@ def sweep(
     within_limit(cells, MAX_CELLS, "cells in a sweep")
     job = SweepJob(length, width, numbers)
     (tally,) = search.count(
-        [job], watch, problem=lambda: fingerprint("sweep", *job), executor=executor, checkpoint=checkpoint
+        [job], control, problem=lambda: fingerprint("sweep", *job), executor=executor, checkpoint=checkpoint
     )
     examined, valid = divmod(tally, 1 << 64)
     return SweepResult(valid, examined)

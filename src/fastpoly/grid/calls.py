@@ -11,7 +11,7 @@ from fastpoly.grid.filling import fill
 from fastpoly.grid.reading import Table, Text, read_any_grid
 from fastpoly.grid.shortcuts import plain_flood, plain_label, plain_region_size
 from fastpoly.grid.table import Regions, tabulate
-from fastpoly.search import ProgressCallback, Watch
+from fastpoly.search import ProgressCallback, SearchControl
 
 if TYPE_CHECKING:
     import numpy as np
@@ -42,11 +42,11 @@ def flood(
         return region
     import numpy as np
 
-    watch = Watch(timeout, workers, progress)
+    control = SearchControl(timeout, workers, progress)
     cells = read_any_grid(grid)
     order = _memory_order(cells)
     region = np.zeros([cells.shape[axis] for axis in order], bool)
-    _fill(cells, order, start, connectivity, wrap, region, watch)
+    _fill(cells, order, start, connectivity, wrap, region, control)
     return region.transpose([order.index(axis) for axis in range(len(order))])
 
 
@@ -64,9 +64,9 @@ def region_size(
     plain = wrap is _UNWRAPPED and workers == 1 and timeout is None and progress is None
     if plain and (size := plain_region_size(grid, start, connectivity)) is not None:
         return size
-    watch = Watch(timeout, workers, progress)
+    control = SearchControl(timeout, workers, progress)
     cells = read_any_grid(grid)
-    return _fill(cells, _memory_order(cells), start, connectivity, wrap, None, watch)
+    return _fill(cells, _memory_order(cells), start, connectivity, wrap, None, control)
 
 
 def label(
@@ -87,8 +87,8 @@ def label(
     plain = wrap is _UNWRAPPED and workers == 1 and timeout is None and progress is None
     if plain and (labelled := plain_label(grid, background, connectivity)) is not None:
         return labelled
-    watch = Watch(timeout, workers, progress)
-    return _label(read_any_grid(grid), background, connectivity, wrap, watch)
+    control = SearchControl(timeout, workers, progress)
+    return _label(read_any_grid(grid), background, connectivity, wrap, control)
 
 
 def regions(
@@ -102,13 +102,13 @@ def regions(
     progress: ProgressCallback | None = None,
 ) -> Regions:
     """What `label` finds, with the value, size, bounding box and centroid of each region."""
-    watch = Watch(timeout, workers, progress)
+    control = SearchControl(timeout, workers, progress)
     cells = read_any_grid(grid)
-    with watch.part(0, 0.6):
-        labels, count = _label(cells, background, connectivity, wrap, watch)
-    with watch.part(0.6, 1):
-        table = tabulate(cells, labels, count, watch)
-    watch.finish()
+    with control.part(0, 0.6):
+        labels, count = _label(cells, background, connectivity, wrap, control)
+    with control.part(0.6, 1):
+        table = tabulate(cells, labels, count, control)
+    control.finish()
     return table
 
 
@@ -128,7 +128,7 @@ def _fill(
     connectivity: int,
     wrap: Wrap,
     region: NDArray[np.bool_] | None,
-    watch: Watch,
+    control: SearchControl,
 ) -> int:
     """The size of a region. It is marked in `region`, whose axes are in `order`."""
     cell, slant = read_start(start, cells.shape), read_slant(connectivity, len(order))
@@ -137,15 +137,19 @@ def _fill(
     for axis in order:
         number = number * cells.shape[axis] + cell[axis]
     if isinstance(cells, Table | Text):
-        size = fill(cells.view(), False, number, slant, region, joined, watch)
+        size = fill(cells.view(), False, number, slant, region, joined, control)
     else:
-        size = fill(cells.transpose(order), cells.dtype.kind == "b", number, slant, region, joined, watch)
-    watch.finish()
+        size = fill(cells.transpose(order), cells.dtype.kind == "b", number, slant, region, joined, control)
+    control.finish()
     return size
 
 
 def _label(
-    cells: NDArray[Any] | Table | Text, background: object, connectivity: int, wrap: Wrap, watch: Watch
+    cells: NDArray[Any] | Table | Text,
+    background: object,
+    connectivity: int,
+    wrap: Wrap,
+    control: SearchControl,
 ) -> tuple[NDArray[np.int32], int]:
     import numpy as np
 
@@ -155,8 +159,8 @@ def _label(
     labels, count = np.empty(cells.shape, np.int32), 0
     if labels.size:
         buffer, boolean = _for_labelling(cells, unlabelled is not None)
-        count = labelling.label(buffer, boolean, unlabelled, slant, labels, joined, watch)
-    watch.finish()
+        count = labelling.label(buffer, boolean, unlabelled, slant, labels, joined, control)
+    control.finish()
     return labels, count
 
 

@@ -1,7 +1,13 @@
-from fastpoly.search import Watch
+from fastpoly.search import SearchControl
 
 def fill(
-    cells: object, boolean: bool, start: int, slant: int, region: object, wrap: int, watch: Watch | None
+    cells: object,
+    boolean: bool,
+    start: int,
+    slant: int,
+    region: object,
+    wrap: int,
+    control: SearchControl | None,
 ) -> int: ...
 def fill_packed(
     cells: object, shape: tuple[int, int], row: int, col: int, slant: int, region: object

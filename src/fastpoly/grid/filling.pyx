@@ -229,8 +229,8 @@ cdef int begin(Runner* runner, Flood* flood, Place at, word cell) except -1:
     return 0
 
 
-cdef Py_ssize_t fill_from(Flood* flood, Place at, word cell, object watch) except -1:
-    cdef Runner runner = runner_for(watch)
+cdef Py_ssize_t fill_from(Flood* flood, Place at, word cell, object control) except -1:
+    cdef Runner runner = runner_for(control)
     cdef Pass drain_pass = <Pass>drain_avx2 if cpu_path() >= AVX2 else <Pass>drain_baseline
     cdef bint by_places = flood.grid.layers > 1 or wraps(&flood.grid)
     flood.pitch = flood.grid.rows + 1
@@ -255,7 +255,7 @@ cdef Py_ssize_t fill_from(Flood* flood, Place at, word cell, object watch) excep
         free(flood.queue)
 
 
-cdef Py_ssize_t fill_grid(const Grid* grid, bint boolean, Py_ssize_t start, uint8_t* region, object watch) except -1:
+cdef Py_ssize_t fill_grid(const Grid* grid, bint boolean, Py_ssize_t start, uint8_t* region, object control) except -1:
     cdef Py_ssize_t row = start // grid.cols, col = start % grid.cols
     cdef Place at = Place(row // grid.height, row, col >> 6)
     cdef const char* value = grid.data + (offset_of(grid, at) + (col & 63) * grid.col_step)
@@ -266,10 +266,10 @@ cdef Py_ssize_t fill_grid(const Grid* grid, bint boolean, Py_ssize_t start, uint
         repeat_cell(flood.value, value, grid.width)
     elif value[0]:
         flood.invert = ~(<word>0)
-    return fill_from(&flood, at, bit(col), watch)
+    return fill_from(&flood, at, bit(col), control)
 
 
-def fill(cells, bint boolean, Py_ssize_t start, int slant, region, int wrap, watch):
+def fill(cells, bint boolean, Py_ssize_t start, int slant, region, int wrap, control):
     """The size of the region of cell number `start`. `region` is None, or zeroed bytes in which to mark it.
 
     Cells are equal if their bytes are, except that `boolean` ones are only zero or not.
@@ -286,7 +286,7 @@ def fill(cells, bint boolean, Py_ssize_t start, int slant, region, int wrap, wat
             PyObject_GetBuffer(region, &output, PyBUF_WRITABLE)
             if output.len != grid.rows * grid.cols:
                 raise ValueError("the output must have one byte for each cell")
-        return fill_grid(&grid, boolean, start, <uint8_t*>output.buf, watch)
+        return fill_grid(&grid, boolean, start, <uint8_t*>output.buf, control)
     finally:
         PyBuffer_Release(&view)
         PyBuffer_Release(&output)

@@ -1,4 +1,4 @@
-from fastpoly.search import Watch
+from fastpoly.search import SearchControl
 
 def label(
     cells: object,
@@ -7,5 +7,5 @@ def label(
     slant: int,
     labels: object,
     wrap: int = 0,
-    watch: Watch | None = None,
+    control: SearchControl | None = None,
 ) -> int: ...

@@ -151,9 +151,9 @@ cdef Py_ssize_t label_bands(Runner* runner, const Band* whole, Band* bands, Shar
 
 
 cdef Py_ssize_t label_grid(
-    const Grid* grid, bint boolean, const char* background, int32_t* labels, object watch
+    const Grid* grid, bint boolean, const char* background, int32_t* labels, object control
 ) except -1:
-    cdef Runner runner = runner_for(watch)
+    cdef Runner runner = runner_for(control)
     cdef Py_ssize_t words = grid.rows * grid.strips
     cdef int count = threads_for(&runner, words)
     cdef char repeated[WINDOW_BYTES]
@@ -181,7 +181,7 @@ cdef Py_ssize_t label_grid(
         free(bands)
 
 
-def label(cells, bint boolean, bytes background, int slant, labels, int wrap=0, watch=None):
+def label(cells, bint boolean, bytes background, int slant, labels, int wrap=0, control=None):
     """Write the label of each cell to the int32 buffer `labels`, and return the number of regions.
 
     Cells are equal if their bytes are, except that `boolean` ones with a background are only zero or not.
@@ -201,7 +201,7 @@ def label(cells, bint boolean, bytes background, int slant, labels, int wrap=0, 
             if len(background) != grid.width:
                 raise ValueError("the background must be the bytes of one cell")
             unlabelled = background
-        return label_grid(&grid, boolean and grid.width == 1, unlabelled, <int32_t*>output.buf, watch)
+        return label_grid(&grid, boolean and grid.width == 1, unlabelled, <int32_t*>output.buf, control)
     finally:
         PyBuffer_Release(&view)
         PyBuffer_Release(&output)

@@ -1,5 +1,10 @@
-from fastpoly.search import Watch
+from fastpoly.search import SearchControl
 
 def measure(
-    labels: object, firsts: object, sizes: object, boxes: object, centroids: object, watch: Watch | None
+    labels: object,
+    firsts: object,
+    sizes: object,
+    boxes: object,
+    centroids: object,
+    control: SearchControl | None,
 ) -> None: ...

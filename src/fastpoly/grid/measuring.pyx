@@ -95,13 +95,13 @@ cdef void take_means(void* state, Py_ssize_t first, Py_ssize_t stop) noexcept no
 
 def measure(
     const int32_t[:, :, ::1] labels, int32_t[::1] firsts, int64_t[::1] sizes, int32_t[:, ::1] boxes,
-    double[:, ::1] centroids, watch,
+    double[:, ::1] centroids, control,
 ):
     """Fill the zeroed arrays, for one region or more. `firsts` gets the number of each region's first cell.
 
     The labels number the regions in reading order. Those of a flat grid are given as one layer.
     """
-    cdef Runner runner = runner_for(watch)
+    cdef Runner runner = runner_for(control)
     cdef Survey survey
     cdef Grid* grid = &survey.grid
     memset(&survey, 0, sizeof(survey))

@@ -8,7 +8,7 @@ ctypedef void (*Pass)(void* state, Py_ssize_t first, Py_ssize_t stop) noexcept n
 
 # How one call is run.
 ctypedef struct Runner:
-    PyObject* watch  # a borrowed `Watch`, or NULL
+    PyObject* control  # a borrowed `SearchControl`, or NULL
     int workers
     Py_ssize_t done, expected  # words, over all passes
 
@@ -17,7 +17,7 @@ ctypedef struct Share:
     void* state
     Py_ssize_t first, stop
 
-cdef Runner runner_for(object watch) except *
+cdef Runner runner_for(object control) except *
 
 # How many threads a pass over so many words deserves.
 cdef int threads_for(const Runner* runner, Py_ssize_t words) noexcept

@@ -31,10 +31,10 @@ ctypedef struct Helper:
     Lock busy  # held until its thread is through; NULL if it has no thread
 
 
-cdef Runner runner_for(object watch) except *:
-    if watch is None:
+cdef Runner runner_for(object control) except *:
+    if control is None:
         return Runner(NULL, 1, 0, 1)
-    return Runner(<PyObject*>watch, watch.workers, 0, 1)
+    return Runner(<PyObject*>control, control.workers, 0, 1)
 
 
 cdef int threads_for(const Runner* runner, Py_ssize_t words) noexcept:
@@ -42,8 +42,8 @@ cdef int threads_for(const Runner* runner, Py_ssize_t words) noexcept:
 
 
 cdef int look_up(Runner* runner) except -1:
-    if runner.watch != NULL:
-        (<object>runner.watch).check(min(0.99, <double>runner.done / runner.expected))
+    if runner.control != NULL:
+        (<object>runner.control).check(min(0.99, <double>runner.done / runner.expected))
     return PyErr_CheckSignals()
 
 

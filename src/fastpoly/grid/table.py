@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-    from fastpoly.search import Watch
+    from fastpoly.search import SearchControl
 
 
 @final
@@ -37,7 +37,7 @@ class Regions:
 
 
 def tabulate(
-    cells: NDArray[Any] | Table | Text, labels: NDArray[np.int32], count: int, watch: Watch
+    cells: NDArray[Any] | Table | Text, labels: NDArray[np.int32], count: int, control: SearchControl
 ) -> Regions:
     import numpy as np
 
@@ -46,7 +46,7 @@ def tabulate(
     firsts, sizes = np.zeros(count, np.int32), np.zeros(count, np.int64)
     boxes, centroids = np.zeros((count, 2 * labels.ndim), np.int32), np.zeros((count, labels.ndim))
     if count:
-        measure(labels.reshape(-1, *labels.shape[-2:]), firsts, sizes, boxes, centroids, watch)
+        measure(labels.reshape(-1, *labels.shape[-2:]), firsts, sizes, boxes, centroids, control)
     return Regions(labels, count, _values_at(firsts, cells), sizes, boxes, centroids)
 
 

@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING
 
+from fastpoly.search.control import Pace, Progress, ProgressCallback, SearchControl
 from fastpoly.search.problem import Problem, find, lazily
 from fastpoly.search.protocols import FIRST_CUT, Counter, Finder, Job, Plan, Unit
-from fastpoly.search.watch import Pace, Progress, ProgressCallback, Watch
 
 if TYPE_CHECKING:
     from fastpoly.search.counting import count, saved_cut
@@ -31,8 +31,8 @@ __all__ = [
     "Problem",
     "Progress",
     "ProgressCallback",
+    "SearchControl",
     "Unit",
-    "Watch",
     "count",
     "find",
     "lazily",

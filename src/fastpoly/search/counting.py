@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING
 from fastpoly import _log
 from fastpoly._checks import show
 from fastpoly.errors import InputError, SearchTimeout
+from fastpoly.search.control import Pace, SearchControl, memory_budget
 from fastpoly.search.ledger import UNTOUCHED, Account, account_of, load, merge
 from fastpoly.search.merging.merger import Merger
 from fastpoly.search.protocols import FIRST_CUT, Counter, Job, Plan
-from fastpoly.search.watch import Pace, Watch, memory_budget
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -43,7 +43,7 @@ def saved_cut(checkpoint: str | os.PathLike[str] | None) -> str | None:
 
 def count(
     jobs: Sequence[Job | Plan],
-    watch: Watch,
+    control: SearchControl,
     *,
     problem: Callable[[], bytes],
     executor: Executor | None = None,
@@ -67,8 +67,8 @@ def count(
 
         file = Checkpoint(checkpoint)
         accounts = file.open(problem(), cut, len(jobs))
-    totals = _Count(jobs, accounts, watch, executor, file, budget).run(weights or [1.0] * len(jobs))
-    watch.finish()
+    totals = _Count(jobs, accounts, control, executor, file, budget).run(weights or [1.0] * len(jobs))
+    control.finish()
     return totals
 
 
@@ -90,12 +90,12 @@ class _Count:
         self,
         jobs: Sequence[Job | Plan],
         accounts: list[Account],
-        watch: Watch,
+        control: SearchControl,
         executor: Executor | None,
         file: Checkpoint | None,
         memory: int,
     ) -> None:
-        self._jobs, self._watch = jobs, watch
+        self._jobs, self._control = jobs, control
         self._executor, self._file, self._memory = executor, file, memory
         self._accounts = accounts
         self._saved, self._saved_at = list(self._accounts), 0.0
@@ -106,7 +106,7 @@ class _Count:
         done, total, opened = 0.0, sum(weights), list(self._accounts)
         try:
             for index, weight in enumerate(weights):
-                with self._watch.part(done / total, (done + weight) / total):
+                with self._control.part(done / total, (done + weight) / total):
                     self._finish_job(index)
                 done += weight
         except SearchTimeout as timeout:
@@ -130,31 +130,31 @@ class _Count:
         if not self._accounts[index].tasks:
             return
         job, self._ready = self._ready or self._job(index), None
-        started = self._watch.elapsed()
+        started = self._control.elapsed()
         if logged := _log.listening():
             _log.debug("job %d of %d: counting by %s", index + 1, len(self._jobs), job.method.split()[0])
-        threads = self._watch.workers if job.divisible else 1
+        threads = self._control.workers if job.divisible else 1
         counter = job.counter(self._memory // threads)
         if isinstance(counter, Merger):
             figures = self._merge(index, job, counter if threads == 1 else None)
         else:
             figures = self._search(index, job, counter, threads)
         if logged:
-            seconds = self._watch.elapsed() - started
+            seconds = self._control.elapsed() - started
             _log.debug("job %d: %s finished in %.3f s%s", index + 1, job.method.split()[0], seconds, figures)
         if any(account.tasks for account in self._accounts):
             self._between_slices(1.0)
 
     def _merge(self, index: int, job: Job, merger: Merger | None) -> str:
         """Returns figures for the log."""
-        if merger and self._watch.workers == 1 and self._executor is None and self._file is None:
+        if merger and self._control.workers == 1 and self._executor is None and self._file is None:
             self._count_alone(index, merger, math.inf, forecast=False)
             return str(merger.figures()) if _log.listening() else ""
         from fastpoly.search.merging.driver import MergingCount
 
         while (account := self._accounts[index]).tasks:
             others = Account(0, account.tasks[:-1])
-            count = MergingCount(job, merger, self._memory, self._watch, self._executor)
+            count = MergingCount(job, merger, self._memory, self._control, self._executor)
             tally = count.run(
                 account.tally, account.tasks[-1], self._file, partial(self._save_states, index, others)
             )
@@ -190,19 +190,21 @@ class _Count:
 
     def _count_alone(self, index: int, counter: Counter, patience: float, forecast: bool) -> bool:
         """False if the job outlasts `patience`. The counter is then in the middle of the account's last task."""
-        watch, pace, started = self._watch, Pace(), self._watch.elapsed()
+        control, pace, started = self._control, Pace(), self._control.elapsed()
         while (account := self._accounts[index]).tasks:
             others = Account(account.tally, account.tasks[:-1])
             load(counter, account.tasks[-1])
             while not pace.run(counter):
                 left = counter.left()
                 try:
-                    watch.check(1 - others.left() - left)
+                    control.check(1 - others.left() - left)
                 except BaseException:
                     if self._file:
                         self._accounts[index] = merge(others, account_of(counter))
                     raise
-                if watch.elapsed() - started >= patience * (max(_LEAST_SAMPLE, 1 - left) if forecast else 1):
+                if control.elapsed() - started >= patience * (
+                    max(_LEAST_SAMPLE, 1 - left) if forecast else 1
+                ):
                     return False
             self._accounts[index] = Account(others.tally + counter.tally(), others.tasks)
         return True
@@ -236,20 +238,20 @@ class _Count:
         from fastpoly.search.executors import warn_of_broken
         from fastpoly.search.remote import RemoteCrew
 
-        account, seconds = self._accounts[index], self._watch.remaining()
+        account, seconds = self._accounts[index], self._control.remaining()
         crew = RemoteCrew(merge(Account(account.tally, account.tasks[:-1]), account_of(begun)))
         try:
             self._supervise(index, crew, lambda: crew.launch(job, executor, memory, seconds))
         except BrokenExecutor as error:
             warn_of_broken(error)
             self._executor = None
-            self._search(index, job, begun, self._watch.workers)
+            self._search(index, job, begun, self._control.workers)
 
     def _supervise(self, index: int, crew: Crew, launch: Callable[[], None]) -> None:
         try:
             launch()
             self._plan_ahead(index + 1)
-            while not crew.wait(max(0.0, min(_POLL_SECONDS, self._watch.remaining()))):
+            while not crew.wait(max(0.0, min(_POLL_SECONDS, self._control.remaining()))):
                 self._accounts[index] = crew.account()
                 self._between_slices(1 - crew.left())
         finally:
@@ -257,13 +259,13 @@ class _Count:
             self._accounts[index] = crew.account()
 
     def _between_slices(self, fraction: float) -> None:
-        if self._watch.elapsed() - self._saved_at > _SAVE_SECONDS:
+        if self._control.elapsed() - self._saved_at > _SAVE_SECONDS:
             self._save()
-        self._watch.check(fraction)
+        self._control.check(fraction)
 
     def _save(self) -> bool:
         """Bring the checkpoint up to date. False if that failed."""
-        self._saved_at = self._watch.elapsed()
+        self._saved_at = self._control.elapsed()
         accounts = list(self._accounts)
         if self._file and accounts != self._saved:
             if not self._file.save(accounts):

@@ -10,9 +10,9 @@ import threading
 from collections.abc import Callable
 from time import perf_counter
 
+from fastpoly.search.control import SLICE_SECONDS, Pace
 from fastpoly.search.ledger import Account, Task, account_of, load, merge, split_off
 from fastpoly.search.protocols import Counter, Job
-from fastpoly.search.watch import SLICE_SECONDS, Pace
 
 _PUBLISH_SECONDS = 1.0
 _PUBLISH_RATIO = 20  # a state that is slow to copy, and so slower to write, is published less often

@@ -8,15 +8,15 @@ from time import perf_counter
 from typing import Generic, TypeVar
 
 from fastpoly._checks import whole
+from fastpoly.search.control import Pace, ProgressCallback, SearchControl
 from fastpoly.search.protocols import Finder
-from fastpoly.search.watch import Pace, ProgressCallback, Watch
 
 S = TypeVar("S")
 
 _LARGEST_BATCH = 256
 
 
-def find(finder: Finder[S], watch: Watch) -> Iterator[S]:
+def find(finder: Finder[S], control: SearchControl) -> Iterator[S]:
     """The solutions of a kernel. Batches start small, so little is searched that nobody asked for."""
     pace = Pace()
     found = 0
@@ -27,22 +27,22 @@ def find(finder: Finder[S], watch: Watch) -> Iterator[S]:
         yield from batch
         if finder.finished:
             return
-        watch.check(1 - finder.left())
+        control.check(1 - finder.left())
 
 
-def lazily(solutions: Iterator[S], limit: int | None, watch: Watch) -> Iterator[S]:
+def lazily(solutions: Iterator[S], limit: int | None, control: SearchControl) -> Iterator[S]:
     """`solutions` as a user gets them: at most `limit`, with the clock stopped while the user has one."""
     wanted = islice(solutions, None if limit is None else min(whole(limit, "limit", 0), sys.maxsize))
 
     def timed(paused: float) -> Iterator[S]:
-        watch.excuse(perf_counter() - paused)
+        control.excuse(perf_counter() - paused)
         for solution in wanted:
             paused = perf_counter()
             yield solution
-            watch.excuse(perf_counter() - paused)
-        watch.finish()
+            control.excuse(perf_counter() - paused)
+        control.finish()
 
-    return timed(perf_counter()) if watch.needs_clock else wanted
+    return timed(perf_counter()) if control.needs_clock else wanted
 
 
 class Problem(ABC, Generic[S]):
@@ -51,14 +51,14 @@ class Problem(ABC, Generic[S]):
     __slots__ = ()
 
     @abstractmethod
-    def _solutions(self, watch: Watch) -> Iterator[S]:
+    def _solutions(self, control: SearchControl) -> Iterator[S]:
         """A generator of every solution, in an order that depends on the problem alone."""
 
     def solve(
         self, *, timeout: float | None = None, workers: int = 1, progress: ProgressCallback | None = None
     ) -> S | None:
         """The first solution, or None if it is proved that there is none."""
-        found = self._first(1, Watch(timeout, workers, progress))
+        found = self._first(1, SearchControl(timeout, workers, progress))
         return found[0] if found else None
 
     def solutions(
@@ -70,16 +70,16 @@ class Problem(ABC, Generic[S]):
         progress: ProgressCallback | None = None,
     ) -> Iterator[S]:
         """The solutions, found as they are asked for. `timeout` counts search time only."""
-        watch = Watch(timeout, workers, progress)
-        return lazily(self._solutions(watch), limit, watch)
+        control = SearchControl(timeout, workers, progress)
+        return lazily(self._solutions(control), limit, control)
 
     def is_unique(
         self, *, timeout: float | None = None, workers: int = 1, progress: ProgressCallback | None = None
     ) -> bool:
         """Whether there is exactly one solution."""
-        return len(self._first(2, Watch(timeout, workers, progress))) == 1
+        return len(self._first(2, SearchControl(timeout, workers, progress))) == 1
 
-    def _first(self, most: int, watch: Watch) -> list[S]:
-        found = list(islice(self._solutions(watch), most))
-        watch.finish()
+    def _first(self, most: int, control: SearchControl) -> list[S]:
+        found = list(islice(self._solutions(control), most))
+        control.finish()
         return found

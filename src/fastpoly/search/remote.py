@@ -3,11 +3,11 @@
 from concurrent.futures import Executor, Future
 from time import perf_counter
 
+from fastpoly.search.control import Pace
 from fastpoly.search.crew import Crew
 from fastpoly.search.executors import finished, result_of, submit
 from fastpoly.search.ledger import Account, Task, account_of, load, merge, split_off
 from fastpoly.search.protocols import Job
-from fastpoly.search.watch import Pace
 
 _SHORTEST_TURN, _LONGEST_TURN = 0.1, 2.0  # seconds; a turn costs Dask's scheduler about 10 ms
 _MOST_TASKS = 1 << 14

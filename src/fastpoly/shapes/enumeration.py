@@ -16,7 +16,7 @@ from fastpoly import _log, search
 from fastpoly._checks import show, whole, within_limit
 from fastpoly._core.walker import Walker
 from fastpoly.errors import InputError
-from fastpoly.search import Counter, Job, ProgressCallback, Watch
+from fastpoly.search import Counter, Job, ProgressCallback, SearchControl
 from fastpoly.shapes import forms
 from fastpoly.shapes.forms import AXIS_BITS, Cell
 from fastpoly.shapes.lattice import SQUARE
@@ -86,7 +86,7 @@ def polyominoes(
     >>> [shape.name for shape in polyominoes(3)]
     ['I3', 'V3']
     """
-    watch = Watch(timeout, workers, progress)
+    control = SearchControl(timeout, workers, progress)
     motions = _MOTIONS[checked_kind(kind)]
     if within is not None and not (isinstance(within, tuple | list) and len(within) == 2):
         raise InputError(f"within must be (rows, cols), not {show(within)}")
@@ -95,7 +95,9 @@ def polyominoes(
         raise InputError("polyominoes needs a number of cells, or within=(rows, cols)")
     largest = _checked_size(rows * cols if n is None else n)
     sizes = range(1 if n is None else largest, largest + 1)
-    return search.lazily(_list(sizes, motions, (min(rows, largest), min(cols, largest)), watch), None, watch)
+    return search.lazily(
+        _list(sizes, motions, (min(rows, largest), min(cols, largest)), control), None, control
+    )
 
 
 def count_polyominoes(
@@ -114,7 +116,7 @@ def count_polyominoes(
     >>> [count_polyominoes(5, kind) for kind in ("free", "one-sided", "fixed")]
     [12, 18, 63]
     """
-    watch = Watch(timeout, workers, progress)
+    control = SearchControl(timeout, workers, progress)
     size, group = _checked_size(n), _TERMS[checked_kind(kind)]
     if (cut := search.saved_cut(checkpoint)) != search.FIRST_CUT:
         cut = _CUT if size >= _LEAST_TRANSFER_SIZE else search.FIRST_CUT
@@ -122,7 +124,7 @@ def count_polyominoes(
     terms = list(_terms(size, group, by_transfer=cut == _CUT))
     counts = search.count(
         [term.job for term in terms],
-        watch,
+        control,
         problem=lambda: f"polyominoes {size} {kind}".encode(),
         executor=executor,
         checkpoint=checkpoint,
@@ -203,15 +205,17 @@ def _checked_size(n: int) -> int:
     return size
 
 
-def _list(sizes: range, motions: tuple[int, ...], within: tuple[int, int], watch: Watch) -> Iterator[Shape]:
+def _list(
+    sizes: range, motions: tuple[int, ...], within: tuple[int, int], control: SearchControl
+) -> Iterator[Shape]:
     rows, cols = within
     cells: list[Cell] = list(product(range(rows), range(cols))) if rows else _half_plane(sizes[-1])
     graph = _graph([(cell,) for cell in cells], shift=(0, 0 if rows else MAX_SIZE))
     moves = [SQUARE.moves[motion] for motion in motions]
     for done, size in enumerate(sizes):
-        with watch.part(done / len(sizes), (done + 1) / len(sizes)):
+        with control.part(done / len(sizes), (done + 1) / len(sizes)):
             for chosen in search.find(
-                Walker(Animals(graph, range(cols or 1), size, _STEPS, moves=moves, box=within)), watch
+                Walker(Animals(graph, range(cols or 1), size, _STEPS, moves=moves, box=within)), control
             ):
                 yield shape_of(forms.form_of([cells[index] for index in chosen])[0])
 

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from fastpoly import search
 from fastpoly._checks import flag, whole, within_limit
 from fastpoly._core.walker import Walker
-from fastpoly.search import Counter, ProgressCallback, Watch
+from fastpoly.search import Counter, ProgressCallback, SearchControl
 from fastpoly.shapes import symmetric
 from fastpoly.shapes.enumeration import MAX_SIZE, Kind, checked_kind, count_polyominoes, polyominoes
 from fastpoly.shapes.forms import IDENTITY, Motion
@@ -48,8 +48,8 @@ def polyforms(
     family = _Family.of(n, lattice, kind, holes)
     if family.is_polyominoes:
         return polyominoes(n, kind, timeout=timeout, workers=workers, progress=progress)
-    watch = Watch(timeout, workers, progress)
-    return search.lazily(_list(family, watch), None, watch)
+    control = SearchControl(timeout, workers, progress)
+    return search.lazily(_list(family, control), None, control)
 
 
 def count_polyforms(
@@ -82,12 +82,12 @@ def count_polyforms(
             checkpoint=checkpoint,
             memory=memory,
         )
-    watch = Watch(timeout, workers, progress)
+    control = SearchControl(timeout, workers, progress)
     terms = symmetric.symmetries(family.lattice, family.dimensions, family.motions)
     question = f"polyforms {family.size} {family.lattice.name} {family.dimensions} {kind} {family.holes}"
     counts = search.count(
         [_Job(family, symmetry) for symmetry, _ in terms],
-        watch,
+        control,
         problem=question.encode,
         executor=executor,
         checkpoint=checkpoint,
@@ -143,10 +143,10 @@ class _Job(NamedTuple):
         return repr(tuple(self.family.graph(self.symmetry))).encode()
 
 
-def _list(family: _Family, watch: Watch) -> Iterator[Shape]:
+def _list(family: _Family, control: SearchControl) -> Iterator[Shape]:
     lattice = family.lattice
     graph = family.graph(lattice.moves[IDENTITY])
     cells = [symmetric.cell_of(key) for _, [key] in graph.vertices]
     animals = family.animals(graph, [lattice.moves[motion] for motion in family.motions])
-    for chosen in search.find(Walker(animals), watch):
+    for chosen in search.find(Walker(animals), control):
         yield shape_of(lattice.form_of([cells[index] for index in chosen])[0], lattice)

@@ -8,13 +8,13 @@ from typing import TypeAlias, cast
 
 from fastpoly._checks import show
 from fastpoly.errors import InputError
-from fastpoly.search import Watch
+from fastpoly.search import SearchControl
 from fastpoly.shapes import Shape, layout_of
 from fastpoly.shapes.cells import checked_cells
 from fastpoly.shapes.forms import Cell, Form
 from fastpoly.tiling.pieces import orbit_of
 from fastpoly.tiling.placing.lazy import lazy
-from fastpoly.tiling.placing.rules import Rules
+from fastpoly.tiling.placing.legality import Rules
 from fastpoly.tiling.solution import Placement, PlacementData, Solution, SolutionData, piece_data
 from fastpoly.tiling.statement import Statement
 
@@ -129,12 +129,14 @@ def parts_in(parts: Parts, what: str) -> Iterator[Part]:
     return iter(cast("Iterable[Part]", parts))
 
 
-def check_tiling(statement: Statement, parts: Parts, watch: Watch | None = None) -> tuple[Placement, ...]:
+def check_tiling(
+    statement: Statement, parts: Parts, control: SearchControl | None = None
+) -> tuple[Placement, ...]:
     """The tiling's placements, in reading order. Those that are placed already may be left out."""
     if statement.clash:
         raise InputError(f"there is no tiling: {statement.clash}")
     fitter, board = Fitter(statement), statement.board
-    poll, chosen = (watch or Watch()).poll, []
+    poll, chosen = (control or SearchControl()).poll, []
     for part in islice(parts_in(parts, "placements"), len(board) + 1):
         chosen.append(fitter.placement(part))
         poll()

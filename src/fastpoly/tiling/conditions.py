@@ -8,7 +8,7 @@ from fastpoly._log import warn
 from fastpoly.cover.bounds import UNLIMITED, Count
 from fastpoly.cover.exact_cover import ExactCover
 from fastpoly.errors import InputError
-from fastpoly.search import Watch
+from fastpoly.search import SearchControl
 from fastpoly.shapes import Shape
 from fastpoly.shapes.forms import Cell
 from fastpoly.tiling.checking import Fitter, Parts, describe, parts_in
@@ -18,14 +18,14 @@ from fastpoly.tiling.solution import Placement
 from fastpoly.tiling.statement import Statement
 
 
-def legal_placements(statement: Statement, watch: Watch) -> Iterator[Placement]:
+def legal_placements(statement: Statement, control: SearchControl) -> Iterator[Placement]:
     """Those that are placed, and then every way to add a piece that is left."""
     yield from statement.placed
-    numbering = Numbering(statement, watch)
+    numbering = Numbering(statement, control)
     for option in range(numbering.placements.count):
         if placement := numbering.placement(option):
             yield placement
-        watch.poll()
+        control.poll()
 
 
 def restricted(
@@ -34,7 +34,7 @@ def restricted(
     fitter = Fitter(statement)
     required = [fitter.placement(part) for part in parts_in(require, "require")]
     if callable(forbid):
-        banned = statement.forbidden.union(filter(forbid, legal_placements(statement, Watch())))
+        banned = statement.forbidden.union(filter(forbid, legal_placements(statement, SearchControl())))
     else:
         banned = statement.forbidden.union(*map(fitter.placements, parts_in(forbid, "forbid")))
     most = {kind.piece: kind for kind in statement.kinds}
@@ -100,7 +100,7 @@ def as_cover(statement: Statement) -> ExactCover:
     items: dict[Hashable, Count] = {cell: (0, 1) if cell in loose else 1 for cell in board}
     items |= {kind.piece: (kind.low, None if kind.high == UNLIMITED else kind.high) for kind in bounded}
     options: dict[Hashable, list[Hashable]] = {}
-    for placement in legal_placements(statement, Watch()):
+    for placement in legal_placements(statement, SearchControl()):
         options[placement] = [*sorted(placement.cells), *[placement.piece] * (placement.piece in items)]
     if statement.most_gaps is not None:
         items.update((cell, 1) for cell in loose)

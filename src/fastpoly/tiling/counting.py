@@ -3,9 +3,9 @@
 import operator
 from functools import partial
 
-from fastpoly.cover.planning.counting import is_large, is_refuted, plan_count
-from fastpoly.cover.planning.patience import Patient
-from fastpoly.search import Job, Plan, Watch
+from fastpoly.cover.count.patience import Patient
+from fastpoly.cover.count.planner import is_large, is_refuted, plan_count
+from fastpoly.search import Job, Plan, SearchControl
 from fastpoly.tiling import division, symmetry
 from fastpoly.tiling.division import Part
 from fastpoly.tiling.numbering import Numbering, Statement
@@ -18,12 +18,14 @@ _QUOTIENT_COST = 0.01  # of the cost of a part, for progress reports
 class Terms:
     """A count as a weighted sum of the counts of jobs, over a common divisor. It has none if a proof makes it 0."""
 
-    def __init__(self, statement: Statement, up_to_symmetry: bool, watch: Watch, cores: float) -> None:
+    def __init__(
+        self, statement: Statement, up_to_symmetry: bool, control: SearchControl, cores: float
+    ) -> None:
         self.plans: list[Plan] = []
         self.costs: list[float] = []
         self._weights: list[int] = []
-        self._divisor, self._watch, self._cores = 1, watch, cores
-        self._patient = Patient(watch)
+        self._divisor, self._control, self._cores = 1, control, cores
+        self._patient = Patient(control)
         self._numbering = numbering = Numbering(statement, self._patient)
         if why_not(numbering, thorough=False) or _is_refuted(numbering):
             return
@@ -50,12 +52,12 @@ class Terms:
     def _plan_whole(self, part: Part, method: str) -> Job | None:
         self._patient.renew()
         model, moves = part.model(self._numbering), [member.cells for member in self._group]
-        return plan_count(model, self._numbering.orders(), self._cores, method, self._watch, moves)
+        return plan_count(model, self._numbering.orders(), self._cores, method, self._control, moves)
 
     def _plan_kept(self, part: Part, member: Symmetry, method: str) -> Job | None:
         self._patient.renew()
-        model, order = division.quotient(self._numbering, part, member, self._watch)
-        return plan_count(model, [order], self._cores, method, self._watch)
+        model, order = division.quotient(self._numbering, part, member, self._control)
+        return plan_count(model, [order], self._cores, method, self._control)
 
 
 def _is_refuted(numbering: Numbering) -> bool:
@@ -63,5 +65,5 @@ def _is_refuted(numbering: Numbering) -> bool:
     return (
         (1, 1) in numbering.bounds
         and is_large(numbering.model)
-        and is_refuted(numbering.model, numbering.watch)
+        and is_refuted(numbering.model, numbering.control)
     )

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from fastpoly._core.frozen import MOST_RESTRICTED_PIECES
 from fastpoly.cover.encoding import ONCE, make_model
 from fastpoly.cover.model import Model, pack
-from fastpoly.search import Watch
+from fastpoly.search import SearchControl
 from fastpoly.tiling.numbering import Numbering
 from fastpoly.tiling.symmetry import Symmetry
 
@@ -27,7 +27,7 @@ class _Allowed(NamedTuple):
         for kind, options in self.by_kind.items():
             banned.update(placements.of_kind(kind))
             banned.difference_update(options)
-            self.numbering.watch.poll()
+            self.numbering.control.poll()
         return list(filterfalse(banned.__contains__, range(placements.count)))
 
 
@@ -50,7 +50,7 @@ class Part:
     def model(self, numbering: Numbering) -> Model:
         if self.allowed is None:
             return numbering.model
-        return numbering.model.select(self.allowed.options(), numbering.watch.poll)
+        return numbering.model.select(self.allowed.options(), numbering.control.poll)
 
 
 def divide(numbering: Numbering, group: list[Symmetry]) -> list[Part]:
@@ -76,7 +76,7 @@ def _divide(numbering: Numbering, part: Part, singles: list[int]) -> Iterator[Pa
             stabiliser = tuple(index for index, image in enumerate(images) if image == option)
             by_stabiliser.setdefault(stabiliser, []).append(option)
             if len(own) > _OPTIONS_PER_CHECK:
-                numbering.watch.poll()
+                numbering.control.poll()
     rest = [other for other in singles if other != kind]
     for stabiliser, firsts in by_stabiliser.items():
         copies = part.copies * (len(part.group) + 1) // (len(stabiliser) + 1)
@@ -86,7 +86,9 @@ def _divide(numbering: Numbering, part: Part, singles: list[int]) -> Iterator[Pa
         )
 
 
-def quotient(numbering: Numbering, part: Part, symmetry: Symmetry, watch: Watch) -> tuple[Model, bytes]:
+def quotient(
+    numbering: Numbering, part: Part, symmetry: Symmetry, control: SearchControl
+) -> tuple[Model, bytes]:
     """A model of the part's tilings that a symmetry keeps, and an order in which to scan it.
 
     Its options are whole orbits of placements, and its items are orbits of cells.
@@ -100,7 +102,7 @@ def quotient(numbering: Numbering, part: Part, symmetry: Symmetry, watch: Watch)
             cell = symmetry.cells[cell]
     item_of_kind = {kind: n_orbits + number for number, kind in enumerate(numbering.counted)}
     options: list[dict[int, int]] = []  # item: its uses beyond the first
-    for _, placements in disjoint_orbits(numbering, part, symmetry, watch):
+    for _, placements in disjoint_orbits(numbering, part, symmetry, control):
         option = dict.fromkeys(map(item_of_cell.__getitem__, placements[0][1]), 0)
         for item in (item_of_kind[kind] for kind, _ in placements if kind in item_of_kind):
             option[item] = option.get(item, -1) + 1
@@ -115,12 +117,12 @@ def quotient(numbering: Numbering, part: Part, symmetry: Symmetry, watch: Watch)
 
 
 def disjoint_orbits(
-    numbering: Numbering, part: Part, symmetry: Symmetry, watch: Watch
+    numbering: Numbering, part: Part, symmetry: Symmetry, control: SearchControl
 ) -> Iterator[tuple[list[int], list[tuple[int, tuple[int, ...]]]]]:
     """For each option of a quotient, the options that it stands for, and the kind and the cells of each."""
     for number, orbit in enumerate(_orbits(numbering, part, symmetry), 1):
         if number % _ORBITS_PER_CHECK == 0:
-            watch.check()
+            control.check()
         placements = [numbering.placements.get(option) for option in orbit]
         cells = [cell for _, covered in placements for cell in covered]
         if len(set(cells)) == len(cells):

@@ -7,11 +7,11 @@ from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from fastpoly.cover.engines.finding.quest import Quest
-from fastpoly.cover.engines.turns import Cover
-from fastpoly.cover.planning import constants
-from fastpoly.cover.planning.listing import covers
-from fastpoly.search import Job, Plan, Watch
+from fastpoly.cover.enumerate import covers
+from fastpoly.cover.kernels.backtrack.turns import Cover
+from fastpoly.cover.portfolio import options as constants
+from fastpoly.cover.portfolio.context import Context
+from fastpoly.search import Job, Plan, SearchControl
 from fastpoly.shapes.forms import Cell
 from fastpoly.tiling import division, symmetry
 from fastpoly.tiling.decoding import Decoder
@@ -21,34 +21,36 @@ from fastpoly.tiling.solution import Solution
 from fastpoly.tiling.statement import Statement
 
 if TYPE_CHECKING:
-    from fastpoly.cover.engines.finding.attempts import Entrant
+    from fastpoly.cover.steps import Entrant
 
 _EARLY = 64  # solutions that may come from any method, and so need not be the first of their class
 
 
 def list_tilings(
-    statement: Statement, up_to_symmetry: bool, watch: Watch, seed: int | None = None
+    statement: Statement, up_to_symmetry: bool, control: SearchControl, seed: int | None = None
 ) -> Iterator[Solution]:
-    numbering = Numbering(statement, watch)
+    numbering = Numbering(statement, control)
     if not why_not(numbering, thorough=False):
-        yield from (_classes if up_to_symmetry else _tilings)(numbering, watch, seed)
+        yield from (_classes if up_to_symmetry else _tilings)(numbering, control, seed)
 
 
-def has_tiling(numbering: Numbering, watch: Watch) -> bool:
-    return not why_not(numbering, thorough=False) and next(_tilings(numbering, watch, None), None) is not None
+def has_tiling(numbering: Numbering, control: SearchControl) -> bool:
+    return (
+        not why_not(numbering, thorough=False) and next(_tilings(numbering, control, None), None) is not None
+    )
 
 
-def _tilings(numbering: Numbering, watch: Watch, seed: int | None) -> Iterator[Solution]:
+def _tilings(numbering: Numbering, control: SearchControl, seed: int | None) -> Iterator[Solution]:
     known: list[Cover] = []
     if numbering.area >= constants.HEAD_START or numbering.is_oversized:
-        from fastpoly.tiling.finding import registry
+        from fastpoly.tiling.finding import table as registry
 
-        if found := registry.head_start(numbering, watch, seed):
+        if found := registry.head_start(numbering, control, seed):
             if found.solution is None:
                 return
             yield registry.solution_of(numbering, found.solution)
             known.append(registry.cover_of(numbering, found.solution))
-    decoder, rest = Decoder(numbering), covers(quest_of(numbering, seed), watch, known)
+    decoder, rest = Decoder(numbering), covers(context_of(numbering, seed), control, known)
     for cover in islice(rest, 2 - len(known)):
         known.append(cover)
         yield decoder.solution(cover)
@@ -58,7 +60,7 @@ def _tilings(numbering: Numbering, watch: Watch, seed: int | None) -> Iterator[S
         yield from map(decoder.solution, rest)
         return
     early = list(map(decoder.placements, known))
-    for part, selected in _parts(numbering, group, watch, seed):
+    for part, selected in _parts(numbering, group, control, seed):
         decoders = [decoder, *decoder.images(symmetry.cosets(group, part.group))]
         for cover in selected:
             for image in decoders:
@@ -66,9 +68,9 @@ def _tilings(numbering: Numbering, watch: Watch, seed: int | None) -> Iterator[S
                     yield solution
 
 
-def _classes(numbering: Numbering, watch: Watch, seed: int | None) -> Iterator[Solution]:
+def _classes(numbering: Numbering, control: SearchControl, seed: int | None) -> Iterator[Solution]:
     decoder = Decoder(numbering)
-    for part, selected in _parts(numbering, symmetry.symmetries(numbering), watch, seed):
+    for part, selected in _parts(numbering, symmetry.symmetries(numbering), control, seed):
         early: set[Cover] = set()
         for cover in islice(selected, _EARLY):
             if (first := min([cover, *_images(numbering, cover, part.group)])) not in early:
@@ -80,25 +82,25 @@ def _classes(numbering: Numbering, watch: Watch, seed: int | None) -> Iterator[S
 
 
 def _parts(
-    numbering: Numbering, group: list[symmetry.Symmetry], watch: Watch, seed: int | None
+    numbering: Numbering, group: list[symmetry.Symmetry], control: SearchControl, seed: int | None
 ) -> Iterator[tuple[division.Part, Iterator[Cover]]]:
     """Each part, and its covers in the options of the whole model."""
     parts = division.divide(numbering, group)
     for done, part in enumerate(parts):
-        with watch.part(done / len(parts), (done + 1) / len(parts)):
+        with control.part(done / len(parts), (done + 1) / len(parts)):
             if part.options is None:
-                yield part, covers(quest_of(numbering, seed), watch)
+                yield part, covers(context_of(numbering, seed), control)
             else:
-                quest = Quest(part.model(numbering), numbering.orders, seed, lambda: numbering.cells)
+                context = Context(part.model(numbering), numbering.orders, seed, lambda: numbering.cells)
                 option = part.options.__getitem__
-                yield part, (tuple(map(option, cover)) for cover in covers(quest, watch))
+                yield part, (tuple(map(option, cover)) for cover in covers(context, control))
 
 
-def quest_of(numbering: Numbering, seed: int | None) -> Quest:
-    def specialists(quest: Quest) -> list[Entrant[Cover]]:
-        from fastpoly.tiling.finding import registry
+def context_of(numbering: Numbering, seed: int | None) -> Context:
+    def specialists(context: Context) -> list[Entrant[Cover]]:
+        from fastpoly.tiling.finding import table as registry
 
-        return registry.specialists(numbering, quest)
+        return registry.specialists(numbering, context)
 
     def plans() -> Sequence[Plan]:
         # Only a piece that is used once divides the count here. The planner finds what else symmetry saves.
@@ -115,13 +117,13 @@ def quest_of(numbering: Numbering, seed: int | None) -> Quest:
     def points() -> list[Cell]:
         return numbering.cells
 
-    return Quest(numbering.model, numbering.orders, seed, points, specialists, plans, selections, images)
+    return Context(numbering.model, numbering.orders, seed, points, specialists, plans, selections, images)
 
 
 def _plan(
     numbering: Numbering, part: division.Part, group: list[symmetry.Symmetry], method: str
 ) -> Job | None:
-    from fastpoly.cover.planning.counting import plan_count
+    from fastpoly.cover.count.planner import plan_count
 
     moves = [member.cells for member in group]
     return plan_count(part.model(numbering), numbering.orders(), 1, method, None, moves)

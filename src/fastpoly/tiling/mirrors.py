@@ -7,7 +7,7 @@ pieces is its own mirror image. They are taken out of the classes under rotation
 from collections import Counter
 from collections.abc import Iterator
 
-from fastpoly.search import Watch
+from fastpoly.search import SearchControl
 from fastpoly.shapes import layout_of
 from fastpoly.tiling.listing import list_tilings
 from fastpoly.tiling.solution import Placement, Solution
@@ -21,14 +21,14 @@ def summands(statement: Statement) -> list[tuple[int, Statement]]:
     return [(1, statement._replace(mirrors="never")), (-1, narrow._replace(mirrors="never")), (1, narrow)]
 
 
-def list_classes(statement: Statement, watch: Watch) -> Iterator[Solution]:
+def list_classes(statement: Statement, control: SearchControl) -> Iterator[Solution]:
     if (narrow := _mirrored_part(statement)) is None:
-        yield from list_tilings(statement, True, watch)
+        yield from list_tilings(statement, True, control)
         return
-    with watch.part(0, 0.5):
-        yield from list_tilings(narrow, True, watch)
-    with watch.part(0.5, 1):
-        for solution in list_tilings(statement._replace(mirrors="never"), True, watch):
+    with control.part(0, 0.5):
+        yield from list_tilings(narrow, True, control)
+    with control.part(0.5, 1):
+        for solution in list_tilings(statement._replace(mirrors="never"), True, control):
             used = _uses(solution.placements)
             within = [used[kind.piece] for kind in narrow.kinds if kind.low <= used[kind.piece] <= kind.high]
             if (len(within), sum(within)) != (len(narrow.kinds), len(solution.placements)):

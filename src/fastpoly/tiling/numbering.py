@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from fastpoly._checks import within_limit
 from fastpoly.cover.bounds import UNLIMITED
 from fastpoly.cover.model import Model, pack
-from fastpoly.search import Watch
+from fastpoly.search import SearchControl
 from fastpoly.shapes import SQUARE, Layout, layout_of, shape_of
 from fastpoly.shapes.forms import IDENTITY, Cell, Form, cells_of, size_of
 from fastpoly.tiling.pieces import Kind
@@ -31,17 +31,17 @@ class Numbering:
     is the reading order of `form`: along its short side, and the same whichever way round it was given. Any
     other board stays as it is, and only its numbers move. If `has_gaps`, the last kind is the empty cell.
 
-    What takes time or memory is made when it is first needed, under the eye of `watch`.
+    What takes time or memory is made when it is first needed, within the time limit of `control`.
     """
 
-    def __init__(self, statement: Statement, watch: Watch | None = None) -> None:
-        self.statement, self.watch = statement, watch or Watch()
+    def __init__(self, statement: Statement, control: SearchControl | None = None) -> None:
+        self.statement, self.control = statement, control or SearchControl()
         self._is_plain, self._free = statement.is_plain, _free_part(statement)
         self.lattice, self.dimensions = self._free.lattice, self._free.dimensions
         self.area = size_of(self._free.form)
         self.motion, self.form = IDENTITY, self._free.form
         if self._is_plain:
-            self.motion, self.form = orders.best_motion(self.form, self.dimensions, self.watch.poll)
+            self.motion, self.form = orders.best_motion(self.form, self.dimensions, self.control.poll)
         self.kinds = self._kinds_left()
         self.has_gaps = statement.gaps or bool(statement.board.optional)
         if self.has_gaps:
@@ -65,7 +65,7 @@ class Numbering:
         for piece, cells in self.statement.forbidden:
             if (option := table.find(kind_of[piece], [number.get(cell, -1) for cell in cells])) is not None:
                 banned.add(option)
-            self.watch.poll()
+            self.control.poll()
         return table.without(banned)
 
     @lazy
@@ -80,7 +80,7 @@ class Numbering:
         for start in range(0, self.area, CELLS_PER_CHECK):
             some = array("q", map(keys.__getitem__, self.places[start : start + CELLS_PER_CHECK]))
             cells += cells_of(some.tobytes(), self._free.corner)
-            self.watch.poll()
+            self.control.poll()
         return cells
 
     @lazy
@@ -123,11 +123,11 @@ class Numbering:
         low, high = (
             once + pack([min(self.bounds[kind][end], UNLIMITED) for kind in self.counted]) for end in (0, 1)
         )
-        return Model(low, high, *self.placements.options(item_of_kind), check=self.watch.poll)
+        return Model(low, high, *self.placements.options(item_of_kind), check=self.control.poll)
 
     def orders(self) -> Iterator[bytes]:
         """Ways to scan the cells, the likeliest first."""
-        from fastpoly.cover.engines.scan import ordering
+        from fastpoly.cover.kernels.scan import ordering
 
         reading = pack(range(self.area))
         # A diagonal front meets cells of one colour only, which halves the states of dominoes.
@@ -152,10 +152,10 @@ class Numbering:
     def _stamper(self) -> Stamper:
         forms: list[Sequence[Form]] = [k.forms if k.high and k.size <= self.area else () for k in self.kinds]
         if self._is_plain:
-            return Stamper(self.form, forms, self.watch.poll)
-        from fastpoly.tiling.placing.rules import Rules
+            return Stamper(self.form, forms, self.control.poll)
+        from fastpoly.tiling.placing.legality import Rules
 
-        return Rules(self.statement).stamper(self._free, forms, self.watch.poll)
+        return Rules(self.statement).stamper(self._free, forms, self.control.poll)
 
     @lazy
     def _ranked(self) -> tuple[Placements, list[bytes]]:

@@ -96,7 +96,7 @@ def _stripes(numbering: Numbering) -> Iterator[tuple[Direction, int]]:
 
 def _coloring(numbering: Numbering, direction: Direction, period: int) -> str | None:
     """Shade one stripe in every `period`. A piece's excess is `period` times its shaded cells, less its size."""
-    numbering.watch.poll()
+    numbering.control.poll()
     if numbering.statement.board.wrap:
         lengths = (0, *periods_of(numbering.statement.board))[-3:]
         if any(step * length % period for step, length in zip(direction, lengths, strict=True)):

@@ -7,7 +7,7 @@ from typing import TypeAlias
 from fastpoly._checks import whole, within_limit
 from fastpoly.cover.bounds import UNLIMITED
 from fastpoly.errors import InputError, SearchTimeout
-from fastpoly.search import ProgressCallback, Watch
+from fastpoly.search import ProgressCallback, SearchControl
 from fastpoly.shapes import geometry, rect
 from fastpoly.shapes.forms import MAX_CELLS
 from fastpoly.tiling import tiny
@@ -33,7 +33,7 @@ def rectangles(
     >>> rectangles("O1 I2 I3 V3 O4 U5 Z4 L4")
     [(2, 13)]
     """
-    watch = Watch(timeout, workers, progress)
+    control = SearchControl(timeout, workers, progress)
     statement = statement_of(rect(1, 1), pieces, flip, rotate, gaps=False)
     for kind in statement.kinds:
         if kind.high == UNLIMITED:
@@ -43,8 +43,8 @@ def rectangles(
             )
     largest = sum(kind.size * kind.high for kind in statement.kinds)
     within_limit(largest, MAX_CELLS, "cells in a board")
-    sizes = sorted(size for size, is_tiled in _trials(statement, largest, watch) if is_tiled)
-    watch.finish()
+    sizes = sorted(size for size, is_tiled in _trials(statement, largest, control) if is_tiled)
+    control.finish()
     return sizes
 
 
@@ -68,22 +68,22 @@ def smallest_rectangle(
     >>> smallest_rectangle("Y5:any", max_area=200), smallest_rectangle("tetris", gaps=True)
     ((5, 10), (2, 15))
     """
-    watch = Watch(timeout, workers, progress)
+    control = SearchControl(timeout, workers, progress)
     statement = statement_of(rect(1, 1), pieces, flip, rotate, gaps)
     largest = _side_by_side(statement) if gaps else sum(kind.size * kind.high for kind in statement.kinds)
     if max_area is not None:
         largest = min(largest, whole(max_area, "max_area", 1))
     reached = _least_area(statement)
     try:
-        for size, is_tiled in _trials(statement, min(largest, MAX_CELLS), watch):
+        for size, is_tiled in _trials(statement, min(largest, MAX_CELLS), control):
             if is_tiled:
-                watch.finish()
+                control.finish()
                 return size
             reached = size[0] * size[1]
     except SearchTimeout as timeout_:
         raise SearchTimeout(f"{timeout_}; every area below {reached:,} is ruled out") from None
     within_limit(largest, MAX_CELLS, "cells in a board")
-    watch.finish()
+    control.finish()
     return None
 
 
@@ -98,7 +98,7 @@ def _side_by_side(statement: Statement) -> int:
     return max(rows * sum(low * cols for low, (_, _, cols) in needed), 1)
 
 
-def _trials(statement: Statement, largest: int, watch: Watch) -> Iterator[tuple[Size, bool | None]]:
+def _trials(statement: Statement, largest: int, control: SearchControl) -> Iterator[tuple[Size, bool | None]]:
     """Each rectangle of at most `largest` cells that may do, by area and then by rows: before its search
     with None, and after it with whether it can be tiled.
     """
@@ -112,10 +112,10 @@ def _trials(statement: Statement, largest: int, watch: Watch) -> Iterator[tuple[
         for number, size in enumerate(sizes):
             start, steps = done * len(sizes) + number, (largest + 1 - smallest) * len(sizes)
             yield size, None
-            with watch.part(start / steps, (start + 1) / steps):
+            with control.part(start / steps, (start + 1) / steps):
                 if start:
-                    watch.check()
-                yield size, _is_tileable(Numbering(statement._replace(board=rect(*size)), watch))
+                    control.check()
+                yield size, _is_tileable(Numbering(statement._replace(board=rect(*size)), control))
 
 
 def _is_tileable(numbering: Numbering) -> bool:
@@ -123,7 +123,7 @@ def _is_tileable(numbering: Numbering) -> bool:
         return found > 0
     from fastpoly.tiling.listing import has_tiling
 
-    return has_tiling(numbering, numbering.watch)
+    return has_tiling(numbering, numbering.control)
 
 
 def _sizes(area: int, narrowest: int, rotate: bool) -> list[Size]:

@@ -39,7 +39,7 @@ def symmetries(numbering: Numbering, complete: bool = True) -> list[Symmetry]:
     seen = {(pack(range(len(board))), pack(range(len(numbering.kinds))))}
     group = []
     for image, kinds in found:
-        numbering.watch.poll()
+        numbering.control.poll()
         kinds = [kinds[kind] if count else kind for kind, count in enumerate(numbering.n_placements)]
         if (key := (pack(image), pack(kinds))) not in seen:
             seen.add(key)
@@ -86,7 +86,7 @@ class _Keeper:
             for kind, cells in restriction:
                 if (kinds[kind], frozenset(map(image.__getitem__, cells))) not in restriction:
                     return False
-                self._numbering.watch.poll()
+                self._numbering.control.poll()
         return True
 
     def features(self) -> list[object]:
@@ -99,7 +99,7 @@ class _Keeper:
         free, number = self._free
         moved: list[int] = []
         for start in range(0, len(free), CELLS_PER_CHECK):
-            self._numbering.watch.poll()
+            self._numbering.control.poll()
             moved += map(number.__getitem__, map(image.__getitem__, free[start : start + CELLS_PER_CHECK]))
         return moved
 
@@ -126,7 +126,7 @@ class _Keeper:
         free = self._numbering.places
         if self._statement.placed:
             free = list(map(self._index.__getitem__, self._numbering.cells))
-        self._numbering.watch.poll()
+        self._numbering.control.poll()
         number = [0] * len(self._statement.board)
         for own, place in enumerate(free):
             number[place] = own
@@ -154,18 +154,18 @@ def _of_bounded_board(numbering: Numbering, keeper: _Keeper) -> Iterator[tuple[I
     lattice, form = numbering.lattice, layout_of(numbering.statement.board).form
     for motion in keeper.motions:
         if motion != IDENTITY and lattice.turned(form, [motion]) == [form]:
-            numbering.watch.poll()
+            numbering.control.poll()
             kinds = keeper.kinds(motion)
             if kinds is not None and keeper.keeps(image := lattice.sources(form, motion), kinds):
                 yield image, kinds
-        numbering.watch.poll()
+        numbering.control.poll()
 
 
 def _of_wrapped_board(numbering: Numbering, keeper: _Keeper) -> Iterator[tuple[Image, list[int]]]:
     """The shifts that keep the problem form a group. Any motion that can keep it does so once with each shift."""
     from fastpoly.tiling.placing.wrapping import WrappedBoard
 
-    board = WrappedBoard(numbering.statement.board, keeper.features(), numbering.watch)
+    board = WrappedBoard(numbering.statement.board, keeper.features(), numbering.control)
     unmoved = list(range(len(numbering.kinds)))
     firsts: list[tuple[Image, list[int]]] = []
     for motion in keeper.motions:
@@ -183,7 +183,7 @@ def _of_wrapped_board(numbering: Numbering, keeper: _Keeper) -> Iterator[tuple[I
                 within_limit(moved, MAX_MOVED_CELLS, "cells times symmetries of a wrapped board")
                 layer = [following, *(list(map(step.__getitem__, shift)) for shift in layer[1:])]
                 shifts.update((shift[board.anchor], shift) for shift in layer)
-                numbering.watch.poll()
+                numbering.control.poll()
     for first, kinds in firsts:
         for shift in shifts.values():
             yield list(map(shift.__getitem__, first)), kinds

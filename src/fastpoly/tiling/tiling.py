@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, TypeAlias, cast, final
 from fastpoly import search
 from fastpoly._checks import flag
 from fastpoly._public import public
-from fastpoly.cover.questions.problem import CoverProblem, Reduction
+from fastpoly.cover.problem import CoverProblem, Reduction
 from fastpoly.render import Drawable, Drawing
-from fastpoly.search import ProgressCallback, Watch
+from fastpoly.search import ProgressCallback, SearchControl
 from fastpoly.shapes import Board, Color, Shape, Source
 from fastpoly.shapes.board import Wrap
 from fastpoly.shapes.forms import Cell
@@ -25,9 +25,9 @@ from fastpoly.tiling.statement import Statement, statement_of
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-    from fastpoly.cover.engines.finding.attempts import Found, Steps
-    from fastpoly.cover.engines.turns import Cover
     from fastpoly.cover.exact_cover import ExactCover
+    from fastpoly.cover.kernels.backtrack.turns import Cover
+    from fastpoly.cover.steps import Found, Steps
     from fastpoly.tiling.checking import Parts
 
 Objective: TypeAlias = (
@@ -128,11 +128,11 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
         memory: int | None = None,
     ) -> int:
         """The exact number of tilings, or of their classes under the problem's symmetries."""
-        watch = Watch(timeout, workers, progress)
+        control = SearchControl(timeout, workers, progress)
         is_bare = checkpoint is None and executor is None and memory is None and up_to_symmetry is False
         is_tiny = is_bare and tiny.may_suit(self._statement)
-        if is_tiny and (total := tiny.count(Numbering(self._statement, watch))) is not None:
-            watch.finish()
+        if is_tiny and (total := tiny.count(Numbering(self._statement, control))) is not None:
+            control.finish()
             return total
         from fastpoly.tiling.counting import Terms
 
@@ -141,10 +141,10 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
             from fastpoly.tiling import mirrors
 
             summands = mirrors.summands(self._statement)
-        terms = [(sign, Terms(each, classes, watch, watch.cores(executor))) for sign, each in summands]
+        terms = [(sign, Terms(each, classes, control, control.cores(executor))) for sign, each in summands]
         counts = search.count(
             [plan for _, each in terms for plan in each.plans],
-            watch,
+            control,
             problem=lambda: self._statement.fingerprint() + (b" classes" if up_to_symmetry else b""),
             executor=executor,
             checkpoint=checkpoint,
@@ -164,8 +164,8 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
         progress: ProgressCallback | None = None,
     ) -> Iterator[Solution]:
         """The tilings, or one of each class, found as they are asked for. `timeout` counts search time only."""
-        watch = Watch(timeout, workers, progress)
-        return search.lazily(self._listed(up_to_symmetry, watch), limit, watch)
+        control = SearchControl(timeout, workers, progress)
+        return search.lazily(self._listed(up_to_symmetry, control), limit, control)
 
     def is_unique(
         self,
@@ -176,9 +176,9 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
         progress: ProgressCallback | None = None,
     ) -> bool:
         """Whether there is exactly one tiling, or one class of them."""
-        watch = Watch(timeout, workers, progress)
-        found = list(islice(self._listed(up_to_symmetry, watch), 2))
-        watch.finish()
+        control = SearchControl(timeout, workers, progress)
+        found = list(islice(self._listed(up_to_symmetry, control), 2))
+        control.finish()
         return len(found) == 1
 
     def why_not(
@@ -188,14 +188,14 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
         from fastpoly.tiling.finding.explaining import short_proof
         from fastpoly.tiling.proofs import why_not
 
-        numbering = Numbering(self._statement, Watch(timeout, workers, progress))
+        numbering = Numbering(self._statement, SearchControl(timeout, workers, progress))
         reason = why_not(numbering, thorough=True) or short_proof(numbering)
-        numbering.watch.finish()
+        numbering.control.finish()
         return reason
 
     def placements(self) -> tuple[Placement, ...]:
         """Every legal placement, in a fixed order: those that are placed, then each way to add a piece."""
-        return tuple(self._parts(Watch()))
+        return tuple(self._parts(SearchControl()))
 
     def restrict(self, require: Parts = (), forbid: Parts | Callable[[Placement], object] = ()) -> Tiling:
         """The problem whose tilings hold all of `require`, and none of `forbid`.
@@ -240,35 +240,35 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
         tiling._statement = statement
         return tiling
 
-    def _listed(self, up_to_symmetry: bool, watch: Watch) -> Iterator[Solution]:
+    def _listed(self, up_to_symmetry: bool, control: SearchControl) -> Iterator[Solution]:
         from fastpoly.tiling.listing import list_tilings
 
         classes = flag(up_to_symmetry, "up_to_symmetry")
         if classes and self._statement.mirrors == "each":
             from fastpoly.tiling import mirrors
 
-            return mirrors.list_classes(self._statement, watch)
-        return list_tilings(self._statement, classes, watch)
+            return mirrors.list_classes(self._statement, control)
+        return list_tilings(self._statement, classes, control)
 
-    def _solutions(self, watch: Watch, seed: int | None = None) -> Iterator[Solution]:
+    def _solutions(self, control: SearchControl, seed: int | None = None) -> Iterator[Solution]:
         from fastpoly.tiling.listing import list_tilings
 
-        return list_tilings(self._statement, False, watch, seed)
+        return list_tilings(self._statement, False, control, seed)
 
-    def _reduction(self, watch: Watch) -> Reduction[Solution, Placement] | None:
-        from fastpoly.cover.planning.listing import covers
+    def _reduction(self, control: SearchControl) -> Reduction[Solution, Placement] | None:
+        from fastpoly.cover.enumerate import covers
         from fastpoly.tiling.decoding import Decoder
-        from fastpoly.tiling.listing import quest_of
+        from fastpoly.tiling.listing import context_of
         from fastpoly.tiling.proofs import why_not
 
-        statement, numbering = self._statement, Numbering(self._statement, watch)
+        statement, numbering = self._statement, Numbering(self._statement, control)
         if why_not(numbering, thorough=False):
             return None
         empty = frozenset(numbering.placements.of_kind(len(statement.kinds)) if numbering.has_gaps else ())
         part = cast("Callable[[int], Placement]", numbering.placement)
 
         def aim(costs: Sequence[int], memory: int, total: int) -> Steps[Found[Cover] | None]:
-            from fastpoly.tiling.finding import aiming
+            from fastpoly.tiling.finding import bound_probing as aiming
 
             return aiming.aim(numbering, costs, memory, total)
 
@@ -280,20 +280,20 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
             statement.placed,
             empty,
             kinds=lambda: map(numbering.placements.of_kind, range(len(statement.kinds))),
-            covers=lambda: covers(quest_of(numbering, None), watch),
+            covers=lambda: covers(context_of(numbering, None), control),
             aim=aim if numbering.has_gaps else None,
         )
 
-    def _images(self, solution: Solution, watch: Watch) -> Iterator[Iterable[Placement]]:
+    def _images(self, solution: Solution, control: SearchControl) -> Iterator[Iterable[Placement]]:
         from fastpoly.tiling import symmetry
 
         yield solution.placements
-        yield from symmetry.images(Numbering(self._statement, watch), solution.placements)
+        yield from symmetry.images(Numbering(self._statement, control), solution.placements)
 
-    def _parts(self, watch: Watch) -> Iterable[Placement]:
+    def _parts(self, control: SearchControl) -> Iterable[Placement]:
         from fastpoly.tiling.conditions import legal_placements
 
-        return legal_placements(self._statement, watch)
+        return legal_placements(self._statement, control)
 
     def _worth(self, objective: Objective | None) -> Callable[[Placement], object]:
         from fastpoly.tiling.conditions import worth_of

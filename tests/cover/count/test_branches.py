@@ -8,13 +8,13 @@ from random import Random
 import pytest
 
 import fastpoly as fp
-from fastpoly.cover.engines import registry
-from fastpoly.cover.engines.branching.automorphisms import Orbits
-from fastpoly.cover.engines.branching.branches import after_choosing
-from fastpoly.cover.engines.branching.job import Branch, BranchesJob
-from fastpoly.cover.engines.jobs import walker
-from fastpoly.cover.planning import constants
-from fastpoly.cover.planning.counting import plan_count
+from fastpoly.cover.count import engines as registry
+from fastpoly.cover.count.branches import Branch, BranchesJob
+from fastpoly.cover.count.jobs import walker
+from fastpoly.cover.count.planner import plan_count
+from fastpoly.cover.kernels.symmetry.automorphisms import Orbits
+from fastpoly.cover.kernels.symmetry.branches import after_choosing
+from fastpoly.cover.portfolio import options as constants
 from fastpoly.tiling.numbering import Numbering
 from tests.cover.kernels.test_engines import counted, counted_in_scraps, model_of, plain_model
 from tests.problems import queens

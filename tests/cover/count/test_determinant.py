@@ -6,11 +6,11 @@ from random import Random
 import pytest
 
 import fastpoly as fp
-from fastpoly.cover.engines.jobs import walker
-from fastpoly.cover.engines.matching.determinant import determinant_job
-from fastpoly.cover.engines.matching.embedding import Embedding
+from fastpoly.cover.count.determinant import determinant_job
+from fastpoly.cover.count.jobs import walker
+from fastpoly.cover.kernels.matching.embedding import Embedding
 from fastpoly.cover.model import pack
-from fastpoly.cover.planning import constants
+from fastpoly.cover.portfolio import options as constants
 from tests.cover.kernels.test_engines import counted, counted_in_scraps, model_of, plain_model
 from tests.reference import covers
 

@@ -8,11 +8,11 @@ from random import Random
 import pytest
 
 import fastpoly as fp
-from fastpoly.cover.engines import registry
-from fastpoly.cover.engines.frontier.job import FrontierJob
-from fastpoly.cover.engines.frontier.stages import Stages
+from fastpoly.cover.count import engines as registry
+from fastpoly.cover.count.frontier import FrontierJob
+from fastpoly.cover.count.planner import plan_count
+from fastpoly.cover.kernels.scan.stages import Stages
 from fastpoly.cover.model import pack
-from fastpoly.cover.planning.counting import plan_count
 from tests.cover.kernels.test_engines import FEATURES, counted, counted_in_scraps, model_of
 from tests.reference import covers
 

@@ -5,10 +5,10 @@ import time
 import pytest
 
 import fastpoly as fp
-from fastpoly.cover.engines.backtrack.sizing import estimate_nodes
-from fastpoly.cover.engines.jobs import scans, spreads, walker
-from fastpoly.cover.engines.scan.merge import MergeCounter
-from fastpoly.cover.planning.probes import best_of
+from fastpoly.cover.count.jobs import scans, spreads, walker
+from fastpoly.cover.count.probes import best_of
+from fastpoly.cover.kernels.backtrack.sizing import estimate_nodes
+from fastpoly.cover.kernels.scan.merge import MergeCounter
 from fastpoly.tiling.numbering import Numbering
 from tests.cover.kernels.test_engines import counted
 from tests.problems import langford, queens

@@ -7,17 +7,17 @@ from random import Random
 import pytest
 
 from fastpoly._core.walker import Walker
+from fastpoly.cover.count.jobs import ScanJob, WalkJob, discover_orders, walker
+from fastpoly.cover.count.planner import plan_count
 from fastpoly.cover.encoding import SECONDARY, make_model
-from fastpoly.cover.engines.jobs import ScanJob, WalkJob, discover_orders, walker
-from fastpoly.cover.engines.scan.counter import ScanCounter, survey
-from fastpoly.cover.engines.scan.merge import MergeCounter
-from fastpoly.cover.engines.scan.ordering import linked_order
-from fastpoly.cover.engines.scan.scantree import ScanTree
-from fastpoly.cover.engines.scan.stations import lay_out
+from fastpoly.cover.enumerate import list_covers
+from fastpoly.cover.kernels.scan.counter import ScanCounter, survey
+from fastpoly.cover.kernels.scan.merge import MergeCounter
+from fastpoly.cover.kernels.scan.ordering import linked_order
+from fastpoly.cover.kernels.scan.scantree import ScanTree
+from fastpoly.cover.kernels.scan.stations import lay_out
 from fastpoly.cover.model import pack
-from fastpoly.cover.planning.counting import plan_count
-from fastpoly.cover.planning.listing import list_covers
-from fastpoly.search import Watch
+from fastpoly.search import SearchControl
 from tests.reference import covers
 
 FEATURES = {
@@ -128,7 +128,7 @@ def test_scan_engines(cases, cpu_path):
 def test_the_automatic_choice(cases):
     for cover, expected in cases:
         model = model_of(cover)
-        assert sorted(list_covers(model, Watch())) == expected, cover
+        assert sorted(list_covers(model, SearchControl())) == expected, cover
         assert counted(plan_count(model).counter(1 << 20)) == len(expected), cover
 
 

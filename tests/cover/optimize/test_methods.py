@@ -8,25 +8,26 @@ import pytest
 from scipy.stats import chisquare
 
 import fastpoly as fp
-from fastpoly.cover.engines.branching.automorphisms import Orbits
-from fastpoly.cover.engines.branching.branches import after_choosing
-from fastpoly.cover.engines.branching.forks import Fork
-from fastpoly.cover.engines.frontier.stages import Stages, StageTree
-from fastpoly.cover.engines.jobs import WalkJob, walker
-from fastpoly.cover.engines.scan.scantree import ScanTree
-from fastpoly.cover.engines.scan.stations import lay_out
+from fastpoly.cover import optimize as optimizing
+from fastpoly.cover.count.diagrams import Branch, count_paths
+from fastpoly.cover.count.forks import Fork
+from fastpoly.cover.count.jobs import WalkJob, walker
+from fastpoly.cover.enumerate import list_covers
+from fastpoly.cover.kernels.layered.diagram import ScanDiagram, TreeDiagram
+from fastpoly.cover.kernels.lp.relaxation import Relaxation
+from fastpoly.cover.kernels.scan.scantree import ScanTree
+from fastpoly.cover.kernels.scan.stages import Stages, StageTree
+from fastpoly.cover.kernels.scan.stations import lay_out
+from fastpoly.cover.kernels.symmetry.automorphisms import Orbits
+from fastpoly.cover.kernels.symmetry.branches import after_choosing
 from fastpoly.cover.model import pack
-from fastpoly.cover.planning.listing import list_covers
-from fastpoly.cover.questions import constants, tallies
-from fastpoly.cover.questions.branches import Branch, count_paths
-from fastpoly.cover.questions.diagram import ScanDiagram, TreeDiagram
-from fastpoly.cover.questions.optima import optimizing
-from fastpoly.cover.questions.optima.loads import loading
-from fastpoly.cover.questions.optima.mending import mending
-from fastpoly.cover.questions.optima.relaxation import Relaxation
-from fastpoly.cover.questions.optima.scanning import Scans, both_ends
-from fastpoly.cover.questions.optima.standing import Standing
-from fastpoly.search import Watch
+from fastpoly.cover.portfolio.optimizers import options as constants
+from fastpoly.cover.portfolio.optimizers.incumbent import Incumbent
+from fastpoly.cover.portfolio.optimizers.knapsack import loading
+from fastpoly.cover.portfolio.optimizers.mending import mending
+from fastpoly.cover.portfolio.optimizers.scanning import Scans, both_ends
+from fastpoly.cover.sample import tallies
+from fastpoly.search import SearchControl
 from tests.cover.count.test_branches import UNCOLORED, symmetric_cover
 from tests.cover.kernels.test_engines import model_of
 from tests.problems import queens
@@ -71,7 +72,7 @@ def test_each_rank_is_another_cover(engine):
         diagram = DIAGRAMS[engine](model, stations)
         while not diagram.run(7):
             pass
-        paths = count_paths(diagram, True, Watch())
+        paths = count_paths(diagram, True, SearchControl())
         assert sorted(map(paths.cover, range(paths.total()))) == expected
         tally = Counter(option for found in expected for option in found)
         assert paths.by_option() == [tally[option] for option in range(model.n_options)]
@@ -80,16 +81,16 @@ def test_each_rank_is_another_cover(engine):
 @pytest.mark.parametrize("engine", [*DIAGRAMS, "listing"])
 def test_samples_are_uniform(engine, monkeypatch):
     tiling = fp.Tiling(fp.rect(3, 4), "I2:any V3:any")
-    model = tiling._reduction(Watch()).model
+    model = tiling._reduction(SearchControl()).model
     stations = lay_out(model, pack(range(12)))
     diagrams = [DIAGRAMS[engine](model, stations)] if engine in DIAGRAMS else []
-    monkeypatch.setattr("fastpoly.cover.questions.branches._diagrams", lambda job, memory: diagrams)
-    tally = Counter(tallies.sample(model, None, 6000, 1, Watch(), MEMORY))
+    monkeypatch.setattr("fastpoly.cover.count.diagrams._diagrams", lambda job, memory: diagrams)
+    tally = Counter(tallies.sample(model, None, 6000, 1, SearchControl(), MEMORY))
     assert len(tally) == tiling.count() > 50
     assert chisquare(list(tally.values())).pvalue > 0.001
 
 
-def forked_twice(model, orders, watch, forks=()):
+def forked_twice(model, orders, control, forks=()):
     """The branches of two cuts, each at the item on which symmetry saves most."""
     symmetries = Orbits(model, 1 << 30)
     savings = {item: options - orbits for item, options, orbits in symmetries.branchings() if options}
@@ -98,7 +99,7 @@ def forked_twice(model, orders, watch, forks=()):
     found = []
     for orbit in symmetries.of_item(max(savings, key=savings.get)):
         fork = Fork(model, symmetries, orbit)
-        found += forked_twice(after_choosing(model, orbit[0]), orders, watch, (*forks, fork))
+        found += forked_twice(after_choosing(model, orbit[0]), orders, control, (*forks, fork))
     return found
 
 
@@ -115,11 +116,11 @@ def test_tallies_by_branches(two_forks):
         model, expected = model_of(cover), covers.solutions(cover)
         tally = Counter(option for found in expected for option in found)
         by_option = [tally[option] for option in range(model.n_options)]
-        assert tallies.frequencies(model, None, Watch(), MEMORY) == (len(expected), by_option)
-        samples = tallies.sample(model, None, 9, number, Watch(), MEMORY)
+        assert tallies.frequencies(model, None, SearchControl(), MEMORY) == (len(expected), by_option)
+        samples = tallies.sample(model, None, 9, number, SearchControl(), MEMORY)
         assert set(samples) <= set(expected)
         assert len(samples) == 9 * bool(expected)
-        weights.update(branch.weight for branch in tallies.branches_of(model, None, Watch()))
+        weights.update(branch.weight for branch in tallies.branches_of(model, None, SearchControl()))
     assert weights[2] > 20
 
 
@@ -133,7 +134,7 @@ def test_tallies_by_branches(two_forks):
 )
 def test_samples_by_branches_are_uniform(two_forks, board, pieces):
     tiling = fp.Tiling(board, pieces)
-    branches = tallies.branches_of(tiling._reduction(Watch()).model, None, Watch())
+    branches = tallies.branches_of(tiling._reduction(SearchControl()).model, None, SearchControl())
     assert any(len(branch.forks) > 1 < branch.weight for branch in branches)
     cover = tiling.to_cover()
     found = list(cover.solutions())
@@ -146,7 +147,12 @@ def test_samples_by_branches_are_uniform(two_forks, board, pieces):
 @pytest.mark.parametrize("problem", [queens(12), fp.Tiling(fp.rect(15, 15), "Y5:any")], ids=["queens", "Y5"])
 def test_tallies_by_the_planner_s_branches(problem):
     assert (
-        max(branch.weight for branch in tallies.branches_of(problem._reduction(Watch()).model, None, Watch()))
+        max(
+            branch.weight
+            for branch in tallies.branches_of(
+                problem._reduction(SearchControl()).model, None, SearchControl()
+            )
+        )
         > 1
     )
     found = set(problem.solutions())
@@ -183,7 +189,7 @@ def watched(model, costs, least):
     def report(cost, bound):
         assert least is None or bound <= least
 
-    return Standing(model, costs, Watch(), report)
+    return Incumbent(model, costs, SearchControl(), report)
 
 
 @pytest.mark.parametrize("steps", [0, 3000])
@@ -191,24 +197,28 @@ def test_branching_alone(steps):
     for rng, model, _, expected in random_models(steps, 300, False):
         costs = [rng.randint(-5, 9) * rng.choice([1, 1, 10**20]) for _ in range(model.n_options)]
         least = min((sum(costs[option] for option in found) for found in expected), default=None)
-        standing = watched(model, costs, least)
-        relaxation = Relaxation(model, standing.scaled)
+        incumbent = watched(model, costs, least)
+        relaxation = Relaxation(model, incumbent.scaled)
         relaxation.run(steps, 0)
         counted = [item for item, low in enumerate(memoryview(model.data[0]).cast("i")) if low >= 0]
-        method = optimizing.branching(standing, relaxation, counted, 1, rng.choice([0, MEMORY]))
-        optimizing.take_turns([(method, 1)], standing, Watch())
-        assert (standing.best in expected and standing.cost == least) if expected else standing.best is None
+        method = optimizing.branching(incumbent, relaxation, counted, 1, rng.choice([0, MEMORY]))
+        optimizing.take_turns([(method, 1)], incumbent, SearchControl())
+        assert (
+            (incumbent.best in expected and incumbent.cost == least) if expected else incumbent.best is None
+        )
 
 
 def sieved(model, stations, costs, least, steps):
-    standing = watched(model, costs, least)
-    standing.offer(next(list_covers(model, Watch())), "")
-    relaxation = Relaxation(model, standing.scaled)
+    incumbent = watched(model, costs, least)
+    incumbent.offer(next(list_covers(model, SearchControl())), "")
+    relaxation = Relaxation(model, incumbent.scaled)
     relaxation.run(steps, 0)
     relaxation.certified()
-    ends = both_ends(model, lambda: [stations.order], Watch())
-    optimizing.take_turns([(Scans(standing, relaxation, ends, MEMORY).sieves(), 1)], standing, Watch())
-    return standing.cost, standing.bound
+    ends = both_ends(model, lambda: [stations.order], SearchControl())
+    optimizing.take_turns(
+        [(Scans(incumbent, relaxation, ends, MEMORY).sieves(), 1)], incumbent, SearchControl()
+    )
+    return incumbent.cost, incumbent.bound
 
 
 @pytest.mark.parametrize("steps", [0, 100, 3000])
@@ -227,10 +237,12 @@ def test_loads_alone():
             prices = [rng.randint(-5, 9) * rng.choice([1, 1, 1, 10**20]) for _ in range(3)]
             costs = rng.choices(prices, k=model.n_options)
             least = min(sum(costs[option] for option in found) for found in expected)
-            standing = watched(model, costs, least)
-            optimizing.take_turns([(loading(standing, stations.order, MEMORY), 1)], standing, Watch())
-            assert standing.best in expected
-            assert standing.cost == standing.bound == least
+            incumbent = watched(model, costs, least)
+            optimizing.take_turns(
+                [(loading(incumbent, stations.order, MEMORY), 1)], incumbent, SearchControl()
+            )
+            assert incumbent.best in expected
+            assert incumbent.cost == incumbent.bound == least
 
 
 def test_rounding_and_mending_give_only_covers():
@@ -240,21 +252,21 @@ def test_rounding_and_mending_give_only_covers():
             costs = [rng.randint(-5, 9) for _ in range(model.n_options)]
             dearest = max(expected, key=lambda found: sum(costs[option] for option in found))
             for method in "rounding", "mending":
-                standing = watched(model, costs, None)
-                standing.offer(dearest, "")
-                relaxation = Relaxation(model, standing.scaled)
+                incumbent = watched(model, costs, None)
+                incumbent.offer(dearest, "")
+                relaxation = Relaxation(model, incumbent.scaled)
                 if method == "rounding":
-                    optimizing.rounding(standing, relaxation)
+                    optimizing.rounding(incumbent, relaxation)
                 else:
-                    list(islice(mending(standing, relaxation, 0), 20))
-                assert standing.best in expected
-                improved[method] += standing.best != dearest
+                    list(islice(mending(incumbent, relaxation, 0), 20))
+                assert incumbent.best in expected
+                improved[method] += incumbent.best != dearest
     assert min(improved.values()) > 20
 
 
 def test_a_cover_whose_items_are_all_optional_is_scanned():
-    model = fp.Tiling(fp.rect(5, 9), "L4:any", gaps=True).to_cover()._reduction(Watch()).model
-    assert len(both_ends(model, None, Watch())) == 2
+    model = fp.Tiling(fp.rect(5, 9), "L4:any", gaps=True).to_cover()._reduction(SearchControl()).model
+    assert len(both_ends(model, None, SearchControl())) == 2
 
 
 def cheapest_by_rows(model, costs):
@@ -281,7 +293,7 @@ def test_sieves_that_meet_in_the_middle(pieces, monkeypatch):
     rng = Random(pieces)
     for _ in range(6):
         board = [cell for cell in fp.rect(rng.randint(8, 14), 4) if rng.random() < 0.95]
-        reduction = fp.Tiling(board, pieces, gaps=True)._reduction(Watch())
+        reduction = fp.Tiling(board, pieces, gaps=True)._reduction(SearchControl())
         model, spread = reduction.model, rng.choice([1, 20])
         costs = [
             0 if option in reduction.gaps else -rng.randint(1, spread) for option in range(model.n_options)

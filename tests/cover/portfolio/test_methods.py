@@ -7,24 +7,26 @@ from random import Random
 import pytest
 
 import fastpoly as fp
-from fastpoly.cover.engines.backtrack.restarts import restarts
-from fastpoly.cover.engines.finding import proofs, registry
-from fastpoly.cover.engines.finding.attempts import Found, run_through
-from fastpoly.cover.engines.finding.beam import Beam
-from fastpoly.cover.engines.finding.contacts import Contacts
-from fastpoly.cover.engines.finding.matching import Matching
-from fastpoly.cover.engines.finding.partial import is_cover, loosened, remainder
-from fastpoly.cover.engines.finding.quest import Quest
-from fastpoly.cover.engines.finding.residues import Residues, refutes_modulo
-from fastpoly.cover.engines.finding.scaling import refutes
-from fastpoly.cover.engines.finding.sealing import Sealing
-from fastpoly.cover.engines.finding.stirring import Stirring
-from fastpoly.cover.engines.jobs import discover_orders
-from fastpoly.cover.engines.learning.learner import CoverLearner
-from fastpoly.cover.engines.scan.stations import lay_out
+from fastpoly.cover import solve as finding
+from fastpoly.cover.count.jobs import discover_orders
+from fastpoly.cover.kernels.cdcl import CoverLearner
+from fastpoly.cover.kernels.layered.beam import Beam
+from fastpoly.cover.kernels.layered.contacts import Contacts
+from fastpoly.cover.kernels.local.partial import is_cover, loosened, remainder
+from fastpoly.cover.kernels.local.perturbation import Perturbation
+from fastpoly.cover.kernels.lp.residues import Residues, refutes_modulo
+from fastpoly.cover.kernels.lp.scaling import refutes
+from fastpoly.cover.kernels.matching.bipartite import BipartiteMatching
+from fastpoly.cover.kernels.scan.stations import lay_out
 from fastpoly.cover.model import Model, pack
-from fastpoly.cover.planning import constants, finding
-from fastpoly.search import Watch
+from fastpoly.cover.portfolio import options as constants
+from fastpoly.cover.portfolio import table as registry
+from fastpoly.cover.portfolio.context import Context
+from fastpoly.cover.portfolio.finders.restarts import restarts
+from fastpoly.cover.presolve import proofs
+from fastpoly.cover.presolve.blocking import Blocking
+from fastpoly.cover.steps import Found, run_through
+from fastpoly.search import SearchControl
 from tests.cover.kernels.test_engines import FEATURES, WHOLE, model_of, plain_model
 from tests.reference import covers
 
@@ -80,14 +82,14 @@ def test_clause_learning_loses_and_repeats_no_solution(name):
 @pytest.mark.parametrize("name", FEATURES)
 def test_restarts(name, seed):
     for model, expected in problems(name, 60):
-        assert agrees(run_through(restarts(model, seed), Watch()).solution, expected)
+        assert agrees(run_through(restarts(model, seed), SearchControl()).solution, expected)
 
 
 @pytest.mark.parametrize("name", FEATURES)
 def test_striking_out_keeps_every_solution(name):
     struck = 0
     for model, expected in problems(name):
-        sealing = run_through(proofs.strike(model), Watch())
+        sealing = run_through(proofs.strike(model), SearchControl())
         assert set(sealing.live()).issuperset(option for solution in expected for option in solution)
         assert sealing.starved < 0 or not expected
         struck += sealing.struck
@@ -99,7 +101,7 @@ def test_no_colouring_refutes_what_can_be_solved(name):
     rng, refuted = Random(0), 0
     for model, expected in problems(name):
         trials = [refutes(model, pack(rng.randint(-3, 3) for _ in range(model.n_items))) for _ in range(20)]
-        is_found = run_through(proofs.Weighing(model).run(60), Watch())
+        is_found = run_through(proofs.Weighing(model).run(60), SearchControl())
         assert not (expected and (is_found or any(trials)))
         refuted += is_found
     assert refuted > 3
@@ -110,7 +112,7 @@ def test_no_modular_colouring_refutes_what_can_be_solved(name):
     rng, refuted = Random(0), 0
     for model, expected in problems(name):
         trials = [refutes_modulo(model, pack(rng.choices([0, 0, 1], k=model.n_items)), 2) for _ in range(20)]
-        coloring = run_through(proofs.modular_coloring(model), Watch())
+        coloring = run_through(proofs.modular_coloring(model), SearchControl())
         assert not (expected and (coloring or any(trials)))
         refuted += coloring is not None
     assert refuted > 3
@@ -152,7 +154,7 @@ def test_a_model_too_wide_for_a_modular_colouring_is_not_refuted():
     halves = [dict.fromkeys(order[side::2], 1) for order in orders for side in (0, 1)]
     singles = [{item: 1} for item in range(size)]
     for options in [*halves, *singles[::3]], [halves[0] | halves[1], *singles]:
-        assert run_through(proofs.modular_coloring(exact_model([1] * size, options)), Watch()) is None
+        assert run_through(proofs.modular_coloring(exact_model([1] * size, options)), SearchControl()) is None
 
 
 def test_parity_refutes_a_cover_that_no_search_could():
@@ -202,7 +204,7 @@ def test_striking_out_on_items_with_many_options():
     }:
         live -= doomed
     model = plain_model(len(cells), [sorted(map(cells.index, option)) for option in options])
-    sealing = Sealing(model)
+    sealing = Blocking(model)
     assert sealing.run(WHOLE) and sealing.live() == sorted(live) and sealing.struck > 50
 
 
@@ -237,7 +239,7 @@ def test_a_remainder_has_the_solutions_that_hold_the_kept_options(name):
 def test_stirring_leads_from_solution_to_solution(name):
     for seed, (model, expected) in enumerate(problems(name)):
         if expected and model.n_items and not any(model.data[4]):
-            stirring = Stirring(model, expected[0], seed)
+            stirring = Perturbation(model, expected[0], seed)
             for _ in range(4):
                 stirring.patches = 3
                 assert stirring.run(WHOLE) and stirring.options() in expected
@@ -246,7 +248,10 @@ def test_stirring_leads_from_solution_to_solution(name):
 
 def test_stirring_reaches_every_solution_of_a_small_problem():
     options = list(combinations(range(6), 2))
-    stirring, seen = Stirring(plain_model(6, options), map(options.index, [(0, 1), (2, 3), (4, 5)]), 1), set()
+    stirring, seen = (
+        Perturbation(plain_model(6, options), map(options.index, [(0, 1), (2, 3), (4, 5)]), 1),
+        set(),
+    )
     for _ in range(300):
         stirring.patches = 1
         stirring.run(WHOLE)
@@ -254,7 +259,7 @@ def test_stirring_reaches_every_solution_of_a_small_problem():
     assert len(seen) == 15
     for wrong in [0], [0, 1, 14], [0, 9, 15]:
         with pytest.raises(ValueError, match="no solution"):
-            Stirring(plain_model(6, options), wrong, 1)
+            Perturbation(plain_model(6, options), wrong, 1)
 
 
 def test_matchings():
@@ -265,20 +270,20 @@ def test_matchings():
             pair for pair in combinations(range(size), 2) if rng.random() < (0.6 if sum(pair) % 2 else 0.03)
         ]
         model = plain_model(size, pairs)
-        if (matching := Matching(model, seed % 2 * seed)).suits:
+        if (matching := BipartiteMatching(model, seed % 2 * seed)).suits:
             while not matching.run(1):
                 pass
             verdicts.append(matching.failed)
             assert matching.failed == (covers.count_by_first_item(size, pairs) == 0)
             assert matching.failed or is_cover(model, matching.options())
     assert 50 < sum(verdicts) < len(verdicts) - 50
-    assert not Matching(plain_model(3, [(0, 1), (1, 2), (0, 2)])).suits
+    assert not BipartiteMatching(plain_model(3, [(0, 1), (1, 2), (0, 2)])).suits
 
 
 @pytest.mark.parametrize("name", SCANNED)
 def test_widening_beams(name):
     for model, expected in problems(name, 60):
-        outcome = run_through(registry._beam(Quest(model), [0.0] * model.n_items), Watch())
+        outcome = run_through(registry._beam(Context(model), [0.0] * model.n_items), SearchControl())
         assert outcome == [] or (isinstance(outcome, Found) and agrees(outcome.solution, expected))
 
 
@@ -286,14 +291,16 @@ def test_widening_beams(name):
 @pytest.mark.parametrize("name", FEATURES)
 def test_a_walk(name, seed):
     for model, expected in problems(name, 60):
-        assert agrees(run_through(registry._walk(Quest(model, seed=seed)), Watch()).solution, expected)
+        assert agrees(
+            run_through(registry._walk(Context(model, seed=seed)), SearchControl()).solution, expected
+        )
 
 
 @pytest.mark.parametrize("name", SCANNED)
 def test_a_narrow_beam_and_a_short_count(name, monkeypatch):
     monkeypatch.setattr(constants, "OPENING_WIDTH", 1)
     for model, expected in problems(name, 60):
-        outcome = run_through(finding._open(Quest(model, partial(discover_orders, model))), Watch())
+        outcome = run_through(finding._open(Context(model, partial(discover_orders, model))), SearchControl())
         assert isinstance(outcome, list) or agrees(outcome.solution, expected)
 
 
@@ -304,7 +311,8 @@ def test_races_alone_list_every_solution_once(name, seed):
         listed = []
         while (
             len(listed) < 6
-            and (cover := finding.next_cover(Quest(model, seed=seed), set(listed), Watch())[0]) is not None
+            and (cover := finding.next_cover(Context(model, seed=seed), set(listed), SearchControl())[0])
+            is not None
         ):
             listed.append(cover)
         assert len(set(listed)) == min(len(expected), 6) and set(listed) <= set(expected)

@@ -8,11 +8,11 @@ from itertools import combinations
 import pytest
 
 import fastpoly as fp
-from fastpoly.cover.engines.finding.attempts import Entrant, Found
-from fastpoly.cover.engines.jobs import scans
-from fastpoly.cover.planning import constants
-from fastpoly.cover.planning.racing import race
-from fastpoly.search import Watch
+from fastpoly.cover.count.jobs import scans
+from fastpoly.cover.portfolio import options as constants
+from fastpoly.cover.portfolio.scheduler import race
+from fastpoly.cover.steps import Entrant, Found
+from fastpoly.search import SearchControl
 from fastpoly.tiling.numbering import Numbering
 
 PARTRIDGE = " ".join(f"{n}x{n}:{n}" for n in range(1, 9))
@@ -80,15 +80,19 @@ def test_the_earliest_clock_wins(workers, monkeypatch):
         Entrant("parent", runner(200, [heir])),
         Entrant("delayed", runner(1, Found("delayed")), 1, 1e7),
     ]
-    assert race(entrants, Watch(workers=workers)) == ("favoured", "favoured")
+    assert race(entrants, SearchControl(workers=workers)) == ("favoured", "favoured")
     assert (
-        race([Entrant("", runner(5, [])), Entrant("", runner(9, Found(1)))], Watch(workers=workers), 50_000)
+        race(
+            [Entrant("", runner(5, [])), Entrant("", runner(9, Found(1)))],
+            SearchControl(workers=workers),
+            50_000,
+        )
         is None
     )
     with pytest.raises(ZeroDivisionError):
         race(
             [Entrant("", runner(9, ZeroDivisionError())), Entrant("", runner(10**6, []))],
-            Watch(workers=workers),
+            SearchControl(workers=workers),
         )
 
 

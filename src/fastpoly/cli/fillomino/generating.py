@@ -17,7 +17,7 @@ from fastpoly.fillomino import Puzzle
 from fastpoly.fillomino.formats import FORMATS, tatham
 from fastpoly.fillomino.setting.request import DIFFICULTIES, SYMMETRIES, read_pattern
 from fastpoly.render import Drawable
-from fastpoly.search import ProgressCallback, Watch
+from fastpoly.search import ProgressCallback, SearchControl
 
 if TYPE_CHECKING:
     from fastpoly.cli.flags import Commands
@@ -78,7 +78,7 @@ def _generate(args: Args, console: Console) -> Status:
     within_limit(args.puzzles or 1, MAX_PUZZLES, "puzzles")
     seed = secrets.randbelow(_SEED_STRIDE) if args.seed is None else args.seed
     seeds = [seed + _SEED_STRIDE * index for index in range(args.puzzles or 1)]
-    made = _make(args, seeds, Watch(**keywords(args, console)))
+    made = _make(args, seeds, SearchControl(**keywords(args, console)))
     records = [_record(each, args.format) for each in made]
     if args.json:
         console.json(puzzles=records) if args.puzzles else console.json(**records[0])
@@ -93,7 +93,7 @@ def _generate(args: Args, console: Console) -> Status:
     return Status.DONE
 
 
-def _make(args: Args, seeds: list[int], watch: Watch) -> list[_Made]:
+def _make(args: Args, seeds: list[int], control: SearchControl) -> list[_Made]:
     from fastpoly.fillomino.setting.batch import for_each_seed
 
     rows, cols = args.size
@@ -120,7 +120,7 @@ def _make(args: Args, seeds: list[int], watch: Watch) -> list[_Made]:
         )
         return _Made(Puzzle(puzzle.clues, cap), seed, args.difficulty or puzzle.grade(progress=progress))
 
-    return for_each_seed(make, seeds, watch)
+    return for_each_seed(make, seeds, control)
 
 
 def _record(made: _Made, format: str | None) -> dict[str, object]:

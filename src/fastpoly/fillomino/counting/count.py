@@ -110,7 +110,7 @@ def count(
 
     The method's states take about `memory` bytes at most. The rest go to disk, which never changes the answer.
     """
-    watch = search.Watch(timeout, workers, progress)
+    control = search.SearchControl(timeout, workers, progress)
     length, width = read_size(rows, cols)
     cells = length * width
     within_limit(cells, MAX_CELLS, "cells in a Fillomino count")
@@ -118,7 +118,7 @@ def count(
     sizes = tuple(size for size in read_candidates(candidates, cells) if size <= cells)
     totals = search.count(
         [partial(plan_job, length, width, sizes)] if sizes else [],
-        watch,
+        control,
         problem=lambda: fingerprint("count", length, width, sizes),
         executor=executor,
         checkpoint=checkpoint,

@@ -17,7 +17,7 @@ from fastpoly.fillomino.deduction.pencil import Pencil
 from fastpoly.fillomino.deduction.sentences import Event, Rule, rule_name, sentence
 from fastpoly.fillomino.formats.spec import Cell, Grid, Spec
 from fastpoly.fillomino.solver.probing import flat
-from fastpoly.search import Watch
+from fastpoly.search import SearchControl
 
 GRADES = ("easy", "medium", "hard", "expert")
 EASY, MEDIUM, HARD, HARD_NEARBY = range(4)  # the kernel's sets of deductions
@@ -36,7 +36,7 @@ class Step(NamedTuple):
     """A plain sentence."""
 
 
-def pencil_for(spec: Spec, sizes: Sequence[int], depth: int, watch: Watch) -> Pencil:
+def pencil_for(spec: Spec, sizes: Sequence[int], depth: int, control: SearchControl) -> Pencil:
     """Blank marks for the puzzle's board and rules. `sizes` are to be named, besides the small ones."""
     rows, cols = spec.size
     largest = min(spec.max_region or rows * cols, rows * cols)
@@ -44,7 +44,7 @@ def pencil_for(spec: Spec, sizes: Sequence[int], depth: int, watch: Watch) -> Pe
     within_limit(len(named), MAX_SIZES, "different numbers, with 1 to 9, for the deductions")
     walls = [(row * cols + col, below - row) for (row, col), (below, _) in spec.walls]
     clued = None if spec.hidden_regions else [cell for cell, clue in enumerate(flat(spec.clues)) if clue]
-    return Pencil(rows, cols, named, largest, walls, clued, depth, watch.poll)
+    return Pencil(rows, cols, named, largest, walls, clued, depth, control.poll)
 
 
 def _write(pencil: Pencil, numbers: Sequence[int]) -> None:
@@ -53,9 +53,9 @@ def _write(pencil: Pencil, numbers: Sequence[int]) -> None:
             pencil.write(cell, numbers[cell])
 
 
-def grade(spec: Spec, solution: Sequence[int], watch: Watch, hardest: int = HARD) -> str:
+def grade(spec: Spec, solution: Sequence[int], control: SearchControl, hardest: int = HARD) -> str:
     """The puzzle is "expert" if no set of deductions up to `hardest` finishes it."""
-    pencil = pencil_for(spec, solution, 0, watch)
+    pencil = pencil_for(spec, solution, 0, control)
     _write(pencil, flat(spec.clues))
     for level in range(hardest + 1):
         pencil.settle(level)
@@ -64,7 +64,7 @@ def grade(spec: Spec, solution: Sequence[int], watch: Watch, hardest: int = HARD
     return GRADES[-1]
 
 
-def steps(spec: Spec, solution: Sequence[int], filled: Grid, watch: Watch) -> Iterator[Step]:
+def steps(spec: Spec, solution: Sequence[int], filled: Grid, control: SearchControl) -> Iterator[Step]:
     """The mistakes in `filled` if it has any, and otherwise a step for each of its blanks."""
     numbers, cols = flat(filled), spec.size[1]
     wrong = [cell for cell, number in enumerate(numbers) if number not in (0, solution[cell])]
@@ -74,15 +74,17 @@ def steps(spec: Spec, solution: Sequence[int], filled: Grid, watch: Watch) -> It
         )
         yield Step(divmod(cell, cols), solution[cell], "mistake", reason)
     if not wrong:
-        yield from _Walk(spec, solution, numbers, watch).steps()
+        yield from _Walk(spec, solution, numbers, control).steps()
 
 
 class _Walk:
     """One way through a puzzle, from correct `numbers` that it goes on to fill in."""
 
-    def __init__(self, spec: Spec, solution: Sequence[int], numbers: list[int], watch: Watch) -> None:
-        self._solution, self._numbers, self._cols, self._watch = solution, numbers, spec.size[1], watch
-        self._pencil = pencil_for(spec, solution, 1, watch)
+    def __init__(
+        self, spec: Spec, solution: Sequence[int], numbers: list[int], control: SearchControl
+    ) -> None:
+        self._solution, self._numbers, self._cols, self._control = solution, numbers, spec.size[1], control
+        self._pencil = pencil_for(spec, solution, 1, control)
         self._pencil.keep_events()
         _write(self._pencil, numbers)
 
@@ -94,7 +96,7 @@ class _Walk:
                 yield self._deduced([], Event(*event))
             if not pencil.blanks:
                 break
-            self._watch.check(1 - pencil.blanks / blanks)
+            self._control.check(1 - pencil.blanks / blanks)
             step = self._harder_step() or self._searched(pencil.narrowest_blank())
             yield step
             pencil.write(step.cell[0] * self._cols + step.cell[1], step.value)

@@ -77,7 +77,7 @@ def _may_need_more(clues: Grid, cap: int) -> bool:
     from fastpoly.fillomino.solver.model import model_of
 
     model = model_of(Spec(clues, CAP))
-    grids = [] if model is None else list(islice(search.find(model.search(), search.Watch()), 2))
+    grids = [] if model is None else list(islice(search.find(model.search(), search.SearchControl()), 2))
     return len(grids) > 1 or any(max(chain(*grid)) > cap for grid in grids)
 
 

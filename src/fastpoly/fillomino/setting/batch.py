@@ -7,14 +7,16 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
 from typing import TypeVar
 
-from fastpoly.search import Progress, ProgressCallback, Watch
+from fastpoly.search import Progress, ProgressCallback, SearchControl
 
 T = TypeVar("T")
 
 _POLL_SECONDS = 0.02
 
 
-def for_each_seed(make: Callable[[int, ProgressCallback], T], seeds: Sequence[int], watch: Watch) -> list[T]:
+def for_each_seed(
+    make: Callable[[int, ProgressCallback], T], seeds: Sequence[int], control: SearchControl
+) -> list[T]:
     """`make(seed, progress)` for each seed, in order. The callback raises once the work is to stop."""
     stopping = threading.Event()
     fractions = [0.0] * len(seeds)
@@ -27,15 +29,15 @@ def for_each_seed(make: Callable[[int, ProgressCallback], T], seeds: Sequence[in
 
         return make(seeds[index], report)
 
-    pool = ThreadPoolExecutor(min(watch.workers, len(seeds)), "fastpoly")
+    pool = ThreadPoolExecutor(min(control.workers, len(seeds)), "fastpoly")
     try:
         made = []
         for future in [pool.submit(make_one, index) for index in range(len(seeds))]:
-            watch.check(sum(fractions) / len(seeds))
+            control.check(sum(fractions) / len(seeds))
             while not wait([future], _POLL_SECONDS).done:
-                watch.check(sum(fractions) / len(seeds))
+                control.check(sum(fractions) / len(seeds))
             made.append(future.result())
-        watch.finish()
+        control.finish()
         return made
     finally:
         stopping.set()

@@ -11,7 +11,7 @@ from fastpoly.fillomino.deduction.steps import GRADES
 from fastpoly.fillomino.puzzle import Puzzle, Rows
 from fastpoly.fillomino.setting.request import Request, request_of
 from fastpoly.fillomino.setting.studio import Studio
-from fastpoly.search import ProgressCallback, Watch
+from fastpoly.search import ProgressCallback, SearchControl
 
 
 def generate(
@@ -43,11 +43,11 @@ def generate(
     wanted = "medium" if difficulty is None else difficulty
     request = request_of(rows, cols, wanted, symmetric, sizes, pattern, hidden_regions)
     number = int.from_bytes(os.urandom(8)) if seed is None else whole(seed, "seed")
-    watch = Watch(timeout, workers, progress)
-    found = Studio(request, number, watch).best_puzzle()
+    control = SearchControl(timeout, workers, progress)
+    found = Studio(request, number, control).best_puzzle()
     if found is None or (difficulty is not None and found[1] != difficulty):
         raise InputError(_apology(request, found is not None))
-    watch.finish()
+    control.finish()
     return Puzzle(*found[0])
 
 

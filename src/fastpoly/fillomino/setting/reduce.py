@@ -8,12 +8,12 @@ from fastpoly.fillomino.formats.spec import Spec, in_rows
 from fastpoly.fillomino.solver.model import Model, model_of
 from fastpoly.fillomino.solver.prober import Prober
 from fastpoly.fillomino.solver.probing import is_solvable, next_solution, only_solution
-from fastpoly.search import Watch
+from fastpoly.search import SearchControl
 
 
-def reduced(spec: Spec, seed: int | None, watch: Watch) -> Spec:
-    with watch.part(0, 0):
-        solution = only_solution(spec, watch)
+def reduced(spec: Spec, seed: int | None, control: SearchControl) -> Spec:
+    with control.part(0, 0):
+        solution = only_solution(spec, control)
     model = model_of(spec)
     assert model is not None
     model = model.naming(solution)
@@ -24,22 +24,22 @@ def reduced(spec: Spec, seed: int | None, watch: Watch) -> Spec:
     while True:
         before = model
         for done, cell in enumerate(order):
-            watch.check(done / len(order))
+            control.check(done / len(order))
             fewer = model._replace(clues=(*model.clues[:cell], 0, *model.clues[cell + 1 :]))
-            if model.clues[cell] and _is_spare(fewer, cell, solution, watch):
+            if model.clues[cell] and _is_spare(fewer, cell, solution, control):
                 model = fewer
         # Where every region needs a clue, losing one also rules out solutions, and so may make another spare.
         if model.hidden_regions or model == before:
             return spec._replace(clues=in_rows(model.clues, model.cols))
 
 
-def _is_spare(fewer: Model, cell: int, solution: list[int], watch: Watch) -> bool:
+def _is_spare(fewer: Model, cell: int, solution: list[int], control: SearchControl) -> bool:
     """Whether `solution` is the only one of a puzzle that lost its clue at `cell`. Any other differs there."""
     if not fewer.hidden_regions:
         facts = tuple((index, size, True) for index, size in enumerate(solution))
-        if not is_solvable(fewer._replace(facts=facts), watch):
+        if not is_solvable(fewer._replace(facts=facts), control):
             return False
     prober = Prober(fewer, ())
     prober.prefer(solution)
     prober.ask(cell, solution[cell], False)
-    return next_solution(prober, watch) is None
+    return next_solution(prober, control) is None

@@ -15,14 +15,14 @@ from fastpoly.fillomino.setting.painter import Painter
 from fastpoly.fillomino.setting.request import DIFFICULTIES, Request
 from fastpoly.fillomino.setting.setter import Setter
 from fastpoly.fillomino.solver.probing import flat
-from fastpoly.search import Pace, Watch
+from fastpoly.search import Pace, SearchControl
 
 
 class Studio:
     """Makes drafts for one request, until one of them meets it."""
 
-    def __init__(self, request: Request, seed: int, watch: Watch) -> None:
-        self._request, self._watch = request, watch
+    def __init__(self, request: Request, seed: int, control: SearchControl) -> None:
+        self._request, self._control = request, control
         self._stream = f"{seed:x}/{request.level}".encode()
         self._cells = request.rows * request.cols
         self._odds = [*tuning.SIZE_ODDS, *[tuning.LARGER_SIZE_ODDS] * len(request.sizes)]
@@ -53,7 +53,7 @@ class Studio:
         painter = Painter(request.rows, request.cols, request.sizes, self._odds, self._next_seed())
         pace, painted = Pace(), False
         while not painted and painter.conflicts <= tuning.PAINTING_CONFLICTS:
-            self._watch.check()
+            self._control.check()
             with pace as effort:
                 painted = painter.run(effort)
         if painter.conflicts > tuning.PAINTING_CONFLICTS:
@@ -67,7 +67,7 @@ class Studio:
     def _setter(self, numbers: Sequence[int], given: Container[int]) -> Setter:
         request = self._request
         blank = Spec(((0,) * request.cols,) * request.rows)
-        pencil = pencil_for(blank, request.sizes, len(request.groups).bit_length() + 2, self._watch)
+        pencil = pencil_for(blank, request.sizes, len(request.groups).bit_length() + 2, self._control)
         return Setter(pencil, numbers, request.groups, given, request.sizes, self._odds, self._next_seed())
 
     def _tuned(self, how: tuning.Tuning) -> tuning.Tuning:
@@ -82,7 +82,7 @@ class Studio:
         level, how = self._request.level, self._tuned(tuning.Tuning())
         setter.drop(EASY, how)
         for done in range(tuning.EASY_PASSES - attempt // 2):
-            self._watch.check(done / (tuning.EASY_PASSES + 2))
+            self._control.check(done / (tuning.EASY_PASSES + 2))
             setter.improve(EASY, how)
         setter.drop(min(level, MEDIUM), how)
         if self._cells <= tuning.SQUEEZED_CELLS and attempt < tuning.SQUEEZED_DRAFTS:
@@ -119,7 +119,7 @@ class Studio:
         how, deductions = self._tuned(how), min(level, MEDIUM)
         for _ in range(tuning.PATTERN_PATIENCE):
             setter.fit(deductions, how)
-            self._watch.check()
+            self._control.check()
             found = self._judge(setter)
             if found == GRADES[level] or setter.work > self._work_left:
                 return found == GRADES[level]
@@ -134,7 +134,7 @@ class Studio:
         """None if the draft is harder than `hardest`, or has a hidden region where there may be none."""
         if setter.hidden and not self._request.hidden_regions:
             return None
-        found = grade(self._spec(setter), setter.numbers(), self._watch, hardest)
+        found = grade(self._spec(setter), setter.numbers(), self._control, hardest)
         return found if found in DIFFICULTIES else None
 
     def _judge(self, setter: Setter) -> str | None:

@@ -10,7 +10,7 @@ from fastpoly._checks import show
 from fastpoly.fillomino.formats.spec import Cell, Spec, in_rows
 from fastpoly.fillomino.solver.model import model_of
 from fastpoly.fillomino.solver.probing import OverBudget, flat, is_solvable
-from fastpoly.search import Watch
+from fastpoly.search import SearchControl
 
 # Fewer clues can be far harder to refute, so a try at dropping several at once is given up after this long.
 _TRY_STEPS, _TRY_STEPS_PER_CELL = 300_000, 2_000
@@ -43,12 +43,12 @@ def listed(words: Sequence[str], last: str = "and") -> str:
     return f" {last} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
-def clash(spec: Spec, watch: Watch) -> Clash | None:
+def clash(spec: Spec, control: SearchControl) -> Clash | None:
     """None if the puzzle has a solution."""
-    if is_solvable(model_of(spec), watch):
+    if is_solvable(model_of(spec), control):
         return None
     if not spec.hidden_regions:
-        return clash(spec._replace(hidden_regions=True), watch) or HIDDEN_REGION
+        return clash(spec._replace(hidden_regions=True), control) or HIDDEN_REGION
     clues, cols = flat(spec.clues), spec.size[1]
 
     def only(cells: Sequence[int]) -> Spec:
@@ -57,7 +57,7 @@ def clash(spec: Spec, watch: Watch) -> Clash | None:
 
     def still_clash(cells: Sequence[int], budget: float) -> bool:
         try:
-            return not is_solvable(model_of(only(cells)), watch, budget)
+            return not is_solvable(model_of(only(cells)), control, budget)
         except OverBudget:
             return False
 
@@ -65,19 +65,19 @@ def clash(spec: Spec, watch: Watch) -> Clash | None:
     quickly = _TRY_STEPS + _TRY_STEPS_PER_CELL * len(clues)
     halves = [(1 << power, quickly) for power in reversed(range(len(needed).bit_length()))]
     for done, (run, budget) in enumerate([*halves, (1, math.inf)]):
-        watch.check(done / (len(halves) + 1))
+        control.check(done / (len(halves) + 1))
         for start in reversed(range(0, len(needed), run)):
             if still_clash(fewer := needed[:start] + needed[start + run :], budget):
                 needed = fewer
-    return Clash({divmod(cell, cols): clues[cell] for cell in needed}, _rules_needed(only(needed), watch))
+    return Clash({divmod(cell, cols): clues[cell] for cell in needed}, _rules_needed(only(needed), control))
 
 
-def _rules_needed(spec: Spec, watch: Watch) -> list[str]:
+def _rules_needed(spec: Spec, control: SearchControl) -> list[str]:
     rules = []
-    if spec.walls and is_solvable(model_of(spec._replace(walls=())), watch):
+    if spec.walls and is_solvable(model_of(spec._replace(walls=())), control):
         rules.append("the walls")
     else:
         spec = spec._replace(walls=())
-    if spec.max_region and is_solvable(model_of(spec._replace(max_region=None)), watch):
+    if spec.max_region and is_solvable(model_of(spec._replace(max_region=None)), control):
         rules.append(f"a largest region of {show(spec.max_region)}")
     return rules

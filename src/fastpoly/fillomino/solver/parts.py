@@ -18,7 +18,7 @@ from fastpoly.fillomino.formats.spec import Spec
 from fastpoly.fillomino.solver.model import Model, model_of
 from fastpoly.fillomino.solver.prober import Prober
 from fastpoly.fillomino.solver.probing import OverBudget, forced_numbers, next_solution
-from fastpoly.search import FIRST_CUT, Watch
+from fastpoly.search import FIRST_CUT, SearchControl
 
 BY_PARTS = "fillomino-parts-1"
 _QUICK_STEPS = 200_000  # a count that ends within these is not worth cutting
@@ -36,7 +36,7 @@ class Cut(NamedTuple):
         return self.factor * math.prod(map(pow, counts, self.parts.values()))
 
 
-def cut_of(spec: Spec, saved: str | None, will_save: bool, watch: Watch) -> Cut:
+def cut_of(spec: Spec, saved: str | None, will_save: bool, control: SearchControl) -> Cut:
     """How to count this puzzle. `saved` names the cut of the checkpoint that is being resumed."""
     model = model_of(spec)
     if model is None:
@@ -50,9 +50,9 @@ def cut_of(spec: Spec, saved: str | None, will_save: bool, watch: Watch) -> Cut:
             return whole if will_save else Cut(FIRST_CUT, {}, quick.tally)
         budget = _CUTTING_STEPS + _CUTTING_STEPS_PER_CELL * len(model.clues)
     try:
-        with watch.part(0, 0):
-            numbers = forced_numbers(model, watch, budget)
-            parts = [] if numbers is None else list(_parts(model, numbers, watch, budget))
+        with control.part(0, 0):
+            numbers = forced_numbers(model, control, budget)
+            parts = [] if numbers is None else list(_parts(model, numbers, control, budget))
     except OverBudget:
         debug("Fillomino count: the forced cells are too hard to find, so the board is counted whole")
         return whole
@@ -64,7 +64,7 @@ def cut_of(spec: Spec, saved: str | None, will_save: bool, watch: Watch) -> Cut:
     return Cut(BY_PARTS, Counter(parts), int(numbers is not None))
 
 
-def _parts(model: Model, numbers: list[int], watch: Watch, budget: float) -> Iterator[Model]:
+def _parts(model: Model, numbers: list[int], control: SearchControl, budget: float) -> Iterator[Model]:
     """Each part that has more than one solution. `numbers` are the forced ones, and 0 elsewhere."""
     prober = Prober(model.naming(filter(None, numbers)), ())
     witness: list[int] | None = None
@@ -76,7 +76,7 @@ def _parts(model: Model, numbers: list[int], watch: Watch, budget: float) -> Ite
         blank, size = another if numbers[one] else one, numbers[one] or numbers[another]
         if witness is None or witness[blank] != size:
             prober.ask(blank, size, True)
-            witness = next_solution(prober, watch, budget) or witness
+            witness = next_solution(prober, control, budget) or witness
         return witness is not None and witness[blank] == size
 
     placed: set[int] = set()

@@ -9,13 +9,13 @@ from time import perf_counter
 from typing import TYPE_CHECKING, Protocol
 
 from fastpoly.errors import FastpolyError, SearchTimeout
+from fastpoly.search.control import SearchControl
 from fastpoly.search.ledger import STORED_STATES, Account, Task, load, taking_saved_work
 from fastpoly.search.merging.batches import Batch, States, StatesLost, joined
 from fastpoly.search.merging.merger import Figures, Merger
 from fastpoly.search.merging.parts import new_merger
 from fastpoly.search.merging.team import Team
 from fastpoly.search.protocols import Job
-from fastpoly.search.watch import Watch
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -58,11 +58,11 @@ class _TooSlow(Exception):
 
 class MergingCount:
     def __init__(
-        self, job: Job, merger: Merger | None, memory: int, watch: Watch, executor: Executor | None
+        self, job: Job, merger: Merger | None, memory: int, control: SearchControl, executor: Executor | None
     ) -> None:
-        self._job, self._memory, self._watch, self._executor = job, memory, watch, executor
+        self._job, self._memory, self._control, self._executor = job, memory, control, executor
         self._merger = merger or new_merger(job, memory)
-        self._team = Team(self._merger, watch.workers)
+        self._team = Team(self._merger, control.workers)
         self._venue: Venue | None = None
         self._write: Callable[[Account, States], None] | None = None
         self._saved_at, self._save_took, self._rate = 0.0, 0.0, _FIRST_SAVE_RATE
@@ -100,7 +100,7 @@ class MergingCount:
                 self._merger.add(batch)
             loaded += len(batch[2])
             if loaded > _SURE_BYTES:
-                self._watch.check(1 - task.share)
+                self._control.check(1 - task.share)
 
     def _finish(self) -> None:
         while True:
@@ -137,7 +137,7 @@ class MergingCount:
         self.figures = self.figures.plus(venue.figures)
         if venue.merger is not self._merger:
             self._team.disband()
-            self._merger, self._team = venue.merger, Team(venue.merger, self._watch.workers)
+            self._merger, self._team = venue.merger, Team(venue.merger, self._control.workers)
         self._venue, self._executor = None, None if venue.broken else executor
         self._merger.layers.last = self._merger.layers.levels
 
@@ -147,7 +147,7 @@ class MergingCount:
             return
         worked, takes = perf_counter() - self._saved_at, self._size() / self._rate
         # A save that would be too long to make at the timeout is made just before it.
-        for_deadline = worked > takes > _LAST_SAVE_SECONDS / 4 and self._watch.remaining() < 1.5 * takes
+        for_deadline = worked > takes > _LAST_SAVE_SECONDS / 4 and self._control.remaining() < 1.5 * takes
         if worked > max(_SAVE_SECONDS, _WORK_PER_SAVE * self._save_took) or (
             for_deadline and not self._saved_for_deadline
         ):
@@ -155,14 +155,14 @@ class MergingCount:
             self._save(self._check_while_saving)
 
     def _check(self) -> None:
-        self._watch.check(1 - (self._venue or self._merger).left())
+        self._control.check(1 - (self._venue or self._merger).left())
 
     def _check_while_saving(self) -> None:
         """A save that the timeout overtakes has as long to finish as a last one would."""
         try:
             self._check()
         except SearchTimeout:
-            if self._watch.remaining() < -_LAST_SAVE_SECONDS:
+            if self._control.remaining() < -_LAST_SAVE_SECONDS:
                 self._write = None
                 raise
 
@@ -172,7 +172,9 @@ class MergingCount:
     def _last_save(self) -> None:
         """Save if that is quick. Otherwise the file keeps the save before."""
         deadline = (
-            perf_counter() + _LAST_SAVE_SECONDS + min(0.0, max(self._watch.remaining(), -_LAST_SAVE_SECONDS))
+            perf_counter()
+            + _LAST_SAVE_SECONDS
+            + min(0.0, max(self._control.remaining(), -_LAST_SAVE_SECONDS))
         )
         sure = self._size() <= _SURE_BYTES and self._venue is None
 

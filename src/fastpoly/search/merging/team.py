@@ -5,8 +5,8 @@ import threading
 
 from fastpoly._core.merging.hand import Hand
 from fastpoly._core.merging.layers import MOST_THREADS
+from fastpoly.search.control import Pace
 from fastpoly.search.merging.merger import Merger
-from fastpoly.search.watch import Pace
 
 _LEAST_SHARED_BYTES = 128 << 10  # fewer states than this are not worth a thread
 _MEMORY_PER_THREAD = 1 << 20

@@ -11,8 +11,8 @@ from itertools import count
 from random import Random
 from typing import TypeAlias
 
-from fastpoly.cover.engines.finding.attempts import Attempt, Entrant, Found, Outcome, Steps, interleave
-from fastpoly.cover.planning import constants
+from fastpoly.cover.portfolio import options as constants
+from fastpoly.cover.steps import Attempt, Entrant, Found, Outcome, Steps, interleave
 from fastpoly.shapes import Board, box, rect
 from fastpoly.tiling.finding import cutting
 from fastpoly.tiling.finding.frames import Frame, Sides, frame_of, sides_of

@@ -5,9 +5,9 @@ from itertools import count
 from random import Random
 
 from fastpoly._core.walker import Walker
-from fastpoly.cover.engines.finding.attempts import Attempt, Entrant, Found, interleave
-from fastpoly.cover.engines.finding.walking import walk
-from fastpoly.cover.planning import constants
+from fastpoly.cover.kernels.backtrack.walks import walk
+from fastpoly.cover.portfolio import options as constants
+from fastpoly.cover.steps import Attempt, Entrant, Found, interleave
 from fastpoly.tiling.finding.frames import Frame, frame_of, sides_of
 from fastpoly.tiling.finding.valleys import Valleys
 from fastpoly.tiling.numbering import Numbering

@@ -7,8 +7,8 @@ from itertools import pairwise, product
 from math import prod
 from typing import TypeAlias
 
-from fastpoly.cover.engines.finding.attempts import Steps
-from fastpoly.cover.planning import constants
+from fastpoly.cover.portfolio import options as constants
+from fastpoly.cover.steps import Steps
 from fastpoly.shapes.forms import Cell
 from fastpoly.tiling.finding.frames import Frame, Sides, replaced
 from fastpoly.tiling.finding.library import Library

@@ -3,12 +3,12 @@
 import math
 from collections.abc import Sequence
 
-from fastpoly.cover.engines.finding import proofs
-from fastpoly.cover.engines.finding.attempts import Steps, run_through
-from fastpoly.cover.engines.finding.scaling import option_weights, rounded
-from fastpoly.cover.engines.finding.walking import dive
+from fastpoly.cover.kernels.backtrack.walks import dive
+from fastpoly.cover.kernels.lp.scaling import option_weights, rounded
 from fastpoly.cover.model import pack
-from fastpoly.cover.planning import constants
+from fastpoly.cover.portfolio import options as constants
+from fastpoly.cover.presolve import proofs
+from fastpoly.cover.steps import Steps, run_through
 from fastpoly.tiling.numbering import Numbering
 
 _SCALES = [
@@ -20,7 +20,7 @@ _LARGEST_PICTURE = 4096  # cells
 
 def short_proof(numbering: Numbering) -> str | None:
     """A sealed cell, or a weighted or modular colouring. The other proofs must have found nothing."""
-    return None if numbering.is_oversized else run_through(_explain(numbering), numbering.watch)
+    return None if numbering.is_oversized else run_through(_explain(numbering), numbering.control)
 
 
 def _explain(numbering: Numbering) -> Steps[str | None]:

@@ -12,11 +12,11 @@ from math import prod
 from typing import NamedTuple
 
 from fastpoly.cover.encoding import ONCE, SECONDARY
-from fastpoly.cover.engines.finding import registry
-from fastpoly.cover.engines.finding.attempts import Attempt, Found, interleave
-from fastpoly.cover.engines.finding.quest import Quest
 from fastpoly.cover.model import Model, pack
-from fastpoly.cover.planning import constants
+from fastpoly.cover.portfolio import options as constants
+from fastpoly.cover.portfolio import table as registry
+from fastpoly.cover.portfolio.context import Context
+from fastpoly.cover.steps import Attempt, Found, interleave
 from fastpoly.tiling.finding.frames import Frame, frame_of, sides_of
 from fastpoly.tiling.numbering import Numbering
 from fastpoly.tiling.solution import Placement
@@ -113,8 +113,8 @@ class Packing:
         starts = accumulate(map(len, options), initial=0)
         model = Model(pack(low), pack(high), pack(starts), pack(chain.from_iterable(options)))
         yield constants.PACKING_STEPS * model.n_entries
-        quest = Quest(model, seed=seed, memory=constants.SIDE_MEMORY)
-        found = yield from interleave(registry.entrants(quest))
+        context = Context(model, seed=seed, memory=constants.SIDE_MEMORY)
+        found = yield from interleave(registry.entrants(context))
         assert found, "some attempts never give up"
         if found.solution is None:
             return Found(None)

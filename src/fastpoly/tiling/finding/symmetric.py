@@ -1,11 +1,11 @@
 """Looking for a symmetric tiling first: half of the board, or a quarter, is a far smaller search."""
 
-from fastpoly.cover.engines.finding import registry
-from fastpoly.cover.engines.finding.attempts import Attempt, Entrant, Found, interleave
-from fastpoly.cover.engines.finding.quest import Quest
-from fastpoly.cover.engines.turns import Cover
-from fastpoly.cover.planning import constants
-from fastpoly.search import Watch
+from fastpoly.cover.kernels.backtrack.turns import Cover
+from fastpoly.cover.portfolio import options as constants
+from fastpoly.cover.portfolio import table as registry
+from fastpoly.cover.portfolio.context import Context
+from fastpoly.cover.steps import Attempt, Entrant, Found, interleave
+from fastpoly.search import SearchControl
 from fastpoly.tiling import division, symmetry
 from fastpoly.tiling.numbering import Numbering
 from fastpoly.tiling.symmetry import Symmetry
@@ -49,11 +49,11 @@ def _is_rotation(numbering: Numbering, member: Symmetry) -> bool:
 
 def _kept_by(numbering: Numbering, member: Symmetry, seed: int | None) -> Attempt[Cover]:
     whole = division.Part(None, [], 1)
-    model, order = division.quotient(numbering, whole, member, Watch())
+    model, order = division.quotient(numbering, whole, member, SearchControl())
     yield cost(numbering)
-    quest = Quest(model, lambda: [order], seed, memory=constants.SIDE_MEMORY, is_lean=True)
-    found = yield from interleave(registry.entrants(quest))
+    context = Context(model, lambda: [order], seed, memory=constants.SIDE_MEMORY, is_lean=True)
+    found = yield from interleave(registry.entrants(context))
     if found is None or found.solution is None:
         return []
-    orbits = [orbit for orbit, _ in division.disjoint_orbits(numbering, whole, member, Watch())]
+    orbits = [orbit for orbit, _ in division.disjoint_orbits(numbering, whole, member, SearchControl())]
     return Found(tuple(sorted(option for chosen in found.solution for option in orbits[chosen])))

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Container, Iterator
 from operator import add, sub
 
-from fastpoly.search import Watch
+from fastpoly.search import SearchControl
 from fastpoly.shapes import Board, layout_of, periods_of
 from fastpoly.shapes.forms import Cell, Motion
 
@@ -31,12 +31,12 @@ class Seams:
 class WrappedBoard(Seams):
     """Finds the maps of a board onto itself that take each cell to one with the same feature."""
 
-    def __init__(self, board: Board, features: list[object], watch: Watch) -> None:
+    def __init__(self, board: Board, features: list[object], control: SearchControl) -> None:
         super().__init__(board)
-        self._watch, self._features = watch, []
+        self._control, self._features = control, []
         for cell, feature in zip(self.cells, features, strict=True):
             self._features.append((feature, len(self.neighbours(cell))))
-            watch.poll()
+            control.poll()
         # The cells of the rarest features come first: they have fewest places to go, and soonest show a misfit.
         counts = Counter(self._features)
         self._order = sorted(range(len(self.cells)), key=lambda number: counts[self._features[number]])
@@ -52,7 +52,7 @@ class WrappedBoard(Seams):
         move, moved = self.lattice.moves[motion], []
         for cell in self.cells:
             moved.append(move(*cell))
-            self._watch.poll()
+            self._control.poll()
         for source in self._order:
             if self._features[source] == self._features[self.anchor] and source not in skipped:
                 shift = tuple(map(sub, self.cells[self.anchor], moved[source]))
@@ -62,7 +62,7 @@ class WrappedBoard(Seams):
     def _inverse(self, moved: list[Cell], shift: Cell) -> list[int] | None:
         inverse = {}
         for source in self._order:
-            self._watch.poll()
+            self._control.poll()
             target = self.number_at(tuple(map(add, moved[source], shift)))
             if target is None or self._features[target] != self._features[source]:
                 return None

@@ -1,0 +1,24 @@
+"""Time limits while a count is being planned."""
+
+from time import thread_time
+
+from fastpoly.cover.portfolio import options as constants
+from fastpoly.search import SearchControl
+
+
+class Patient(SearchControl):
+    """Stands for a control, but lets a moment of work pass first. So even the shortest call adds to a checkpoint."""
+
+    __slots__ = ("_control", "_due")
+
+    def __init__(self, control: SearchControl) -> None:
+        super().__init__()
+        self._control = control
+        self.renew()
+
+    def renew(self) -> None:
+        self._due = thread_time() + constants.GRACE_SECONDS
+
+    def check(self, fraction: float = 0.0) -> None:
+        if thread_time() > self._due:
+            self._control.check()

@@ -1,0 +1,178 @@
+"""What short seeded probes tell of a model. They count steps, so they tell the same on every machine."""
+
+import math
+from collections.abc import Callable, Iterable
+from functools import cached_property
+
+from fastpoly._core.walker import Walker
+from fastpoly.cover.count.jobs import Scan, discover_orders, general_engine, scans, surveyed, walker
+from fastpoly.cover.kernels.backtrack.sizing import estimate_nodes
+from fastpoly.cover.kernels.scan import ordering
+from fastpoly.cover.kernels.scan.merge import MergeCounter
+from fastpoly.cover.kernels.scan.stations import Stations
+from fastpoly.cover.model import Model
+from fastpoly.cover.portfolio import options as constants
+from fastpoly.search import Job
+
+Poll = Callable[[], object]
+
+
+class Case:
+    """A model, and what is known of it so far. Engines share it, so no probe is made twice.
+
+    `orders` are the caller's ways to scan, the likeliest first; without them, some are sought. `cores` is how
+    many would share a job that can be divided. `poll` is called between probes, and may raise.
+    """
+
+    def __init__(
+        self, model: Model, orders: Iterable[bytes] | None = None, cores: float = 1, poll: Poll = lambda: None
+    ) -> None:
+        self.model, self.orders, self.cores, self.poll = model, orders, cores, poll
+        self.longest = constants.LONGEST_PROBE  # no probe takes more steps
+        self.walk_margin = constants.WALK_MARGIN  # a walk must look so many times cheaper than its rivals
+        self.is_tiling = False  # whether the caller gave orders, so that the counters are those of pieces
+        self.may_settle = False  # whether a probe that runs to the end is an answer
+        self.total: int | None = None  # the count, once one has
+        self.merged: Stations | None = None  # and its scan, if that probe merged
+        self.sharing: float | None = None  # see `probe_sharing`
+        self.jobs: dict[str, Job] = {}  # by engine, those that an estimate had to make
+
+    @cached_property
+    def walk(self) -> Walker:
+        """A walk by the backtracking engine, as far as probes have taken it."""
+        return walker(self.model, general_engine(self.model), constants.LEAST_MEMORY)
+
+    @cached_property
+    def scan(self) -> Scan | None:
+        return best_scan(self.model, self.orders, self.poll)
+
+
+def nearly_done(model: Model, begun: Walker) -> bool:
+    """Whether finishing this walk looks cheaper than finding out if another engine is better."""
+    return cost_by_progress(begun) < min(
+        constants.TRIFLE + constants.TABLE_STEPS * model.n_items**2, 2 * constants.LONGEST_PROBE
+    )
+
+
+def walk_cost(model: Model, begun: Walker, ceiling: float, longest: int = constants.LONGEST_PROBE) -> float:
+    """The estimated steps of a whole walk, or some number above `ceiling`.
+
+    Its progress so far and a small sample can each be far too hopeful, so the larger one counts, and the sample
+    grows for as long as the walk looks cheaper.
+    """
+    cost = by_progress = cost_by_progress(begun)
+    effort = min(_walk_effort(begun, ceiling), longest) // 2
+    while cost <= ceiling and not begun.finished:
+        nodes = estimate_nodes(walker(model, general_engine(model)).tree, effort)
+        cost = max(by_progress, nodes * begun.tree.work / max(begun.nodes, 1))
+        effort *= 4
+        if effort > min(min(constants.LIKELY_ERROR * cost, ceiling) / constants.CLOSER_PROBE_SHARE, longest):
+            break
+    return cost
+
+
+def best_scan(model: Model, orders: Iterable[bytes] | None, poll: Poll | None = None) -> Scan | None:
+    return best_of(list(scans(model, discover_orders(model) if orders is None else orders, poll)))
+
+
+def best_of(found: list[Scan], longest: int = constants.LONGEST_PROBE) -> Scan | None:
+    """Where states repeat, the least crowded front holds the fewest; elsewhere the estimates decide."""
+    if not found:
+        return None
+    if all(states_repeat(scan.stations) for scan in found):
+        best = min(found, key=merged_size) if len(found) > 1 else found[0]
+        return closer(best, min(longest, constants.LONGEST_REPEATING_SURVEY))
+    best, *others = sorted(found, key=lambda scan: scan.cost)
+    best = closer(best, longest)
+    for scan in others:
+        if scan.cost < min(constants.CLOSER_MARGIN * best.cost, constants.HOPELESS):
+            best = min(best, closer(scan, longest), key=lambda scan: scan.cost)
+    return best
+
+
+def merged_size(scan: Scan) -> float:
+    """Ranks the orders of one model by the work of a merging count."""
+    stations = scan.stations
+    return (
+        ordering.crowding(stations.model, stations.order)
+        + constants.PATHS_WEIGHT * int(scan.cost).bit_length()
+        + constants.WINDOW_WEIGHT * stations.window_bits
+    )
+
+
+def states_repeat(stations: Stations) -> bool:
+    """Whether a solution has many more options than the state has counters to tell them apart."""
+    model = stations.model
+    return (
+        model.n_primary * model.n_options
+        >= constants.OPTIONS_PER_COUNTER * stations.n_counters * model.n_entries
+    )
+
+
+def closer(scan: Scan, longest: int) -> Scan:
+    """Surveys again with more samples, for as long as the search looks long enough to pay for them."""
+    beam, stations = constants.SURVEY_BEAM, scan.stations
+    widest = longest / (stations.model.n_items + 1)
+    while (
+        scan.cost < constants.HOPELESS
+        and (wider := int(min(scan.cost / constants.STEPS_PER_BEAM, widest, constants.WIDEST_BEAM)))
+        >= 2 * beam
+    ):
+        scan, beam = surveyed(stations, wider), wider
+    return scan
+
+
+def merging_gain(scan: Scan, sharing: float = constants.USUAL_SHARING) -> float:
+    """How much faster than a scan a merging count should be. Near 1, it is mostly right within a factor of two."""
+    fitted = constants.MERGING_BASE + constants.MERGING_SLOPE * math.sqrt(sharing)
+    return math.exp2(min(max(fitted, constants.MERGING_BASE + sharing), math.log2(scan.cost + 2) / 2))
+
+
+def merge_if_short(stations: Stations) -> int | None:
+    """The count, unless finishing it looks costlier than planning. Work grows about as the square of progress."""
+    merger = MergeCounter(stations, constants.LEAST_MEMORY)
+    merger.load(())
+    while not merger.run(max(merger.work // 2, constants.LEAST_TRUSTED_PROBE // 2)):
+        if merger.work > constants.LONGEST_PROBE * (1 - merger.left()) ** 2:
+            return None
+    return merger.tally()
+
+
+def probe_sharing(case: Case, scan: Scan) -> float:
+    """The logarithm of the paths to each state, if it grew to the end as it does in a probe.
+
+    The probe doubles for as long as it is a small part of what it foretells.
+    """
+    merger = MergeCounter(scan.stations, 8 * constants.LEAST_MEMORY)
+    merger.load(())
+    effort = min(probe_effort(scan.cost), constants.LEAST_TRUSTED_PROBE, case.longest)
+    while not merger.run(effort):
+        sharing = math.log2(max(merger.sharing(), 1)) / (1 - merger.left() + constants.LEAST_PROBED_PART)
+        effort = merger.work
+        if 2 * effort > min(probe_effort(scan.cost / merging_gain(scan, sharing)), case.longest):
+            return sharing
+        case.poll()
+    case.total, case.merged = merger.tally(), scan.stations
+    return 0
+
+
+def walk_on(begun: Walker, ceiling: float, longest: int = constants.LONGEST_PROBE) -> bool:
+    """Walk on for as long as the walk may yet prove cheaper than `ceiling`. True if it finishes."""
+    effort = min(_walk_effort(begun, ceiling), longest) if ceiling < math.inf else constants.TRIFLE
+    while begun.tree.work < effort and not (begun.nodes and cost_by_progress(begun) > ceiling):
+        if begun.run(min(max(begun.tree.work, effort // 8 + 1), effort - begun.tree.work)):
+            return True
+    return False
+
+
+def _walk_effort(begun: Walker, ceiling: float) -> int:
+    hope = constants.LIKELY_ERROR * cost_by_progress(begun) if begun.nodes else ceiling
+    return min(max(probe_effort(hope), constants.LEAST_TRUSTED_PROBE), probe_effort(ceiling))
+
+
+def cost_by_progress(begun: Walker) -> float:
+    return begun.tree.work / max(1 - begun.left(), 1e-15)
+
+
+def probe_effort(cost: float, share: int = constants.PROBE_SHARE) -> int:
+    return int(min(cost / share, constants.LONGEST_PROBE)) + 2

@@ -1,1 +1,0 @@
-"""Depth-first engines that branch on the item with the fewest options."""

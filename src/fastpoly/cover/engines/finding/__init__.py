@@ -1,1 +1,0 @@
-"""Engines that look for one solution, or for a proof that there is none."""

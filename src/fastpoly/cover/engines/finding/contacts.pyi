@@ -1,9 +1,0 @@
-from typing import final
-
-from fastpoly.cover.engines.scan.stations import Stations
-
-@final
-class Contacts:
-    def __new__(cls, stations: Stations) -> Contacts: ...
-    @property
-    def stations(self) -> Stations: ...

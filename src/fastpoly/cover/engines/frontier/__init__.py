@@ -1,1 +1,0 @@
-"""A merging count for narrow covers whose items have bounds or colours."""

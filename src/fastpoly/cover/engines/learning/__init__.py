@@ -1,1 +1,0 @@
-"""Clause learning on exact covers."""

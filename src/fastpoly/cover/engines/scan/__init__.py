@@ -1,1 +1,0 @@
-"""Engines that cover the items in a fixed order, and remember only a window of them."""

@@ -1,5 +1,0 @@
-from fastpoly.cover.engines.scan.stations import Stations
-from fastpoly.search import Merger
-
-class MergeCounter(Merger):
-    def __init__(self, stations: Stations, memory: int) -> None: ...

@@ -1,0 +1,1 @@
+"""Depth-first search on the item with the fewest options, as in Knuth's Algorithm X."""

@@ -1,0 +1,6 @@
+from typing import final
+
+from fastpoly.cover.kernels.backtrack.covertree import CoverTree
+
+@final
+class SparseTree(CoverTree): ...

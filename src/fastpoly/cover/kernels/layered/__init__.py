@@ -1,0 +1,1 @@
+"""Searches that keep layers of distinct states: beam search, the bounded DP and decision diagrams."""

@@ -1,0 +1,1 @@
+"""Moves between partial covers, for local search."""

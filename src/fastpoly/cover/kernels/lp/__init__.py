@@ -1,0 +1,1 @@
+"""Linear algebra on a model: its LP relaxation, branch and bound, and colourings."""

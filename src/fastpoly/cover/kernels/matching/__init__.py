@@ -1,0 +1,1 @@
+"""Models whose options are the edges of a graph."""

@@ -1,1 +1,0 @@
-"""The one planner: which engine counts, lists or solves a model."""

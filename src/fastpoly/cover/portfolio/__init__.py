@@ -1,0 +1,1 @@
+"""Methods that take turns: one scheduler, one table, and the subsolvers in it."""

@@ -1,0 +1,1 @@
+"""The subsolvers that find a solution, or prove that there is none."""

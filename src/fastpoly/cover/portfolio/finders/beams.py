@@ -1,0 +1,161 @@
+"""Ever wider beams, each followed by tries to mend its best state.
+
+A beam that ends near the far side of a board has failed for want of luck in its last rows, which it crossed the
+long way. Mending takes back the options around what is still uncovered, and scans just that patch, in a
+direction that suits it.
+"""
+
+from collections import Counter
+from collections.abc import Iterable
+from itertools import islice
+from random import Random
+
+from fastpoly.cover.count.jobs import discover_orders
+from fastpoly.cover.kernels.backtrack.turns import Cover
+from fastpoly.cover.kernels.layered.beam import Beam
+from fastpoly.cover.kernels.layered.contacts import Contacts
+from fastpoly.cover.kernels.local.partial import loosened, remainder
+from fastpoly.cover.kernels.lp.scaling import option_weights, rounded
+from fastpoly.cover.kernels.scan.stations import Stations, lay_out
+from fastpoly.cover.model import Model, pack
+from fastpoly.cover.portfolio import options as constants
+from fastpoly.cover.portfolio.context import Context
+from fastpoly.cover.steps import Attempt, Found, Steps, to_the_end
+
+
+def lay_out_cost(model: Model, length: int) -> float:
+    return 8 * model.n_entries + 2_000 * length
+
+
+def narrowest(model: Model, orders: Iterable[bytes]) -> Steps[Stations | None]:
+    found = []
+    for order in orders:
+        if stations := lay_out(model, order):
+            found.append(stations)
+        yield lay_out_cost(model, len(order) // 4 if stations else 0)
+    return min(found, key=lambda stations: stations.window_bits + stations.n_counters, default=None)
+
+
+def _verdict(beam: Beam) -> Found[Cover] | None:
+    if beam.solved:
+        return Found(beam.options(), "a beam")
+    return None if beam.has_cut else Found(None, "a beam")
+
+
+class Beams:
+    def __init__(self, context: Context, stations: Stations, weights: list[float]) -> None:
+        self._stations, self._model, self._points = stations, stations.model, context.points
+        self._contacts = Contacts(stations)
+        self._memory, seed = context.memory, context.seed
+        self._places = memoryview(stations.order).cast("i")
+        self._ranks = [-constants.WEIGHT_RANK * weight for weight in weights]  # by item
+        self._random = Random(seed or 0)
+        self._mended: tuple[int, Cover] = (
+            len(self._places),
+            (),
+        )  # where mending left off: a hole, and the options
+        self._noise = 0 if seed is None else constants.NOISE_RANK
+
+    def once(self, width: int) -> Steps[Found[Cover] | None]:
+        beam = yield from self._beam(self._contacts, self._ranks, width)
+        return _verdict(beam)
+
+    def search(self, most: float) -> Attempt[Cover]:
+        """It gives up after `most` beams."""
+        yield 3 * self._model.n_entries
+        width: float = constants.FIRST_WIDTH
+        learns = self._stations.n_counters >= constants.MANY_PIECES
+        # With a large set of different pieces and no gaps, a whole beam teaches more for its steps than patches do.
+        is_set = (
+            self._stations.n_counters >= constants.LARGE_SET
+            and max(memoryview(self._model.data[1]).cast("i")) == 1
+        )
+        while (most := most - 1) >= 0:
+            beam = yield from self._beam(self._contacts, self._ranks, int(width))
+            if found := _verdict(beam):
+                return found
+            self._blame(beam)
+            if not is_set and (mended := (yield from self._mend(beam, width))):
+                return Found(mended, "a beam, mended")
+            width *= 0.5 if beam.out_of_memory else constants.SLOW_WIDENING if learns else constants.WIDENING
+            width = max(width, 1)
+        return []
+
+    def _beam(self, contacts: Contacts, item_ranks: list[float], width: int) -> Steps[Beam]:
+        """No one balance of ranks suits all pieces and patches, so each beam on a patch draws its own."""
+        model, length = contacts.stations.model, len(contacts.stations.order) // 4
+        seed = self._random.getrandbits(64)
+        noise, edge, weight = self._noise * constants.FIRST_WIDTH // width, constants.EDGE_RANK, 1.0
+        if contacts is not self._contacts:
+            noise += constants.PATCH_NOISE
+            edge = self._random.choice(constants.PATCH_EDGE_RANKS)
+            weight = self._random.choice(constants.PATCH_WEIGHTS)
+        ranks = option_weights(model, rounded(item_ranks, weight), noise, seed)
+        tail, memory = length - length // constants.TAIL, self._memory
+        beam = Beam(
+            contacts,
+            ranks,
+            edge,
+            width,
+            memory,
+            tail=tail,
+            tail_width=constants.TAIL * width,
+            seed=seed,
+            pace=constants.PACE_RANK,
+        )
+        yield model.n_entries / 2
+        yield from to_the_end(beam)
+        return beam
+
+    def _blame(self, beam: Beam) -> None:
+        """The pieces that were left are awkward, so later beams are to place them while there is room."""
+        shortfalls = beam.shortfalls()
+        most = max([1, *shortfalls.values()])
+        for item, shortfall in shortfalls.items():
+            self._ranks[item] -= constants.BLAME_RANK * shortfall / most
+
+    def _mend(self, first: Beam, width: float) -> Steps[Cover | None]:
+        """A patch that ends no worse than the best so far becomes the best, so the hole wanders and shrinks."""
+        length, best = len(self._places), first.options()
+        hole = length - first.reached
+        whole = len(best) * length / max(first.reached, 1)  # the options of a solution
+        gain = constants.MENDING * min(whole / constants.MENDED_OPTIONS, 1) ** 4
+        allowance = credit = gain * first.work + constants.MENDING_STEPS * length
+        if self._mended[0] + constants.HOLE_SLACK < hole:
+            hole, best = self._mended
+        least = min(constants.LEAST_PATCH * (length - hole) // max(len(best), 1), (length - hole) // 4)
+        while credit > 0 and least:
+            area = least << self._random.randrange(constants.PATCH_SIZES)
+            kept = loosened(self._contacts, best, int(area * (1 + self._random.random())))
+            rest, options, items = remainder(self._model, kept)
+            patch = yield from narrowest(rest, self._orders(rest, items))
+            yield 2 * self._model.n_options + 100 * len(best)
+            credit -= 2 * self._model.n_options + lay_out_cost(rest, rest.n_items)
+            if patch is None:
+                continue
+            size = len(patch.order) // 4
+            wider = constants.PATCH_WIDTH * (min(width * length / size / 3, width * 8) + 32)
+            beam = yield from self._beam(Contacts(patch), [self._ranks[item] for item in items], int(wider))
+            credit -= beam.work + (0 if beam.has_cut else allowance / constants.RIGID_PATCHES)
+            if 4 * (size - beam.reached) < 3 * hole:
+                credit = max(credit, allowance)
+            if size - beam.reached <= hole + constants.HOLE_SLACK * self._random.random() ** 2 / 2:
+                best = tuple(sorted([*kept, *map(options.__getitem__, beam.options())]))
+                hole = size - beam.reached
+                self._mended = hole, best
+            if beam.solved:
+                return best
+        return None
+
+    def _orders(self, rest: Model, items: list[int]) -> Iterable[bytes]:
+        """Across the patch's short way, more often than not, and from a random corner."""
+        if self._points is None:
+            return islice(discover_orders(rest), 3)
+        points, places = self._points(), set(self._places)
+        axes = list(zip(*[points[item] for item in items if item in places], strict=True))
+        axes.sort(key=lambda axis: max(Counter(axis).values()) * (1 + self._random.random() / 2))
+        keys = zip(
+            *[axis if self._random.getrandbits(1) else [-n for n in axis] for axis in axes], strict=True
+        )
+        numbers = [number for number, item in enumerate(items) if item in places]
+        return [pack([number for _, number in sorted(zip(keys, numbers, strict=True))])]

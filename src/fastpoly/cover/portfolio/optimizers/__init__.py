@@ -1,0 +1,1 @@
+"""The subsolvers that improve an incumbent, or raise its lower bound."""

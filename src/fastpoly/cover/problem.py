@@ -1,0 +1,240 @@
+"""The verbs of every problem that reduces to an exact cover. Their methods load on first use."""
+
+from __future__ import annotations
+
+import os
+from abc import abstractmethod
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
+
+from fastpoly._checks import show, whole, within_limit
+from fastpoly.cover.model import Model
+from fastpoly.cover.optimum import Optimum
+from fastpoly.search import Problem, ProgressCallback, SearchControl
+from fastpoly.search.control import memory_budget
+
+if TYPE_CHECKING:
+    from fastpoly.cover.kernels.backtrack.turns import Cover
+    from fastpoly.cover.steps import Found, Steps
+
+S = TypeVar("S")  # a solution
+P = TypeVar("P", bound=Hashable)  # a part of one
+G = TypeVar("G")  # an objective
+
+MAX_SAMPLES = 1 << 24
+
+
+class Reduction(NamedTuple, Generic[S, P]):
+    """A problem as a model, whose covers match the problem's solutions one to one."""
+
+    model: Model
+    part: Callable[[int], P]  # what an option stands for
+    solution: Callable[[Sequence[int]], S]  # from the options of a cover, ascending; it adds the given parts
+    orders: Callable[[], Iterable[bytes]] | None = None  # ways to scan the model, the likeliest first
+    given: Sequence[P] = ()  # parts that every solution holds, and that no option stands for
+    gaps: Container[int] = ()  # the options that only leave a cell empty, and stand for no part
+    # The other options, in groups whose parts are worth the same unless the objective is a function.
+    kinds: Callable[[], Iterable[Sequence[int]]] | None = None
+    covers: Callable[[], Iterator[Cover]] | None = (
+        None  # lists them with more methods than the model alone has
+    )
+    # Given the options' costs, which go by kind, some memory and a total: a search for a cover of just that cost.
+    aim: Callable[[Sequence[int], int, int], Steps[Found[Cover] | None]] | None = None
+
+    def parts(self, control: SearchControl) -> Iterator[tuple[int, P]]:
+        """Each option that stands for a part, with that part."""
+        for option in range(self.model.n_options):
+            if option not in self.gaps:
+                control.poll()
+                yield option, self.part(option)
+
+
+class CoverProblem(Problem[S], Generic[S, P, G]):
+    """A problem whose solutions are sets of parts."""
+
+    __slots__ = ()
+
+    @abstractmethod
+    def _solutions(self, control: SearchControl, seed: int | None = None) -> Iterator[S]:
+        """A generator of every solution. The first one varies with `seed`, which is below 2**64."""
+
+    @abstractmethod
+    def _reduction(self, control: SearchControl) -> Reduction[S, P] | None:
+        """None if a proof has ruled out every solution."""
+
+    @abstractmethod
+    def _parts(self, control: SearchControl) -> Iterable[P]:
+        """Every part, given ones too, in a fixed order, whether or not a solution holds it."""
+
+    @abstractmethod
+    def _worth(self, objective: G | None) -> Callable[[P], object]:
+        """The worth of a part, which the caller checks. An objective that makes no sense is an InputError."""
+
+    def _goes_by_kind(self, objective: G | None) -> bool:
+        """Whether the parts of one kind all have the same worth."""
+        return False
+
+    @abstractmethod
+    def _images(self, solution: S, control: SearchControl) -> Iterable[Iterable[P]]:
+        """The parts of a solution, in its order; then those of others that take no search, such as its mirror image."""
+
+    def solve(
+        self,
+        *,
+        seed: int | None = None,
+        timeout: float | None = None,
+        workers: int = 1,
+        progress: ProgressCallback | None = None,
+    ) -> S | None:
+        """A solution, or None if it is proved that there is none. It varies with `seed`, but not uniformly."""
+        control = SearchControl(timeout, workers, progress)
+        found = next(self._solutions(control, None if seed is None else _word(seed)), None)
+        control.finish()
+        return found
+
+    def sample(
+        self,
+        n: int = 1,
+        *,
+        seed: int | None = None,
+        timeout: float | None = None,
+        workers: int = 1,
+        progress: ProgressCallback | None = None,
+        memory: int | None = None,
+    ) -> list[S]:
+        """`n` independent, exactly uniform solutions; [] if there is none. It costs about as much as a count."""
+        from fastpoly.cover.sample.tallies import sample
+
+        control, budget = SearchControl(timeout, workers, progress), memory_budget(memory)
+        n = whole(n, "the number of samples", 0)
+        within_limit(n, MAX_SAMPLES, "samples")
+        start = int.from_bytes(os.urandom(16)) if seed is None else _word(seed)
+        found = []
+        if n and (reduction := self._reduction(control)):
+            for cover in sample(reduction.model, reduction.orders, n, start, control, budget):
+                found.append(reduction.solution(cover))
+                control.poll()
+        control.finish()
+        return found
+
+    def frequencies(
+        self,
+        *,
+        timeout: float | None = None,
+        workers: int = 1,
+        progress: ProgressCallback | None = None,
+        memory: int | None = None,
+    ) -> dict[P, int]:
+        """For every part, the number of solutions that hold it."""
+        from fastpoly.cover.sample.tallies import frequencies
+
+        control, budget = SearchControl(timeout, workers, progress), memory_budget(memory)
+        result = dict.fromkeys(self._parts(control), 0)
+        if reduction := self._reduction(control):
+            total, by_option = frequencies(reduction.model, reduction.orders, control, budget)
+            result.update(dict.fromkeys(reduction.given, total))
+            result.update((part, by_option[option]) for option, part in reduction.parts(control))
+        control.finish()
+        return result
+
+    def forced(
+        self, *, timeout: float | None = None, workers: int = 1, progress: ProgressCallback | None = None
+    ) -> tuple[P, ...] | None:
+        """The parts that every solution holds, or None if there is no solution. It needs no count."""
+        from fastpoly.cover.backbone import suspects, unavoidable
+
+        def solve(seed: int | None) -> Iterable[Iterable[P]]:
+            found = next(self._solutions(control, seed), None)
+            return () if found is None else self._images(found, control)
+
+        control = SearchControl(timeout, workers, progress)
+        with control.part(0, 0.2):
+            parts = suspects(solve)
+        if parts and (reduction := self._reduction(control)):
+            doubted = set(parts).difference(reduction.given)
+            options = (
+                [option for option, part in reduction.parts(control) if part in doubted] if doubted else []
+            )
+            with control.part(0.2, 1):
+                kept = unavoidable(reduction.model, reduction.orders, options, control)
+            doubted.difference_update(map(reduction.part, kept))
+            parts = [part for part in parts if part not in doubted]
+        control.finish()
+        return None if parts is None else tuple(parts)
+
+    def maximize(
+        self,
+        objective: G | None = None,
+        *,
+        timeout: float | None = None,
+        workers: int = 1,
+        progress: ProgressCallback | None = None,
+        memory: int | None = None,
+    ) -> Optimum[S] | None:
+        """A solution whose parts are worth most, or None if there is no solution. By default each is worth 1.
+
+        At a timeout it is the best so far, with a true bound. With none so far, that is a SearchTimeout.
+        """
+        return self._optimum(objective, -1, SearchControl(timeout, workers, progress), memory_budget(memory))
+
+    def minimize(
+        self,
+        objective: G | None = None,
+        *,
+        timeout: float | None = None,
+        workers: int = 1,
+        progress: ProgressCallback | None = None,
+        memory: int | None = None,
+    ) -> Optimum[S] | None:
+        """A solution whose parts cost least, or None if there is no solution. See `maximize`."""
+        return self._optimum(objective, 1, SearchControl(timeout, workers, progress), memory_budget(memory))
+
+    def _optimum(
+        self, objective: G | None, sign: int, control: SearchControl, memory: int
+    ) -> Optimum[S] | None:
+        from fastpoly.cover.enumerate import list_covers
+        from fastpoly.cover.optimize import cheapest
+
+        worth = self._worth(objective)
+
+        def cost(part: P) -> int:
+            value = worth(part)
+            return sign * (value if type(value) is int else whole(value, f"the worth of {show(part)}"))
+
+        result = None
+        if reduction := self._reduction(control):
+            fixed = sum(map(cost, reduction.given))
+            costs, aim = [0] * reduction.model.n_options, None
+            if reduction.kinds and self._goes_by_kind(objective):
+                for options in filter(None, reduction.kinds()):
+                    each = cost(reduction.part(options[0]))
+                    for option in options:
+                        costs[option] = each
+                aim = partial(reduction.aim, costs) if reduction.aim else None
+            else:
+                for option, part in reduction.parts(control):
+                    costs[option] = cost(part)
+
+            def value_of(total: int) -> int:
+                return sign * (total + fixed)
+
+            def report(total: int | None, floor: int) -> None:
+                control.value, control.bound = None if total is None else value_of(total), value_of(floor)
+
+            model, orders = reduction.model, reduction.orders
+            found = (
+                reduction.covers() if reduction.covers else list_covers(model, control, orders and orders())
+            )
+            if best := cheapest(model, orders, found, costs, control, memory, report, aim):
+                value, bound = value_of(best.value), value_of(best.bound)
+                result = Optimum(reduction.solution(best.solution), value, bound, best.proved)
+        if result is None or result.proved:
+            control.finish()
+        return result
+
+
+def _word(seed: int) -> int:
+    """Any whole number as a seed of 64 bits. Those that fit stay as they are."""
+    number = whole(seed, "seed")
+    return number if 0 <= number < 1 << 64 else number % (2**64 - 59)
