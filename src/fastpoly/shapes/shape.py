@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Mapping
 from itertools import product
 from typing import TYPE_CHECKING, Protocol, TypeAlias, final
 
-from fastpoly._checks import whole, within_limit
+from fastpoly._checks import show, whole, within_limit
 from fastpoly._public import public
 from fastpoly.errors import InputError
 from fastpoly.render import Drawable, Drawing
@@ -20,13 +21,14 @@ if TYPE_CHECKING:
     from typing import Self
 
 _LARGEST_PICTURE = 1000  # in a repr
+_LONGEST_NAME = 100
 
 
-class _Array(Protocol):
+class _ArrayLike(Protocol):
     def __array__(self) -> object: ...
 
 
-Source: TypeAlias = "str | bytes | _Array | Iterable[Iterable[object]] | Cells"
+Source: TypeAlias = "str | bytes | _ArrayLike | Iterable[Iterable[object]] | Cells"
 """A picture, a mask or a collection of cells."""
 
 
@@ -59,20 +61,47 @@ class Cells(Drawable):
 @final
 @public()
 class Shape(Cells):
-    """A set of cells without a place: from a name, a picture, a mask or cells.
+    """A piece: a set of cells without a place.
 
-    `lattice` is "square" unless the source has its own. `colors` maps cells of the source to their colours.
-    Shapes are equal when one can be slid onto the other. A shape in one layer is 2-D, unless it is of balls.
+    Shapes are equal when one can be slid onto the other, colours included, whatever their names. A shape in
+    one layer is 2-D, unless it is of balls.
 
+    Parameters
+    ----------
+    source : str, bytes, array, iterable of cells, Shape or Board
+        A name such as "U5", a picture such as "#.#/###", a boolean mask, or the cells themselves.
+    lattice : {"square", "hex", "triangle", "ball"}, optional
+        By default that of the source, or else "square".
+    colors : dict, optional
+        From cells of the source to their colours, which limit where the piece may lie on a coloured board.
+    name : str, optional
+        What pictures, messages and exported data call the piece. A Shape that is the source keeps its own.
+
+    Raises
+    ------
+    InputError
+        If the source cannot be read or has no cell, or if the name is blank or cannot be printed.
+
+    Examples
+    --------
     >>> Shape("U5") == Shape("#.#/###") == Shape([(7, 1), (7, 3), (8, 1), (8, 2), (8, 3)])
     True
+    >>> Shape("###/###", name="Slab")
+    Shape('###/###', name='Slab')
     """
 
-    __slots__ = ()
+    __slots__ = ("_name",)
+    _name: str | None
 
     def __init__(
-        self, source: Source, lattice: str | None = None, colors: Mapping[Cell, Color | None] | None = None
+        self,
+        source: Source,
+        lattice: str | None = None,
+        colors: Mapping[Cell, Color | None] | None = None,
+        name: str | None = None,
     ) -> None:
+        inherited = source._name if isinstance(source, Shape) else None
+        self._name = inherited if name is None else _checked_name(name)
         if isinstance(source, str) and (named := names.named_form(source.strip())):
             layout = _placeless(names.lattice_for(source.strip(), lattice), named)
         elif isinstance(source, str) and _is_name(source.strip(), lattice):
@@ -94,8 +123,8 @@ class Shape(Cells):
 
     @property
     def name(self) -> str | None:
-        """The name of the piece that this is an orientation of, if it has one."""
-        return names.name_of(self._layout.form, self._layout.lattice)
+        """The name that it was given, or else that of the standard piece that it is an orientation of, if any."""
+        return self._name or names.name_of(self._layout.form, self._layout.lattice)
 
     @property
     def is_chiral(self) -> bool:
@@ -107,23 +136,110 @@ class Shape(Cells):
         [mirrored] = painted_orbit(lattice, form, paint, [lattice.mirror])
         return mirrored not in painted_orbit(lattice, form, paint, rotations)
 
+    def rotated(self, steps: int = 1) -> Shape:
+        """The shape turned clockwise on the page, with its colours and its name. Layers stay in their order.
+
+        Parameters
+        ----------
+        steps : int, default 1
+            How many quarter turns, or sixths of a turn for hexagons and triangles. Below 0 is anticlockwise.
+
+        Returns
+        -------
+        Shape
+
+        Examples
+        --------
+        >>> Shape("###/#..").rotated()
+        Shape('##/.#/.#')
+        """
+        turns = _clockwise_turns(self._layout.lattice)
+        return self._moved(turns[whole(steps, "steps") % len(turns)])
+
+    def mirrored(self) -> Shape:
+        """The mirror image, with left and right swapped. It keeps the colours, and a name that was given.
+
+        Returns
+        -------
+        Shape
+
+        Examples
+        --------
+        >>> Shape("###/#..").mirrored()
+        Shape('###/..#')
+        """
+        return self._moved(self._layout.lattice.mirror)
+
     def orientations(self, *, flip: bool | None = None, rotate: bool = True) -> tuple[Shape, ...]:
-        """The distinct shapes that this one can be turned into, with `flip` and `rotate` as for a Tiling."""
+        """The distinct shapes that this one can be turned into.
+
+        Parameters
+        ----------
+        flip : bool, optional
+            Whether mirror images count. By default they do for a 2-D shape, which can be turned over.
+        rotate : bool, default True
+            Whether rotations count.
+
+        Returns
+        -------
+        tuple of Shape
+            In an order that is the same for each of them.
+
+        Examples
+        --------
+        >>> len(Shape("L4").orientations()), len(Shape("L4").orientations(flip=False))
+        (8, 4)
+        """
         lattice, form, _, paint = self._layout
         orbit = painted_orbit(lattice, form, paint, self._motions(flip, rotate))
-        return tuple(shape_of(form, lattice, paint) for form, paint in orbit)
+        return tuple(shape_of(form, lattice, paint, self._name) for form, paint in orbit)
 
     def canonical(self, *, flip: bool | None = None, rotate: bool = True) -> Shape:
-        """One of the orientations, the same for each of them."""
+        """One of the orientations, the same for each of them.
+
+        Parameters
+        ----------
+        flip : bool, optional
+            Whether mirror images count. By default they do for a 2-D shape, which can be turned over.
+        rotate : bool, default True
+            Whether rotations count.
+
+        Returns
+        -------
+        Shape
+
+        Examples
+        --------
+        >>> Shape("S4").canonical() == Shape("Z4").canonical()
+        True
+        """
         lattice, form, _, paint = self._layout
         least = geometry.least(lattice.turned(form, self._motions(flip, rotate)))
         if not paint:
-            return shape_of(least, lattice)
+            return shape_of(least, lattice, (), self._name)
         return next(s for s in self.orientations(flip=flip, rotate=rotate) if s._layout.form == least)
 
     def scaled(self, factor: int) -> Shape:
-        """The same outline and colours, `factor` times as long. Hexagons and balls make no larger ones.
+        """The same outline and colours, enlarged. It keeps a name that was given.
 
+        Parameters
+        ----------
+        factor : int
+            How many times as long each side becomes, from 1.
+
+        Returns
+        -------
+        Shape
+
+        Raises
+        ------
+        InputError
+            For hexagons and balls, which make no larger ones.
+        LimitError
+            If the shape would have more than 1,048,576 cells.
+
+        Examples
+        --------
         >>> Shape("V3").scaled(2)
         Shape('####/####/##../##..')
         """
@@ -138,7 +254,7 @@ class Shape(Cells):
             for layer in product(*(range(factor * z, factor * (z + 1)) for z in cell[:-2])):
                 enlarged.update({(*layer, top + y, left + x): colors.get(cell) for y, x in blocks[phase]})
         layout = layout_from(list(enlarged), lattice).painted(enlarged)
-        return shape_of(layout.form, lattice, layout.paint)
+        return shape_of(layout.form, lattice, layout.paint, self._name)
 
     def __eq__(self, other: object) -> bool:
         return self._layout == other._layout if isinstance(other, Shape) else NotImplemented
@@ -147,6 +263,8 @@ class Shape(Cells):
         return hash(self._layout.form)
 
     def __reduce__(self) -> tuple[object, ...]:
+        if self._name:
+            return Shape, (self._layout.cells(), self.lattice, self.colors, self._name)
         if self._layout.lattice is SQUARE and not self._layout.paint:
             return Shape, (self._layout.cells(),)
         return Shape, (self._layout.cells(), self.lattice, self.colors)
@@ -157,7 +275,13 @@ class Shape(Cells):
         parts = [repr(name if name and lattice is SQUARE else picture_of(self))]
         parts += [] if lattice is SQUARE else [f"lattice={lattice.name!r}"]
         parts += [f"colors={self.colors}"] if paint and len(self) <= _LARGEST_PICTURE else []
+        parts += [f"name={self._name!r}"] if self._name else []
         return f"Shape({', '.join(parts)})"
+
+    def _moved(self, motion: Motion) -> Shape:
+        lattice, form, _, paint = self._layout
+        [(form, paint)] = painted_orbit(lattice, form, paint, [motion])
+        return shape_of(form, lattice, paint, self._name)
 
     def _motions(self, flip: bool | None, rotate: bool) -> tuple[Motion, ...]:
         return self._layout.lattice.motions_of(self._layout.form, self._layout.dimensions, flip, rotate)
@@ -173,8 +297,15 @@ def layout_of(cells: Cells) -> Layout:
     return cells._layout
 
 
-def shape_of(form: Form, lattice: Lattice = SQUARE, paint: Paint = ()) -> Shape:
-    return Shape._of(_placeless(lattice, form, paint))
+def shape_of(form: Form, lattice: Lattice = SQUARE, paint: Paint = (), name: str | None = None) -> Shape:
+    shape = Shape._of(_placeless(lattice, form, paint))
+    shape._name = name
+    return shape
+
+
+def given_name(shape: Shape) -> str | None:
+    """The name that the user gave it, as against a standard one."""
+    return shape._name
 
 
 def picture_of(shape: Shape, largest: int | None = _LARGEST_PICTURE) -> str:
@@ -224,6 +355,23 @@ def _may_have_conditions(picture: str | bytes) -> bool:
 
 def _placeless(lattice: Lattice, form: Form, paint: Paint = ()) -> Layout:
     return Layout(lattice, form, (0, 0) if forms.is_flat(form) and not lattice.is_solid else (0, 0, 0), paint)
+
+
+def _checked_name(name: object) -> str:
+    if not isinstance(name, str) or not name.strip() or not " ".join(name.split()).isprintable():
+        raise InputError(f"the name of a piece must be text that can be printed, not {show(name)}")
+    within_limit(len(name), _LONGEST_NAME, "characters in the name of a piece")
+    return " ".join(name.split())
+
+
+def _clockwise_turns(lattice: Lattice) -> list[Motion]:
+    """The rotations that keep each layer, by their angle on the page from 0."""
+
+    def angle(motion: Motion) -> float:
+        x, y = lattice.tiles.dot(*lattice.moves[motion].of_shift((0, 0, lattice.phases)))
+        return math.atan2(y, x) % math.tau
+
+    return sorted(lattice.motions(2, False, True), key=angle)
 
 
 def _is_name(text: str, lattice: str | None) -> bool:
