@@ -15,8 +15,14 @@ from tests.stored import samples
 from tests.stored.models import digest, models_of
 
 FIRST = Path(__file__).parent / "aa1358f"
+SECOND = FIRST.parent / "6f5c320"
 CHECKPOINTS = sorted(FIRST.parent.glob("*/*.checkpoint"))
 OBJECTS = samples.objects()
+METHODS = {
+    FIRST: "bitset sparse scan merge redelmeier sweep frontier fillomino-path",
+    SECOND: "bitset sparse scan merge redelmeier sweep frontier fillomino-path "
+    "stages branches determinant halves strip polyforms signed",
+}
 
 
 def stored(path):
@@ -31,6 +37,11 @@ def facts(thing):
         return thing.board, str(thing), thing.count(), thing.count(up_to_symmetry=True), solutions, pieces
     if isinstance(thing, fp.ExactCover):
         return thing.options, thing.primary, thing.secondary, set(thing.solutions())
+    if isinstance(thing, fp.Regions):
+        names = "labels", "values", "sizes", "boxes", "centroids"
+        return thing.count, [getattr(thing, name).tolist() for name in names]
+    if isinstance(thing, fp.Sheet):
+        return str(thing), thing.to_svg()
     if isinstance(thing, list):
         return list(map(facts, thing))
     if isinstance(thing, Exception):
@@ -44,11 +55,10 @@ def test_a_half_done_count_resumes_to_its_total(path, tmp_path):
     assert json.loads(json.dumps(total)) == stored(path.parent / "totals.json")[path.stem]
 
 
-def test_every_method_of_the_first_release_is_caught_half_done():
-    jobs = [job for path in FIRST.glob("*.checkpoint") for job in stored(path)["jobs"]]
-    begun = {job["method"].split()[0] for job in jobs if any(task["unit"] for task in job["tasks"])}
-    kernels = "bitset sparse scan merge redelmeier sweep frontier fillomino-path"
-    assert begun == {f"{name}-1" for name in kernels.split()}
+@pytest.mark.parametrize("folder", METHODS, ids=lambda folder: folder.name)
+def test_every_method_of_a_release_is_caught_half_done(folder):
+    begun = set().union(*(samples.begun(path.read_bytes()) for path in folder.glob("*.checkpoint")))
+    assert begun == {f"{name}-1" for name in METHODS[folder].split()}
 
 
 @pytest.mark.parametrize("name", samples.TILINGS)
@@ -56,11 +66,16 @@ def test_models_are_numbered_as_format_1_expects(name):
     assert list(map(digest, models_of(samples.TILINGS[name]))) == stored(FIRST / "models.json")[name].split()
 
 
-@pytest.mark.parametrize("name", OBJECTS)
-def test_the_first_pickles_load(name):
-    loaded = pickle.loads(ast.literal_eval(stored(FIRST / "pickles.json")[name]))
+@pytest.mark.parametrize(
+    ("release", "name"),
+    [(folder.name, name) for folder in METHODS for name in stored(folder / "pickles.json")],
+)
+def test_a_pickle_loads_with_its_meaning(release, name):
+    loaded = pickle.loads(ast.literal_eval(stored(FIRST.parent / release / "pickles.json")[name]))
     assert facts(loaded) == facts(OBJECTS[name])
     assert facts(pickle.loads(pickle.dumps(loaded))) == facts(loaded)
+    if isinstance(loaded, samples.PROBLEMS):
+        assert loaded.count() == stored(SECOND / "totals.json")[name]
 
 
 class PublicOnly(pickle.Unpickler):

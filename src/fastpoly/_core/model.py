@@ -1,6 +1,5 @@
-"""Where the first pickles of an ExactCover look for their model. Nothing else imports this."""
+"""Only pickles of the first release import this; see fastpoly._stored."""
 
+from fastpoly._stored.pickles import Model
 
-def Model(*arrays: bytes) -> tuple[bytes, ...]:
-    """The arrays as they were stored: low, high, start, item and mark."""
-    return arrays
+__all__ = ["Model"]

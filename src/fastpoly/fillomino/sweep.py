@@ -43,6 +43,12 @@ class SweepJob(NamedTuple):
     def counter(self, memory: int) -> Sweeper:
         return Sweeper(*self)
 
+    def digest(self) -> bytes:
+        from fastpoly.search.digests import counts_of
+
+        example = SweepJob(3, 2, (1, 2, 3, 4, 6)).counter(0)
+        return repr((*self, counts_of(example, lambda batch: (batch, batch + 1)))).encode()
+
 
 def sweep(
     rows: int,

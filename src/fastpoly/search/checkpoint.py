@@ -16,7 +16,7 @@ from fastpoly.errors import InputError, SearchTimeout
 from fastpoly.search import files
 from fastpoly.search.ledger import STORED_STATES, UNTOUCHED, Account, Task
 from fastpoly.search.merging.batches import Batch, States, joined
-from fastpoly.search.protocols import FIRST_CUT, Job, Modelled, Unit
+from fastpoly.search.protocols import FIRST_CUT, Job, Unit
 
 FORMAT = "fastpoly checkpoint"
 VERSION = 2
@@ -72,7 +72,7 @@ class Checkpoint:
         """Note the job's method and model. Saved work is refused unless it refers to the same ones."""
         if self._methods[index] not in ("", job.method):
             raise self.unknown_method()
-        digest = hashlib.sha256(job.digest()).hexdigest() if isinstance(job, Modelled) else ""
+        digest = hashlib.sha256(job.digest()).hexdigest()
         if self._digests[index] not in ("", digest):
             raise self._refusal("refers to a model that this release numbers in another way")
         self._methods[index], self._digests[index] = job.method, digest

@@ -5,7 +5,7 @@ returns. A step is worth some tens of nanoseconds. Where the slices end never ch
 """
 
 from collections.abc import Callable
-from typing import Protocol, TypeAlias, TypeVar, runtime_checkable
+from typing import Protocol, TypeAlias, TypeVar
 
 Unit: TypeAlias = tuple[int, ...]
 """A part of a job, as non-negative integers of any size. The empty unit is the whole job."""
@@ -66,13 +66,11 @@ class Job(Protocol):
     def counter(self, memory: int) -> Counter:
         """A new kernel whose memo takes at most `memory` bytes."""
 
-
-@runtime_checkable
-class Modelled(Protocol):
-    """A job whose units refer to a model that the question alone does not fix."""
-
     def digest(self) -> bytes:
-        """Bytes that differ whenever that model does, and are equal on every platform. Checkpoints hash them."""
+        """Bytes that differ whenever the units would mean something else, and are equal on every platform.
+
+        Checkpoints hash them. They describe the numbered model, or else the kernel (see digests.py).
+        """
 
 
 Plan: TypeAlias = Callable[[str], Job | None]

@@ -172,6 +172,11 @@ class _HalvesJob(NamedTuple):
         barred = [spine(-1 - t) for t in range(self.size if slides else 0)]
         return Walker(Halves(self.size, move, roots, barred, is_turn=not slides))
 
+    def digest(self) -> bytes:
+        from fastpoly.search.digests import subtree_counts
+
+        return repr((self.size, subtree_counts(self._replace(size=18).counter(0), 3))).encode()
+
 
 class _Job(NamedTuple):
     """Counts the fixed polyominoes that any symmetry leaves unchanged, by visiting each one."""
@@ -182,15 +187,19 @@ class _Job(NamedTuple):
     divisible: bool = True
 
     def counter(self, memory: int) -> Counter:
+        graph, n_roots, connected = self._search_graph()
+        return Walker(Animals(graph, range(n_roots), self.size, _STEPS, connected))
+
+    def digest(self) -> bytes:
+        return repr(self._search_graph()).encode()
+
+    def _search_graph(self) -> tuple[list[tuple[list[int], list[int]]], int, int | None]:
         if self.symmetry == _IDENTITY:
-            return Walker(
-                Animals(_graph([(cell,) for cell in _half_plane(self.size)]), [0], self.size, _STEPS)
-            )
+            return _graph([(cell,) for cell in _half_plane(self.size)]), 1, None
         symmetry = _SYMMETRIES[self.symmetry]
         orbits, n_roots = _orbits(symmetry, self.size)
         # Orbits round a centre can be connected while their cells are not.
-        connected = len(orbits) if symmetry.slides else 0
-        return Walker(Animals(_graph(orbits), range(n_roots), self.size, _STEPS, connected))
+        return _graph(orbits), n_roots, None if symmetry.slides else 0
 
 
 def checked_kind(kind: str) -> str:

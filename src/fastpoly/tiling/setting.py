@@ -1,15 +1,5 @@
-"""Where the first pickles of a Tiling look for their fields. Nothing else imports this."""
+"""Only pickles of the first release import this; see fastpoly._stored."""
 
-from typing import NamedTuple
+from fastpoly._stored.pickles import Spec
 
-from fastpoly.shapes import Board
-from fastpoly.tiling.pieces import Kind
-from fastpoly.tiling.solution import Placement
-
-
-class Spec(NamedTuple):
-    board: Board
-    kinds: tuple[Kind, ...]
-    motions: tuple[int, ...]
-    gaps: bool
-    placed: tuple[Placement, ...]
+__all__ = ["Spec"]

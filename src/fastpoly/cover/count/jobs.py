@@ -102,6 +102,9 @@ class Settled(NamedTuple):
     method: str = "settled-1"
     divisible: bool = False
 
+    def digest(self) -> bytes:
+        return b""
+
     def counter(self, memory: int) -> Counter:
         return self
 

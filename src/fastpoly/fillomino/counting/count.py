@@ -24,15 +24,9 @@ _LEAST_SIGNED_SIZES, _LEAST_SIGNED_DENSITY = 8, 0.75
 
 class _FrontierMerger(search.Merger):
     def layers_of(self, unit: search.Unit) -> list[tuple[int, int, int, int]]:
-        """The units of format 1 start with the level being read, and their limbs depend on the level."""
-        levels = list(unit[1::3])
-        if (
-            levels != sorted(set(levels))
-            or unit[0] >= self.layers.levels
-            or max(levels, default=0) > unit[0] + 1
-        ):
-            raise ValueError("the layers are out of order")
-        return [(level, level // 32 + 1, count, data) for level, _, count, data in super().layers_of(unit)]
+        from fastpoly._stored.checkpoints import frontier_layers
+
+        return frontier_layers(unit, self.layers.levels)
 
 
 class CountJob(NamedTuple):

@@ -3,7 +3,8 @@
 from functools import partial
 from typing import NamedTuple
 
-from fastpoly.search import Counter, Merger
+from fastpoly.search import Merger
+from fastpoly.search.digests import states_after
 from fastpoly.shapes.transfer.strips import Strip
 
 
@@ -15,8 +16,13 @@ class StripJob(NamedTuple):
     method: str = "strip-1"
     divisible: bool = False
 
-    def counter(self, memory: int) -> Counter:
+    def counter(self, memory: int) -> Merger:
         return Merger(partial(Strip, self.size, self.width), memory)
+
+    def digest(self) -> bytes:
+        """Strips with many cells to spare, in keys of one word and of two."""
+        examples = [states_after(StripJob(*example).counter(0), 5) for example in ((24, 4), (44, 19))]
+        return repr((self.size, self.width, examples)).encode()
 
     def cost(self) -> float:
         """States grow with the width, until too few cells are spare to fill more than a path across the box."""
