@@ -8,9 +8,9 @@ from itertools import islice, product
 from random import Random
 
 import fastpoly as fp
-from fastpoly.cover.count import probes
-from fastpoly.cover.count.jobs import ScanJob, scans, spreads
-from fastpoly.cover.portfolio import options as constants
+from fastpoly.cover.count import probes, tuning
+from fastpoly.cover.count.jobs import ScanJob, scans
+from fastpoly.cover.kernels.scan.orders import spreads
 from fastpoly.tiling.numbering import Numbering
 
 PROBLEMS = 200  # which take a few minutes
@@ -51,7 +51,7 @@ def measurements(rng):
 def main():
     measured = list(islice(measurements(Random(1)), PROBLEMS))
     for paths, window in product((0, 0.05, 0.1, 0.2), (0, 0.07, 0.15, 0.3)):
-        constants.PATHS_WEIGHT, constants.WINDOW_WEIGHT = paths, window
+        tuning.PATHS_WEIGHT, tuning.WINDOW_WEIGHT = paths, window
         ratios = [works[min(works, key=probes.merged_size)] / min(works.values()) for works in measured]
         print(
             f"PATHS_WEIGHT = {paths:<4} WINDOW_WEIGHT = {window:<4}",

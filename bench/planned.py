@@ -12,8 +12,10 @@ from bench.problems import PENTOMINOES, block, shuffled, tiling_cover
 from bench.solvers import Fastpoly
 from fastpoly import box, rect
 from fastpoly.cover.count import engines as registry
-from fastpoly.cover.count.jobs import ScanJob, WalkJob, discover_orders, general_engine, scans, spreads
+from fastpoly.cover.count.jobs import ScanJob, WalkJob, scans
 from fastpoly.cover.count.probes import Case
+from fastpoly.cover.kernels.backtrack.walks import general_engine
+from fastpoly.cover.kernels.scan.orders import discover_orders, spreads
 from fastpoly.tiling.numbering import Numbering
 
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from fastpoly._core import cpu
-from fastpoly.cover.portfolio import options as constants
+from fastpoly.cover.count import tuning
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -22,7 +22,7 @@ def at_any_speed(request, monkeypatch):
         gc.freeze()
         request.addfinalizer(gc.unfreeze)
     else:
-        monkeypatch.setattr(constants, "GRACE_SECONDS", 60)
+        monkeypatch.setattr(tuning, "GRACE_SECONDS", 60)
 
 
 @pytest.fixture(params=cpu.available())

@@ -9,11 +9,10 @@ from random import Random
 import pytest
 
 import fastpoly as fp
-from fastpoly.cover.steps import Entrant, interleave, run_through
+from fastpoly.cover.portfolio.scheduler import Scheduler, Subsolver
+from fastpoly.cover.steps import run_through
 from fastpoly.search import SearchControl
-from fastpoly.tiling.decoding import Decoder
-from fastpoly.tiling.finding import blocks, bricks, explaining, symmetric
-from fastpoly.tiling.finding import table as registry
+from fastpoly.tiling.finding import blocks, bricks, explaining, symmetric, table
 from fastpoly.tiling.finding.frames import Frame
 from fastpoly.tiling.finding.library import Library
 from fastpoly.tiling.finding.packing import packing_of
@@ -24,7 +23,7 @@ from tests.tiling.test_against_reference import random_problem
 
 
 def outcome(attempt, most=3e7):
-    return run_through(interleave([Entrant("", attempt)], most), SearchControl())
+    return run_through(Scheduler([Subsolver("", attempt)]).turns(most), SearchControl())
 
 
 def without(board, corner, *sides):
@@ -76,7 +75,7 @@ def test_bricks_at_sums_of_their_sides(dimensions):
         tiling = fp.Tiling(board, {fp.Shape(cells): (n, n + 1) for cells, n in pieces}, **rules)
         if packing := packing_of(Numbering(tiling._statement)):
             reference = Puzzle(board, [(cells, n, n) for cells, n in pieces], **rules)
-            found = outcome(packing.search(len(verdicts) % 2 or None)).solution
+            found = outcome(packing.search(len(verdicts) % 2 or None, 1 << 26)).solution
             verdicts.append(found is None)
             assert not can_pack(reference) if found is None else reference.accepts([c for _, c in found])
     assert 10 < sum(verdicts) < 50
@@ -89,12 +88,9 @@ def test_symmetric_tilings_and_short_proofs(dimensions):
         tiling, reference, stated = random_problem(rng, dimensions)
         if why_not(numbering := Numbering(tiling._statement), thorough=False):
             continue
-        if found := outcome(symmetric.symmetric(numbering, None)):
+        if found := outcome(symmetric.symmetric(numbering, None, 1 << 26)):
             found_some += 1
-            assert (
-                frozenset(cells for _, cells in Decoder(numbering).placements(found.solution))
-                in reference.tilings()
-            ), stated
+            assert frozenset(cells for _, cells in found.solution) in reference.tilings(), stated
         if explaining.short_proof(numbering):
             explained += 1
             assert not reference.tilings(), stated
@@ -124,13 +120,23 @@ def test_blocks(name, seed):
     tiling = fp.Tiling(board, " ".join(pieces) if isinstance(pieces, list) else pieces, **rules)
     numbering = Numbering(tiling._statement)
     assert blocks.suits(numbering)
-    found = outcome(blocks.Blocks(numbering, partial(registry._tile_part, seed), seed).search())
+    found = outcome(
+        blocks.Blocks(numbering, partial(table._tile_part, table.Geometry(numbering, seed)), seed).search()
+    )
     assert len(tiling.solution(found.solution).placements) == len(found.solution)
 
 
 def test_blocks_find_nothing_where_there_is_nothing():
     numbering = Numbering(fp.Tiling(fp.rect(14, 16), "T4:any")._statement)
-    assert outcome(blocks.Blocks(numbering, partial(registry._tile_part, None), None).search(), 5e6) is None
+    assert (
+        outcome(
+            blocks.Blocks(
+                numbering, partial(table._tile_part, table.Geometry(numbering, None)), None
+            ).search(),
+            5e6,
+        )
+        is None
+    )
 
 
 def test_a_library_holds_what_straight_cuts_divide():

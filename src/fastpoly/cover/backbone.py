@@ -1,43 +1,48 @@
-"""What every solution holds: the parts of one solution, less those that some other solution does without."""
+"""The backbone of a model: the options that every solution holds.
 
-from collections.abc import Callable, Hashable, Iterable
-from itertools import count
-from typing import TypeVar
+1. The options of one solution are the candidates.
+2. Presolve proves some, and splits the model into components.
+3. A short listing settles a small component. In a larger one the rows of portfolio/table.py for BACKBONE take
+   turns: each other solution that they find rules candidates out, and they prove the rest.
+"""
 
-from fastpoly.cover.enumerate import list_covers
-from fastpoly.cover.model import Model
-from fastpoly.cover.slices import Orders
+from collections.abc import Set
+
+from fastpoly.cover.aliases import Cover
+from fastpoly.cover.kernels.backtrack.walks import dive_steps, general_engine, walker
+from fastpoly.cover.portfolio import table
+from fastpoly.cover.portfolio.context import Context
+from fastpoly.cover.portfolio.goals import Backbone
+from fastpoly.cover.presolve.components import presolve
+from fastpoly.cover.steps import LONGEST_TURN, run_through
 from fastpoly.search import SearchControl
 
-P = TypeVar("P", bound=Hashable)
+_SHORT_LIST = 32  # solutions
 
 
-def suspects(solve: Callable[[int | None], Iterable[Iterable[P]]]) -> list[P] | None:
-    """The parts that a few solutions share; None if there is no solution.
+def backbone(context: Context, control: SearchControl, solution: Cover, candidates: Set[int]) -> list[int]:
+    """Those of the candidates, which are options of this solution, that every solution holds."""
+    presolved = run_through(presolve(context.model), control)
+    assert presolved, "presolve refutes no model that has a solution"
+    if not presolved.is_worthwhile:
+        return _of_component(context, control, Backbone(solution, candidates))
+    proved, parts = [option for option in presolved.forced if option in candidates], presolved.components
+    for done, (part, cover) in enumerate(zip(parts, presolved.project(solution), strict=True)):
+        goal = Backbone(cover, [option for option in cover if part.options[option] in candidates])
+        with control.part(done / len(parts), (done + 1) / len(parts)):
+            proved += map(part.options.__getitem__, _of_component(context.of_component(part), control, goal))
+    return proved
 
-    `solve` gives some solutions for a seed. Seeds are tried for as long as each clears a part.
-    """
-    shared: list[P] | None = None
-    for seed in count():
-        before = shared
-        for parts in solve(seed or None):
-            shared = list(parts) if shared is None else list(filter(set(parts).__contains__, shared))
-        if not shared or shared == before:
-            break
-    return shared
 
-
-def unavoidable(model: Model, orders: Orders, options: list[int], control: SearchControl) -> set[int]:
-    """Those of the options that every cover holds. The model must have a cover."""
-    left = set(options)
-    for done, option in enumerate(options):
-        if option in left:
-            others = [*range(option), *range(option + 1, model.n_options)]
-            with control.part(done / len(options), (done + 1) / len(options)):
-                control.check()
-                other = next(
-                    list_covers(model.select(others), control, orders() if orders else None, done), None
-                )
-            if other is not None:
-                left.intersection_update(map(others.__getitem__, other))
-    return left
+def _of_component(context: Context, control: SearchControl, goal: Backbone) -> list[int]:
+    model, at_first = context.model, len(goal.candidates)
+    control.poll()
+    if at_first:
+        lister = walker(model, general_engine(model))
+        goal.offer(lister.find(min(dive_steps(model), LONGEST_TURN), _SHORT_LIST))
+        if not lister.finished:
+            for _ in table.portfolio(table.BACKBONE, context._replace(goal=goal)).turns():
+                if goal.is_reached:
+                    break
+                control.check(1 - len(goal.candidates) / at_first)
+    return [*goal.proved, *goal.candidates]  # those that are left when a search has met every solution

@@ -1,60 +1,133 @@
-"""Listing a model's solutions.
+"""Every solution of a model, for `solutions` and `is_unique`.
 
-A general engine opens, since it costs least to set up and finishes most small problems. Where it finds too
-little, each next solution comes from a race of many methods, until the engine that lists fastest wins one.
-That engine lists the rest. All is measured in steps, so the order depends on the model and the seed alone.
+1. The opening dive of solve.py lists what it can. If that is nothing, the portfolio finds the first solution.
+2. A symmetry may make a second one of it.
+3. Presolve splits the model, and its solutions are the products of those of its components.
+4. In each component the rows of portfolio/table.py for LIST take turns, until one proves that there are no more.
+   A complete search that finds many goes on alone; where they are rare, the count's diagrams take over.
+
+All is measured in steps, so the order depends on the model and the seed alone.
 """
 
-from collections.abc import Iterable, Iterator
-from itertools import filterfalse
+from collections.abc import Callable, Iterable, Iterator
+from itertools import filterfalse, islice
 
-from fastpoly.cover.count import probes
-from fastpoly.cover.count.jobs import general_engine, walker
-from fastpoly.cover.kernels.backtrack.turns import Cover, Turn, dive_steps
-from fastpoly.cover.kernels.local.partial import is_cover
+from fastpoly._core.walker import Walker
+from fastpoly.cover.aliases import Cover
+from fastpoly.cover.kernels.backtrack.walks import general_engine, walker
 from fastpoly.cover.model import Model
 from fastpoly.cover.portfolio.context import Context
+from fastpoly.cover.solve import by_portfolio, checked, opening
+from fastpoly.cover.steps import run_through
 from fastpoly.search import SearchControl, find
+
+_MOST_KEPT = 4096  # solutions of a component; one with more is searched again for each round of the product
 
 
 def list_covers(
     model: Model, control: SearchControl, orders: Iterable[bytes] | None = None, seed: int | None = None
 ) -> Iterator[Cover]:
-    """Every solution, as its options in ascending order. `orders` are ways to scan, the likeliest first."""
-    if orders is None:
-        return covers(Context(model, None, seed), control)
-    given = list(orders)
-    return covers(Context(model, given.__iter__, seed), control)
+    """`orders` are ways to scan, the likeliest first."""
+    return covers(Context(model, None if orders is None else list(orders).__iter__, seed), control)
 
 
-def covers(context: Context, control: SearchControl, known: Iterable[Cover] = ()) -> Iterator[Cover]:
-    """Every solution but the known ones."""
-    model, listed = context.model, set(known)
-    opener = None
+def covers(
+    context: Context, control: SearchControl, known: Iterable[Cover] = (), may_split: bool = True
+) -> Iterator[Cover]:
+    """Every solution but the known ones, each as its options in ascending order."""
+    model, listed, opener = context.model, dict.fromkeys(known), None
     if context.seed is None:
         opener = walker(model, general_engine(model))
-        # An owner who knows orders to scan by makes it cheap to turn to other engines.
-        while not opener.nodes or (probes.nearly_done(model, opener) and (listed or not context.orders)):
-            for cover in filterfalse(listed.__contains__, find(Turn(opener, dive_steps(model)), control)):
-                listed.add(cover)
-                yield checked(model, cover) if len(listed) == 1 else cover
-            if opener.finished:
-                return
-    from fastpoly.cover import solve as finding
-
-    lister = finding.best_lister(context, opener) if len(listed) > 1 else None
-    while lister is None:
-        found, lister = finding.next_cover(context, listed, control)
-        if found is None:
+        for cover in filterfalse(listed.__contains__, opening(context, opener, control)):
+            listed[cover] = None
+            yield checked(model, cover) if len(listed) == 1 else cover
+        if opener.finished:
             return
-        listed.add(found)
-        yield checked(model, found)
-    from fastpoly.cover.relisting import the_rest
+    if len(listed) > 1:
+        yield from _by_portfolio(context, control, list(listed), opener)
+        return
+    if not listed:
+        if (first := by_portfolio(context, control)) is None:
+            return
+        listed[first] = None
+        yield first
+    for image in (
+        islice(filterfalse(listed.__contains__, context.images(*listed)), 1) if context.images else ()
+    ):
+        listed[image] = None
+        yield checked(model, image)
+    rest = _by_components(context, control, next(iter(listed))) if may_split else None
+    yield from filterfalse(listed.__contains__, rest or _by_portfolio(context, control, list(listed)))
 
-    yield from the_rest(model, context.orders, lister, listed, control)
+
+def _by_components(context: Context, control: SearchControl, first: Cover) -> Iterator[Cover] | None:
+    """All but the first. None if presolve leaves the model much as it is."""
+    from fastpoly.cover.presolve.components import presolve
+
+    presolved = run_through(presolve(context.model), control)
+    assert presolved, "presolve refutes no model that has a solution"
+    if not presolved.is_worthwhile:
+        return None
+    parts, firsts = presolved.components, presolved.project(first)
+
+    def others(index: int) -> Iterator[Cover]:
+        return covers(context.of_component(parts[index]), control, firsts[index : index + 1], False)
+
+    return map(presolved.postsolve, _product(firsts, others, control))
 
 
-def checked(model: Model, cover: Cover) -> Cover:
-    if not is_cover(model, cover):
-        raise AssertionError("an engine gave options that are no solution; please report this input")
-    return cover
+def _product(
+    firsts: list[Cover], others: Callable[[int], Iterator[Cover]], control: SearchControl
+) -> Iterator[list[Cover]]:
+    """Each choice of one cover for each component, but that of the first ones. The earliest changes fastest."""
+    kept: dict[int, list[Cover]] = {}
+
+    def keeping(index: int) -> Iterator[Cover]:
+        seen: list[Cover] = []
+        for cover in others(index):
+            seen += [cover] * (len(seen) <= _MOST_KEPT)
+            yield cover
+        if len(seen) <= _MOST_KEPT:
+            kept[index] = seen
+
+    current, rests = list(firsts), list(map(keeping, range(len(firsts))))
+    index = 0
+    while index < len(firsts):
+        control.poll()
+        if (cover := next(rests[index], None)) is None:
+            current[index], rests[index] = (
+                firsts[index],
+                iter(kept[index]) if index in kept else others(index),
+            )
+            index += 1
+        else:
+            current[index], index = cover, 0
+            yield current
+
+
+def _by_portfolio(
+    context: Context, control: SearchControl, known: list[Cover], opener: Walker | None = None
+) -> Iterator[Cover]:
+    from fastpoly.cover.portfolio import table
+    from fastpoly.cover.portfolio.goals import Enumeration
+    from fastpoly.cover.relisting import Relisting
+
+    goal, relisting = Enumeration(known, opener), Relisting(context.model, context.orders, control)
+    scheduler = table.portfolio(table.LIST, context._replace(goal=goal))
+    turns = scheduler.turns()
+    while True:
+        is_over = next(turns, None) is None or goal.is_reached
+        fresh, goal.fresh = goal.fresh, []
+        yield from (checked(context.model, cover) for cover in fresh) if len(goal.listed) == 2 else fresh
+        if is_over:
+            break
+        is_plentiful = relisting.is_plentiful(goal.steps, len(goal.listed))
+        if (
+            rest := find(goal.leader, control)
+            if goal.leader and is_plentiful
+            else relisting.quicker(goal.steps)
+        ):
+            yield from filterfalse(goal.listed.__contains__, rest)
+            return
+        control.check(1 - goal.leader.left() if goal.leader else 0)
+    scheduler.log()

@@ -17,6 +17,7 @@ from fastpoly.cover.count.planner import plan_count
 from fastpoly.cover.encoding import ONCE, SECONDARY, Encoding, encode, listed, make_model
 from fastpoly.cover.enumerate import list_covers
 from fastpoly.cover.model import Model, pack
+from fastpoly.cover.portfolio.context import Context
 from fastpoly.cover.presolve.restriction import restricted
 from fastpoly.cover.problem import CoverProblem, Reduction
 from fastpoly.errors import InputError
@@ -244,7 +245,15 @@ class ExactCover(CoverProblem[tuple[Label, ...], Label, Objective]):
     def _reduction(self, control: SearchControl) -> Reduction[tuple[Label, ...], Label]:
         labels, options = self._encoding.labels, self._options
         given = [labels[index] for index in self._required]
-        return Reduction(self._model, lambda option: labels[options[option]], self._solution, given=given)
+
+        def cover(solution: tuple[Label, ...]) -> tuple[int, ...]:
+            chosen = set(solution)
+            return tuple([option for option, index in enumerate(options) if labels[index] in chosen])
+
+        context = partial(Context, self._model)
+        return Reduction(
+            self._model, context, lambda option: labels[options[option]], self._solution, cover, given=given
+        )
 
     def _parts(self, control: SearchControl) -> Iterable[Label]:
         return self._encoding.labels

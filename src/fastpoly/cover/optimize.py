@@ -13,18 +13,17 @@ from functools import partial
 from itertools import count
 from typing import TypeAlias
 
-from fastpoly.cover.enumerate import checked
-from fastpoly.cover.kernels.backtrack.turns import Cover
+from fastpoly.cover.aliases import Cover, Orders
 from fastpoly.cover.kernels.lp.branch_and_bound import BranchAndBound
 from fastpoly.cover.kernels.lp.relaxation import Relaxation
 from fastpoly.cover.model import Model
 from fastpoly.cover.optimum import Optimum
-from fastpoly.cover.portfolio.optimizers import options as constants
+from fastpoly.cover.portfolio.optimizers import tuning
 from fastpoly.cover.portfolio.optimizers.incumbent import Incumbent
 from fastpoly.cover.portfolio.optimizers.knapsack import loading
 from fastpoly.cover.portfolio.optimizers.mending import mending
 from fastpoly.cover.portfolio.optimizers.scanning import Scans, both_ends
-from fastpoly.cover.slices import Orders, Turns
+from fastpoly.cover.solve import checked
 from fastpoly.cover.steps import Found, Steps
 from fastpoly.errors import SearchTimeout
 from fastpoly.search import SearchControl
@@ -54,9 +53,9 @@ def cheapest(
             return None
         incumbent.offer(first, "first cover")
         if not incumbent.is_proved:
-            memory = max(memory, constants.LEAST_MEMORY)
+            memory = max(memory, tuning.LEAST_MEMORY)
             methods = _methods(incumbent, relaxation, orders, control, memory)
-            if aim and memory >= constants.LEAST_AIMING_MEMORY:
+            if aim and memory >= tuning.LEAST_AIMING_MEMORY:
                 methods.append((aiming(incumbent, aim, memory // 16), 1))
             take_turns(methods, incumbent, control)
     except SearchTimeout:
@@ -66,7 +65,9 @@ def cheapest(
     return Optimum(incumbent.best, incumbent.cost, incumbent.bound, incumbent.is_proved)
 
 
-def take_turns(methods: list[tuple[Turns, float]], incumbent: Incumbent, control: SearchControl) -> None:
+def take_turns(
+    methods: list[tuple[Steps[None], float]], incumbent: Incumbent, control: SearchControl
+) -> None:
     """Each method comes with its toll."""
     queue = [(0.0, number) for number in range(len(methods))]
     while queue and not incumbent.is_proved:
@@ -79,10 +80,10 @@ def take_turns(methods: list[tuple[Turns, float]], incumbent: Incumbent, control
 
 def _methods(
     incumbent: Incumbent, relaxation: Relaxation, orders: Orders, control: SearchControl, memory: int
-) -> list[tuple[Turns, float]]:
+) -> list[tuple[Steps[None], float]]:
     ends = both_ends(incumbent.model, orders, control)
     counted = _counted(incumbent.model, ends[0].order if ends else b"")
-    mender = mending(incumbent, relaxation, memory // 16), constants.MENDING_TOLLS[bool(ends)]
+    mender = mending(incumbent, relaxation, memory // 16), tuning.MENDING_TOLLS[bool(ends)]
     if not ends:
         return [
             (pricing(incumbent, relaxation, partial(rounding, incumbent, relaxation)), 1),
@@ -90,40 +91,38 @@ def _methods(
             mender,
         ]
     scans = Scans(incumbent, relaxation, ends, memory // 4 * 3)
-    toll = constants.BRANCHING_TOLLS[orders is not None]
+    toll = tuning.BRANCHING_TOLLS[orders is not None]
     return [
         (pricing(incumbent, relaxation, scans.reprice), 1),
-        (scans.beams(), constants.BEAM_TOLL),
+        (scans.beams(), tuning.BEAM_TOLL),
         (scans.sieves(), 1),
         (branching(incumbent, relaxation, counted, toll, memory // 16), 1),
-        (loading(incumbent, ends[0].order, memory // 8), constants.LOADING_TOLLS[bool(counted)]),
+        (loading(incumbent, ends[0].order, memory // 8), tuning.LOADING_TOLLS[bool(counted)]),
         mender,
     ]
 
 
-def pricing(incumbent: Incumbent, relaxation: Relaxation, priced: Callable[[], None]) -> Turns:
+def pricing(incumbent: Incumbent, relaxation: Relaxation, priced: Callable[[], None]) -> Steps[None]:
     due = 0.0
     while not _is_solved(relaxation):
         before = relaxation.work
-        relaxation.run(constants.TURN, constants.SOLVED_RESIDUAL)
+        relaxation.run(tuning.TURN, tuning.SOLVED_RESIDUAL)
         if relaxation.steps >= due or _is_solved(relaxation):
-            due = constants.PRICING_GROWTH * relaxation.steps
+            due = tuning.PRICING_GROWTH * relaxation.steps
             incumbent.raise_floor(relaxation.certified(), "relaxation")
             priced()
-        yield (relaxation.work - before) * min(
-            1 + relaxation.steps / constants.TIRING_STEPS, constants.FAR_TOLL
-        )
+        yield (relaxation.work - before) * min(1 + relaxation.steps / tuning.TIRING_STEPS, tuning.FAR_TOLL)
 
 
-def aiming(incumbent: Incumbent, aim: Aim, memory: int) -> Turns:
+def aiming(incumbent: Incumbent, aim: Aim, memory: int) -> Steps[None]:
     """Its toll rises with the gap, since a floor far below the best is seldom met."""
-    yield constants.AIMING_DELAY
+    yield tuning.AIMING_DELAY
     while True:
         bound = incumbent.bound
         search = aim(memory, bound)
         try:
             while incumbent.bound == bound:
-                yield next(search) * min(constants.AIMING_TOLL * incumbent.gap, constants.MOST_AIMING_TOLL)
+                yield next(search) * min(tuning.AIMING_TOLL * incumbent.gap, tuning.MOST_AIMING_TOLL)
         except StopIteration as stop:
             if (found := stop.value) is None:
                 return
@@ -131,7 +130,7 @@ def aiming(incumbent: Incumbent, aim: Aim, memory: int) -> Turns:
                 incumbent.rule_out_bound(found.method or "a short proof")
             else:
                 incumbent.offer(checked(incumbent.model, found.solution), found.method)
-            yield constants.TURN
+            yield tuning.TURN
 
 
 def rounding(incumbent: Incumbent, relaxation: Relaxation) -> None:
@@ -143,16 +142,16 @@ def rounding(incumbent: Incumbent, relaxation: Relaxation) -> None:
 
 def branching(
     incumbent: Incumbent, relaxation: Relaxation, counted: list[int], toll: float, memory: int
-) -> Turns:
+) -> Steps[None]:
     """It starts again, with twice the steps, for as long as the relaxation has better prices to start from."""
     for round_number in count():
         is_last = _is_solved(relaxation)
         brancher = BranchAndBound(
             Relaxation(incumbent.model, incumbent.scaled, relaxation), incumbent.limit, counted, memory
         )
-        while is_last or brancher.work < constants.TURN << round_number or _is_far_on(brancher):
+        while is_last or brancher.work < tuning.TURN << round_number or _is_far_on(brancher):
             before, brancher.limit = brancher.work, incumbent.limit
-            brancher.run(constants.TURN)
+            brancher.run(tuning.TURN)
             incumbent.offer(brancher.cover(), "branching")
             incumbent.raise_floor(brancher.floor(), "branching")
             yield (1 if _is_far_on(brancher) else toll) * (brancher.work - before)
@@ -167,8 +166,8 @@ def _counted(model: Model, order: bytes) -> list[int]:
 
 
 def _is_solved(relaxation: Relaxation) -> bool:
-    return relaxation.residual < constants.SOLVED_RESIDUAL
+    return relaxation.residual < tuning.SOLVED_RESIDUAL
 
 
 def _is_far_on(brancher: BranchAndBound) -> bool:
-    return brancher.left() < 1 - constants.NEARLY_BRANCHED
+    return brancher.left() < 1 - tuning.NEARLY_BRANCHED

@@ -15,7 +15,8 @@ from fastpoly.search import Problem, ProgressCallback, SearchControl
 from fastpoly.search.control import memory_budget
 
 if TYPE_CHECKING:
-    from fastpoly.cover.kernels.backtrack.turns import Cover
+    from fastpoly.cover.aliases import Cover
+    from fastpoly.cover.portfolio.context import Context
     from fastpoly.cover.steps import Found, Steps
 
 S = TypeVar("S")  # a solution
@@ -29,16 +30,15 @@ class Reduction(NamedTuple, Generic[S, P]):
     """A problem as a model, whose covers match the problem's solutions one to one."""
 
     model: Model
+    context: Callable[[], Context]  # the model, with all that the portfolio can use
     part: Callable[[int], P]  # what an option stands for
     solution: Callable[[Sequence[int]], S]  # from the options of a cover, ascending; it adds the given parts
+    cover: Callable[[S], Cover]  # and back
     orders: Callable[[], Iterable[bytes]] | None = None  # ways to scan the model, the likeliest first
     given: Sequence[P] = ()  # parts that every solution holds, and that no option stands for
     gaps: Container[int] = ()  # the options that only leave a cell empty, and stand for no part
     # The other options, in groups whose parts are worth the same unless the objective is a function.
     kinds: Callable[[], Iterable[Sequence[int]]] | None = None
-    covers: Callable[[], Iterator[Cover]] | None = (
-        None  # lists them with more methods than the model alone has
-    )
     # Given the options' costs, which go by kind, some memory and a total: a search for a cover of just that cost.
     aim: Callable[[Sequence[int], int, int], Steps[Found[Cover] | None]] | None = None
 
@@ -142,26 +142,24 @@ class CoverProblem(Problem[S], Generic[S, P, G]):
         self, *, timeout: float | None = None, workers: int = 1, progress: ProgressCallback | None = None
     ) -> tuple[P, ...] | None:
         """The parts that every solution holds, or None if there is no solution. It needs no count."""
-        from fastpoly.cover.backbone import suspects, unavoidable
-
-        def solve(seed: int | None) -> Iterable[Iterable[P]]:
-            found = next(self._solutions(control, seed), None)
-            return () if found is None else self._images(found, control)
+        from fastpoly.cover.backbone import backbone
 
         control = SearchControl(timeout, workers, progress)
         with control.part(0, 0.2):
-            parts = suspects(solve)
-        if parts and (reduction := self._reduction(control)):
-            doubted = set(parts).difference(reduction.given)
-            options = (
-                [option for option, part in reduction.parts(control) if part in doubted] if doubted else []
-            )
+            first = next(self._solutions(control), None)
+        if first is None:
+            control.finish()
+            return None
+        parts, *images = map(list, self._images(first, control))
+        shared = set(parts).intersection(*images)
+        if shared and (reduction := self._reduction(control)) and not shared.issubset(reduction.given):
+            part_of = {option: reduction.part(option) for option in reduction.cover(first)}
+            candidates = {option for option, part in part_of.items() if part in shared}
             with control.part(0.2, 1):
-                kept = unavoidable(reduction.model, reduction.orders, options, control)
-            doubted.difference_update(map(reduction.part, kept))
-            parts = [part for part in parts if part not in doubted]
+                proved = backbone(reduction.context(), control, tuple(part_of), candidates)
+            shared = {*reduction.given, *map(part_of.__getitem__, proved)}
         control.finish()
-        return None if parts is None else tuple(parts)
+        return tuple(part for part in parts if part in shared)
 
     def maximize(
         self,
@@ -193,7 +191,7 @@ class CoverProblem(Problem[S], Generic[S, P, G]):
     def _optimum(
         self, objective: G | None, sign: int, control: SearchControl, memory: int
     ) -> Optimum[S] | None:
-        from fastpoly.cover.enumerate import list_covers
+        from fastpoly.cover.enumerate import covers
         from fastpoly.cover.optimize import cheapest
 
         worth = self._worth(objective)
@@ -223,9 +221,7 @@ class CoverProblem(Problem[S], Generic[S, P, G]):
                 control.value, control.bound = None if total is None else value_of(total), value_of(floor)
 
             model, orders = reduction.model, reduction.orders
-            found = (
-                reduction.covers() if reduction.covers else list_covers(model, control, orders and orders())
-            )
+            found = covers(reduction.context()._replace(memory=memory), control)
             if best := cheapest(model, orders, found, costs, control, memory, report, aim):
                 value, bound = value_of(best.value), value_of(best.bound)
                 result = Optimum(reduction.solution(best.solution), value, bound, best.proved)

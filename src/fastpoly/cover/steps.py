@@ -1,60 +1,61 @@
-"""Attempts at one solution, and how they take turns.
+"""Work that is measured in steps.
 
-An attempt is a generator. It yields the steps of each turn, which lasts some milliseconds at most, and returns
-its outcome. Each has a clock of its own, which counts its steps over its share, and the one whose clock is
-earliest goes next. Nothing here reads the time, so the outcome depends on the problem alone.
+A step is some nanoseconds of a kernel's work. Code that may have to share its thread is a generator that yields
+the steps of each turn, which lasts some milliseconds at most. Choices count steps and never read the clock, so
+a result depends on the problem alone.
 """
 
-from __future__ import annotations
-
-import heapq
 import math
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Generator, Iterator
 from typing import Generic, NamedTuple, Protocol, TypeAlias, TypeVar
 
-from fastpoly.cover.portfolio import options as constants
-from fastpoly.search import SearchControl
+from fastpoly.search import Pace, SearchControl
 
 T = TypeVar("T")
-U = TypeVar("U")
+
+FIRST_TURN = 40_000  # steps; each later turn is half as long again,
+LONGEST_TURN = 1_500_000  # up to this
+RUSH = 16  # work whose end is in sight is charged one in so many of its steps
+
+Steps: TypeAlias = Generator[float, None, T]
 
 
 class Found(NamedTuple, Generic[T]):
+    """The verdict of a search for one solution."""
+
     solution: T | None
     """None if it is proved that there is none."""
     method: str = ""
 
 
-class Entrant(NamedTuple, Generic[T]):
-    method: str
-    attempt: Attempt[T]
-    share: float = 1
-    delay: float = 0
-    """What its first turn will cost. It waits until the others have had as much."""
+class Metered(Protocol):
+    """A kernel that counts its steps."""
 
-
-Outcome: TypeAlias = Found[T] | list[Entrant[T]]
-"""A list holds the attempts that take this one's place; with none, it has given up."""
-Steps: TypeAlias = Generator[float, None, T]
-Attempt: TypeAlias = Generator[float, None, Outcome[T]]
-
-
-class Kernel(Protocol):
     @property
     def work(self) -> int: ...
 
+    def run(self, effort: int) -> bool:
+        """One slice. True when there is no more to do."""
+
+
+class Forecasting(Protocol):
+    """A kernel that knows how far it is."""
+
     def run(self, effort: int) -> bool: ...
 
+    def left(self) -> float:
+        """An estimate of the fraction that is still to do."""
 
-def efforts() -> Generator[int, None, None]:
+
+def efforts() -> Iterator[int]:
     """The steps of successive turns: few at first, so that a short search is not held up."""
-    effort = constants.FIRST_TURN
+    effort = FIRST_TURN
     while True:
         yield effort
-        effort = min(effort + effort // 2, constants.LONGEST_TURN)
+        effort = min(effort + effort // 2, LONGEST_TURN)
 
 
-def to_the_end(kernel: Kernel, rate: float = 1, most: float = math.inf) -> Steps[bool]:
+def to_the_end(kernel: Metered, rate: float = 1, most: float = math.inf) -> Steps[bool]:
     """Run a kernel whose steps are worth `rate` each. False if it takes more than `most` of them."""
     charged = 0
     for effort in efforts():
@@ -66,8 +67,8 @@ def to_the_end(kernel: Kernel, rate: float = 1, most: float = math.inf) -> Steps
     return done
 
 
-def hurried(steps: Steps[T], first: float) -> Steps[T]:
-    """Its first steps count for little on its clock."""
+def discounted(steps: Steps[T], factor: float, first: float = math.inf) -> Steps[T]:
+    """The same work, with its `first` steps divided by `factor`."""
     while first > 0:
         try:
             spent = next(steps)
@@ -75,7 +76,7 @@ def hurried(steps: Steps[T], first: float) -> Steps[T]:
             result: T = stop.value
             return result
         first -= spent
-        yield spent / (4 * constants.RUSH)
+        yield spent / factor
     return (yield from steps)
 
 
@@ -90,55 +91,11 @@ def run_through(steps: Steps[T], control: SearchControl) -> T:
         control.poll()
 
 
-def translated(entrants: Iterable[Entrant[T]], translate: Callable[[T], U]) -> list[Entrant[U]]:
-    """The same attempts, with their solutions put in other terms."""
-
-    def attempt(inner: Attempt[T]) -> Attempt[U]:
-        outcome = yield from inner
-        if isinstance(outcome, list):
-            return translated(outcome, translate)
-        return Found(None if outcome.solution is None else translate(outcome.solution), outcome.method)
-
-    return [Entrant(method, attempt(inner), share, delay) for method, inner, share, delay in entrants]
-
-
-class Turn(NamedTuple, Generic[T]):
-    clock: float
-    rank: tuple[int, ...]
-    """Breaks ties: the entrant's place in its list, after that of the one that it replaced."""
-    entrant: Entrant[T]
-
-    def take(self) -> tuple[float, Found[T] | list[Turn[T]]]:
-        """The steps that it took; and what it found, or the turns that follow."""
-        method, attempt, share, _ = self.entrant
-        try:
-            steps = next(attempt)
-        except StopIteration as stop:
-            outcome: Outcome[T] = stop.value
-            if isinstance(outcome, list):
-                return 0, first_turns(outcome, self.clock, self.rank)
-            return 0, Found(outcome.solution, outcome.method or method)
-        steps += constants.TURN_OVERHEAD
-        return steps, [Turn(self.clock + steps / share, self.rank, self.entrant)]
-
-
-def first_turns(
-    entrants: Iterable[Entrant[T]], clock: float = 0, rank: tuple[int, ...] = ()
-) -> list[Turn[T]]:
-    turns = [Turn(clock + entrant.delay, (*rank, place), entrant) for place, entrant in enumerate(entrants)]
-    heapq.heapify(turns)
-    return turns
-
-
-def interleave(entrants: Iterable[Entrant[T]], most: float = math.inf) -> Steps[Found[T] | None]:
-    """The entrants by turns. None if all give up, or together take more than `most` steps."""
-    turns = first_turns(entrants)
-    while turns and most > 0:
-        steps, outcome = heapq.heappop(turns).take()
-        if isinstance(outcome, Found):
-            return outcome
-        for turn in outcome:
-            heapq.heappush(turns, turn)
-        most -= steps
-        yield steps
-    return None
+def complete(kernel: Forecasting, control: SearchControl, start: float = 0, stop: float = 0) -> None:
+    """Run a kernel to its end, as the progress goes from `start` to `stop`."""
+    pace = Pace()
+    while True:
+        with pace as effort:
+            if kernel.run(effort):
+                return
+        control.check(stop - (stop - start) * kernel.left())

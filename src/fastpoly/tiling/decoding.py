@@ -1,10 +1,11 @@
-"""From the options of a model back to placements."""
+"""From the options of a model to placements, and back."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from fastpoly.cover.aliases import Cover
 from fastpoly.shapes import geometry, layout_of
 from fastpoly.tiling.numbering import Numbering
 from fastpoly.tiling.solution import Placement, Solution
@@ -36,6 +37,16 @@ class Decoder:
         return [
             Decoder(self._known.numbering, _KnownImages(self._known, symmetry)) for symmetry in symmetries
         ]
+
+
+def cover_of(numbering: Numbering, placements: Iterable[Placement]) -> Cover:
+    """The options of these placements, and of the cells that they leave empty."""
+    number = {cell: index for index, cell in enumerate(numbering.cells)}
+    kind_of, empty = numbering.statement.kind_numbers(), len(numbering.statement.kinds)
+    parts = [(kind_of[piece], list(map(number.pop, cells))) for piece, cells in placements]
+    parts += [(empty, [cell]) for cell in number.values()]
+    options = [numbering.placements.find(kind, cells) for kind, cells in parts]
+    return tuple(sorted(option for option in options if option is not None))
 
 
 class _Known(dict[int, int]):

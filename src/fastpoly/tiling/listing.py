@@ -7,21 +7,21 @@ from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING
 
+from fastpoly.cover.aliases import Cover
 from fastpoly.cover.enumerate import covers
-from fastpoly.cover.kernels.backtrack.turns import Cover
-from fastpoly.cover.portfolio import options as constants
 from fastpoly.cover.portfolio.context import Context
 from fastpoly.search import Job, Plan, SearchControl
 from fastpoly.shapes.forms import Cell
 from fastpoly.tiling import division, symmetry
-from fastpoly.tiling.decoding import Decoder
+from fastpoly.tiling.decoding import Decoder, cover_of
+from fastpoly.tiling.finding import tuning
 from fastpoly.tiling.numbering import Numbering
 from fastpoly.tiling.proofs import why_not
 from fastpoly.tiling.solution import Solution
 from fastpoly.tiling.statement import Statement
 
 if TYPE_CHECKING:
-    from fastpoly.cover.steps import Entrant
+    from fastpoly.cover.portfolio.scheduler import Subsolver
 
 _EARLY = 64  # solutions that may come from any method, and so need not be the first of their class
 
@@ -42,14 +42,14 @@ def has_tiling(numbering: Numbering, control: SearchControl) -> bool:
 
 def _tilings(numbering: Numbering, control: SearchControl, seed: int | None) -> Iterator[Solution]:
     known: list[Cover] = []
-    if numbering.area >= constants.HEAD_START or numbering.is_oversized:
-        from fastpoly.tiling.finding import table as registry
+    if numbering.area >= tuning.HEAD_START or numbering.is_oversized:
+        from fastpoly.tiling.finding import table
 
-        if found := registry.head_start(numbering, control, seed):
+        if found := table.head_start(numbering, control, seed):
             if found.solution is None:
                 return
-            yield registry.solution_of(numbering, found.solution)
-            known.append(registry.cover_of(numbering, found.solution))
+            yield table.solution_of(numbering, found.solution)
+            known.append(cover_of(numbering, found.solution))
     decoder, rest = Decoder(numbering), covers(context_of(numbering, seed), control, known)
     for cover in islice(rest, 2 - len(known)):
         known.append(cover)
@@ -97,10 +97,10 @@ def _parts(
 
 
 def context_of(numbering: Numbering, seed: int | None) -> Context:
-    def specialists(context: Context) -> list[Entrant[Cover]]:
-        from fastpoly.tiling.finding import table as registry
+    def own_methods(context: Context) -> list[Subsolver[Cover]]:
+        from fastpoly.tiling.finding import table
 
-        return registry.specialists(numbering, context)
+        return table.own_methods(numbering, context)
 
     def plans() -> Sequence[Plan]:
         # Only a piece that is used once divides the count here. The planner finds what else symmetry saves.
@@ -117,7 +117,7 @@ def context_of(numbering: Numbering, seed: int | None) -> Context:
     def points() -> list[Cell]:
         return numbering.cells
 
-    return Context(numbering.model, numbering.orders, seed, points, specialists, plans, selections, images)
+    return Context(numbering.model, numbering.orders, seed, points, own_methods, plans, selections, images)
 
 
 def _plan(

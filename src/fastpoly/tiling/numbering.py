@@ -1,5 +1,7 @@
 """A tiling problem, turned the best way round and reduced to integers. Checkpoints rest on these numbers."""
 
+from __future__ import annotations
+
 from array import array
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -124,6 +126,12 @@ class Numbering:
             once + pack([min(self.bounds[kind][end], UNLIMITED) for kind in self.counted]) for end in (0, 1)
         )
         return Model(low, high, *self.placements.options(item_of_kind), check=self.control.poll)
+
+    def untimed(self) -> Numbering:
+        """The same without its `control`, for a subsolver: only the calling thread may report progress."""
+        other = object.__new__(Numbering)
+        vars(other).update(vars(self), control=SearchControl())
+        return other
 
     def orders(self) -> Iterator[bytes]:
         """Ways to scan the cells, the likeliest first."""

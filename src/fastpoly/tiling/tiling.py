@@ -25,8 +25,8 @@ from fastpoly.tiling.statement import Statement, statement_of
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+    from fastpoly.cover.aliases import Cover
     from fastpoly.cover.exact_cover import ExactCover
-    from fastpoly.cover.kernels.backtrack.turns import Cover
     from fastpoly.cover.steps import Found, Steps
     from fastpoly.tiling.checking import Parts
 
@@ -256,8 +256,7 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
         return list_tilings(self._statement, False, control, seed)
 
     def _reduction(self, control: SearchControl) -> Reduction[Solution, Placement] | None:
-        from fastpoly.cover.enumerate import covers
-        from fastpoly.tiling.decoding import Decoder
+        from fastpoly.tiling.decoding import Decoder, cover_of
         from fastpoly.tiling.listing import context_of
         from fastpoly.tiling.proofs import why_not
 
@@ -274,13 +273,14 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
 
         return Reduction(
             numbering.model,
+            lambda: context_of(numbering, None),
             part,
             Decoder(numbering).solution,
+            lambda solution: cover_of(numbering, set(solution.placements).difference(statement.placed)),
             numbering.orders,
             statement.placed,
             empty,
             kinds=lambda: map(numbering.placements.of_kind, range(len(statement.kinds))),
-            covers=lambda: covers(context_of(numbering, None), control),
             aim=aim if numbering.has_gaps else None,
         )
 

@@ -9,12 +9,12 @@ import pytest
 
 import fastpoly as fp
 from fastpoly.cover.count import engines as registry
+from fastpoly.cover.count import tuning
 from fastpoly.cover.count.branches import Branch, BranchesJob
-from fastpoly.cover.count.jobs import walker
 from fastpoly.cover.count.planner import plan_count
+from fastpoly.cover.kernels.backtrack.walks import walker
 from fastpoly.cover.kernels.symmetry.automorphisms import Orbits
 from fastpoly.cover.kernels.symmetry.branches import after_choosing
-from fastpoly.cover.portfolio import options as constants
 from fastpoly.tiling.numbering import Numbering
 from tests.cover.kernels.test_engines import counted, counted_in_scraps, model_of, plain_model
 from tests.problems import queens
@@ -87,8 +87,8 @@ def eager(monkeypatch):
         "BRANCH_STEPS_PER_TABLE": 0,
         "NARROW_WINDOW": 0,
     }.items():
-        monkeypatch.setattr(constants, name, value)
-    monkeypatch.setattr(constants, "LEAST_TRUSTED_PROBE", 10)
+        monkeypatch.setattr(tuning, name, value)
+    monkeypatch.setattr(tuning, "LEAST_TRUSTED_PROBE", 10)
 
 
 @pytest.mark.parametrize(
@@ -150,10 +150,10 @@ def test_the_log_says_why(caplog):
 
 
 def test_random_tilings_in_many_branches(eager, monkeypatch):
-    monkeypatch.setattr(constants, "MERGED_BRANCH_MARGIN", 100)
-    monkeypatch.setattr(constants, "BRANCH_MARGIN", 100)
-    monkeypatch.setattr(constants, "MOST_BRANCHES", 24)
-    monkeypatch.setattr(constants, "LONGEST_PROBE", 2000)
+    monkeypatch.setattr(tuning, "MERGED_BRANCH_MARGIN", 100)
+    monkeypatch.setattr(tuning, "BRANCH_MARGIN", 100)
+    monkeypatch.setattr(tuning, "MOST_BRANCHES", 24)
+    monkeypatch.setattr(tuning, "LONGEST_PROBE", 2000)
     rng, branched = Random(4), 0
     boards = [fp.rect(4, 4), fp.rect(3, 6), fp.rect(4, 5), fp.box(2, 2, 4), fp.rect(4, 4, wrap=(0,))]
     for _ in range(40):

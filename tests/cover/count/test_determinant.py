@@ -6,11 +6,11 @@ from random import Random
 import pytest
 
 import fastpoly as fp
+from fastpoly.cover.count import tuning
 from fastpoly.cover.count.determinant import determinant_job
-from fastpoly.cover.count.jobs import walker
+from fastpoly.cover.kernels.backtrack.walks import walker
 from fastpoly.cover.kernels.matching.embedding import Embedding
 from fastpoly.cover.model import pack
-from fastpoly.cover.portfolio import options as constants
 from tests.cover.kernels.test_engines import counted, counted_in_scraps, model_of, plain_model
 from tests.reference import covers
 
@@ -132,7 +132,7 @@ BOARDS = [
 @pytest.mark.parametrize("board", BOARDS, ids=repr)
 def test_tilings_by_two_cells(board, monkeypatch):
     def counts(least_front):
-        monkeypatch.setattr(constants, "LEAST_FRONT", least_front)
+        monkeypatch.setattr(tuning, "LEAST_FRONT", least_front)
         tiling = fp.Tiling(board, {next(fp.polyforms(2, board.lattice)): fp.ANY})
         return tiling.count(), tiling.count(up_to_symmetry=True)
 

@@ -5,10 +5,12 @@ import time
 import pytest
 
 import fastpoly as fp
-from fastpoly.cover.count.jobs import scans, spreads, walker
+from fastpoly.cover.count.jobs import scans
 from fastpoly.cover.count.probes import best_of
 from fastpoly.cover.kernels.backtrack.sizing import estimate_nodes
+from fastpoly.cover.kernels.backtrack.walks import walker
 from fastpoly.cover.kernels.scan.merge import MergeCounter
+from fastpoly.cover.kernels.scan.orders import spreads
 from fastpoly.tiling.numbering import Numbering
 from tests.cover.kernels.test_engines import counted
 from tests.problems import langford, queens

@@ -7,13 +7,15 @@ from random import Random
 import pytest
 
 from fastpoly._core.walker import Walker
-from fastpoly.cover.count.jobs import ScanJob, WalkJob, discover_orders, walker
+from fastpoly.cover.count.jobs import ScanJob, WalkJob
 from fastpoly.cover.count.planner import plan_count
 from fastpoly.cover.encoding import SECONDARY, make_model
 from fastpoly.cover.enumerate import list_covers
+from fastpoly.cover.kernels.backtrack.walks import walker
 from fastpoly.cover.kernels.scan.counter import ScanCounter, survey
 from fastpoly.cover.kernels.scan.merge import MergeCounter
 from fastpoly.cover.kernels.scan.ordering import linked_order
+from fastpoly.cover.kernels.scan.orders import discover_orders
 from fastpoly.cover.kernels.scan.scantree import ScanTree
 from fastpoly.cover.kernels.scan.stations import lay_out
 from fastpoly.cover.model import pack

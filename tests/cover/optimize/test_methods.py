@@ -11,8 +11,9 @@ import fastpoly as fp
 from fastpoly.cover import optimize as optimizing
 from fastpoly.cover.count.diagrams import Branch, count_paths
 from fastpoly.cover.count.forks import Fork
-from fastpoly.cover.count.jobs import WalkJob, walker
+from fastpoly.cover.count.jobs import WalkJob
 from fastpoly.cover.enumerate import list_covers
+from fastpoly.cover.kernels.backtrack.walks import walker
 from fastpoly.cover.kernels.layered.diagram import ScanDiagram, TreeDiagram
 from fastpoly.cover.kernels.lp.relaxation import Relaxation
 from fastpoly.cover.kernels.scan.scantree import ScanTree
@@ -21,7 +22,7 @@ from fastpoly.cover.kernels.scan.stations import lay_out
 from fastpoly.cover.kernels.symmetry.automorphisms import Orbits
 from fastpoly.cover.kernels.symmetry.branches import after_choosing
 from fastpoly.cover.model import pack
-from fastpoly.cover.portfolio.optimizers import options as constants
+from fastpoly.cover.portfolio.optimizers import tuning
 from fastpoly.cover.portfolio.optimizers.incumbent import Incumbent
 from fastpoly.cover.portfolio.optimizers.knapsack import loading
 from fastpoly.cover.portfolio.optimizers.mending import mending
@@ -170,7 +171,7 @@ def test_a_narrow_cover_has_a_diagram():
 
 
 def test_a_full_memo_or_diagram_changes_no_tally(monkeypatch):
-    monkeypatch.setattr(constants, "LEAST_MEMORY", 0)
+    monkeypatch.setattr(tuning, "LEAST_MEMORY", 0)
     problem = fp.Tiling(fp.rect(4, 5), "I2:any V3:any").to_cover()
     expected = Counter(label for found in problem.solutions() for label in found)
     outcomes = set()
@@ -223,7 +224,7 @@ def sieved(model, stations, costs, least, steps):
 
 @pytest.mark.parametrize("steps", [0, 100, 3000])
 def test_sieves_alone(steps, monkeypatch, cpu_path):
-    monkeypatch.setattr(constants, "FIRST_SIEVE", 1)
+    monkeypatch.setattr(tuning, "FIRST_SIEVE", 1)
     for rng, model, stations, expected in random_models(steps, 120, True):
         if expected:
             costs = [rng.randint(-5, 9) for _ in range(model.n_options)]
@@ -289,7 +290,7 @@ def cheapest_by_rows(model, costs):
 @pytest.mark.parametrize("pieces", ["T4:any", "X5:any I3:any", "U5:any", "V3:any O4:any"])
 def test_sieves_that_meet_in_the_middle(pieces, monkeypatch):
     """The boards are long enough for what one end learns to matter to the other."""
-    monkeypatch.setattr(constants, "FIRST_SIEVE", 1)
+    monkeypatch.setattr(tuning, "FIRST_SIEVE", 1)
     rng = Random(pieces)
     for _ in range(6):
         board = [cell for cell in fp.rect(rng.randint(8, 14), 4) if rng.random() < 0.95]

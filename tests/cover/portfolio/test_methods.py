@@ -1,14 +1,11 @@
 """Each method that looks for one solution of a cover, alone, against brute force."""
 
-from functools import partial
 from itertools import accumulate, chain, combinations
 from random import Random
 
 import pytest
 
 import fastpoly as fp
-from fastpoly.cover import solve as finding
-from fastpoly.cover.count.jobs import discover_orders
 from fastpoly.cover.kernels.cdcl import CoverLearner
 from fastpoly.cover.kernels.layered.beam import Beam
 from fastpoly.cover.kernels.layered.contacts import Contacts
@@ -17,15 +14,14 @@ from fastpoly.cover.kernels.local.perturbation import Perturbation
 from fastpoly.cover.kernels.lp.residues import Residues, refutes_modulo
 from fastpoly.cover.kernels.lp.scaling import refutes
 from fastpoly.cover.kernels.matching.bipartite import BipartiteMatching
+from fastpoly.cover.kernels.scan.orders import discover_orders
 from fastpoly.cover.kernels.scan.stations import lay_out
 from fastpoly.cover.model import Model, pack
-from fastpoly.cover.portfolio import options as constants
-from fastpoly.cover.portfolio import table as registry
-from fastpoly.cover.portfolio.context import Context
-from fastpoly.cover.portfolio.finders.restarts import restarts
+from fastpoly.cover.portfolio.finders.backtracking import restarts
 from fastpoly.cover.presolve import proofs
-from fastpoly.cover.presolve.blocking import Blocking
-from fastpoly.cover.steps import Found, run_through
+from fastpoly.cover.presolve.components import reduce
+from fastpoly.cover.presolve.reductions import Presolver
+from fastpoly.cover.steps import run_through
 from fastpoly.search import SearchControl
 from tests.cover.kernels.test_engines import FEATURES, WHOLE, model_of, plain_model
 from tests.reference import covers
@@ -66,9 +62,10 @@ def test_clause_learning(name, probing):
     for seed, (model, expected) in enumerate(problems(name)):
         learner = CoverLearner(model, seed % 3)
         learner.probe_in_order(list(range(model.n_options)))
-        while (found := learner.find(3, probing)) is None and not learner.finished:
+        learner.set_probing(probing)
+        while not (found := learner.find(3, 1)) and not learner.finished:
             pass
-        assert agrees(found, expected)
+        assert agrees(found[0] if found else None, expected)
 
 
 @pytest.mark.parametrize("name", FEATURES)
@@ -89,10 +86,10 @@ def test_restarts(name, seed):
 def test_striking_out_keeps_every_solution(name):
     struck = 0
     for model, expected in problems(name):
-        sealing = run_through(proofs.strike(model), SearchControl())
-        assert set(sealing.live()).issuperset(option for solution in expected for option in solution)
-        assert sealing.starved < 0 or not expected
-        struck += sealing.struck
+        presolver = run_through(reduce(model), SearchControl())
+        assert set(presolver.live()).issuperset(option for solution in expected for option in solution)
+        assert presolver.starved < 0 or not expected
+        struck += presolver.struck
     assert struck > 20
 
 
@@ -204,8 +201,8 @@ def test_striking_out_on_items_with_many_options():
     }:
         live -= doomed
     model = plain_model(len(cells), [sorted(map(cells.index, option)) for option in options])
-    sealing = Blocking(model)
-    assert sealing.run(WHOLE) and sealing.live() == sorted(live) and sealing.struck > 50
+    presolver = Presolver(model)
+    assert presolver.run(WHOLE) and presolver.live() == sorted(live) and presolver.struck > 50
 
 
 def strip(length):
@@ -278,41 +275,3 @@ def test_matchings():
             assert matching.failed or is_cover(model, matching.options())
     assert 50 < sum(verdicts) < len(verdicts) - 50
     assert not BipartiteMatching(plain_model(3, [(0, 1), (1, 2), (0, 2)])).suits
-
-
-@pytest.mark.parametrize("name", SCANNED)
-def test_widening_beams(name):
-    for model, expected in problems(name, 60):
-        outcome = run_through(registry._beam(Context(model), [0.0] * model.n_items), SearchControl())
-        assert outcome == [] or (isinstance(outcome, Found) and agrees(outcome.solution, expected))
-
-
-@pytest.mark.parametrize("seed", [None, 1])
-@pytest.mark.parametrize("name", FEATURES)
-def test_a_walk(name, seed):
-    for model, expected in problems(name, 60):
-        assert agrees(
-            run_through(registry._walk(Context(model, seed=seed)), SearchControl()).solution, expected
-        )
-
-
-@pytest.mark.parametrize("name", SCANNED)
-def test_a_narrow_beam_and_a_short_count(name, monkeypatch):
-    monkeypatch.setattr(constants, "OPENING_WIDTH", 1)
-    for model, expected in problems(name, 60):
-        outcome = run_through(finding._open(Context(model, partial(discover_orders, model))), SearchControl())
-        assert isinstance(outcome, list) or agrees(outcome.solution, expected)
-
-
-@pytest.mark.parametrize("seed", [None, 5])
-@pytest.mark.parametrize("name", FEATURES)
-def test_races_alone_list_every_solution_once(name, seed):
-    for model, expected in problems(name, 40):
-        listed = []
-        while (
-            len(listed) < 6
-            and (cover := finding.next_cover(Context(model, seed=seed), set(listed), SearchControl())[0])
-            is not None
-        ):
-            listed.append(cover)
-        assert len(set(listed)) == min(len(expected), 6) and set(listed) <= set(expected)

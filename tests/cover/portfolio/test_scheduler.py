@@ -1,6 +1,7 @@
 """The methods together, through the public verbs."""
 
 import logging
+import math
 import re
 import threading
 from itertools import combinations
@@ -9,9 +10,9 @@ import pytest
 
 import fastpoly as fp
 from fastpoly.cover.count.jobs import scans
-from fastpoly.cover.portfolio import options as constants
-from fastpoly.cover.portfolio.scheduler import race
-from fastpoly.cover.steps import Entrant, Found
+from fastpoly.cover.portfolio import scheduler
+from fastpoly.cover.portfolio.scheduler import Scheduler, Subsolver
+from fastpoly.cover.steps import Found
 from fastpoly.search import SearchControl
 from fastpoly.tiling.numbering import Numbering
 
@@ -57,10 +58,14 @@ def test_a_short_proof_ends_a_count(name):
 
 @pytest.mark.parametrize("seed", [None, 4])
 def test_threads_change_nothing(seed, monkeypatch):
-    monkeypatch.setattr(constants, "STEPS_ALONE", 0)
+    monkeypatch.setattr(scheduler, "STEPS_ALONE", 0)
     tiling = fp.Tiling(fp.rect(10, 23), "Y5:any")
     assert len({tiling.solve(seed=seed, workers=workers) for workers in (1, 2, 5)}) == 1
     assert not [thread for thread in threading.enumerate() if thread.name == "fastpoly"]
+
+
+def race(subsolvers, control, until=math.inf):
+    return Scheduler(subsolvers, until).run(control)
 
 
 def runner(turns, result):
@@ -72,18 +77,18 @@ def runner(turns, result):
 
 @pytest.mark.parametrize("workers", [1, 3])
 def test_the_earliest_clock_wins(workers, monkeypatch):
-    monkeypatch.setattr(constants, "STEPS_ALONE", 0)
-    heir = Entrant("heir", runner(100, Found("late")))
-    entrants = [
-        Entrant("slow", runner(300, Found("slow"))),
-        Entrant("favoured", runner(900, Found("favoured")), 4),
-        Entrant("parent", runner(200, [heir])),
-        Entrant("delayed", runner(1, Found("delayed")), 1, 1e7),
+    monkeypatch.setattr(scheduler, "STEPS_ALONE", 0)
+    heir = Subsolver("heir", runner(100, Found("late")))
+    subsolvers = [
+        Subsolver("slow", runner(300, Found("slow"))),
+        Subsolver("favoured", runner(900, Found("favoured")), 4),
+        Subsolver("parent", runner(200, [heir])),
+        Subsolver("delayed", runner(1, Found("delayed")), 1, 1e7),
     ]
-    assert race(entrants, SearchControl(workers=workers)) == ("favoured", "favoured")
+    assert race(subsolvers, SearchControl(workers=workers)) == ("favoured", "favoured")
     assert (
         race(
-            [Entrant("", runner(5, [])), Entrant("", runner(9, Found(1)))],
+            [Subsolver("", runner(5, [])), Subsolver("", runner(9, Found(1)))],
             SearchControl(workers=workers),
             50_000,
         )
@@ -91,7 +96,7 @@ def test_the_earliest_clock_wins(workers, monkeypatch):
     )
     with pytest.raises(ZeroDivisionError):
         race(
-            [Entrant("", runner(9, ZeroDivisionError())), Entrant("", runner(10**6, []))],
+            [Subsolver("", runner(9, ZeroDivisionError())), Subsolver("", runner(10**6, []))],
             SearchControl(workers=workers),
         )
 
@@ -127,7 +132,7 @@ def test_seeds_give_tilings_that_have_little_in_common(pieces):
 def test_the_log_names_the_method(caplog):
     with caplog.at_level(logging.DEBUG, "fastpoly"):
         CASES["Walkup"][0].solve()
-    assert "no solution, by clause learning; steps: " in caplog.text
+    assert "no solution, by CDCL; steps: " in caplog.text
 
 
 def test_the_smallest_rectangle_that_holds_pieces():

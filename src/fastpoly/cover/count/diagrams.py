@@ -5,20 +5,20 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeAlias, cast
 
 from fastpoly import _log
-from fastpoly.cover.count import probes
+from fastpoly.cover.aliases import Cover, Orders
+from fastpoly.cover.count import probes, tuning
 from fastpoly.cover.count.branches import BranchesJob
 from fastpoly.cover.count.forks import Fork
 from fastpoly.cover.count.frontier import FrontierJob
-from fastpoly.cover.count.jobs import ScanJob, Settled, WalkJob, general_engine, walker
+from fastpoly.cover.count.jobs import ScanJob, Settled, WalkJob
 from fastpoly.cover.count.planner import plan_count
-from fastpoly.cover.kernels.backtrack.turns import Cover
+from fastpoly.cover.kernels.backtrack.walks import general_engine, walker
 from fastpoly.cover.kernels.layered.diagram import Diagram, ScanDiagram, TreeDiagram
 from fastpoly.cover.kernels.layered.paths import Paths
 from fastpoly.cover.kernels.scan.scantree import ScanTree
 from fastpoly.cover.kernels.scan.stages import StageTree
 from fastpoly.cover.model import Model
-from fastpoly.cover.portfolio.optimizers import options as constants
-from fastpoly.cover.slices import Orders, complete
+from fastpoly.cover.steps import complete
 from fastpoly.errors import LimitError
 from fastpoly.search import SearchControl
 
@@ -81,7 +81,7 @@ def in_turn(branches: list[Branch], control: SearchControl) -> Iterator[Branch]:
 
 def paths_of(branch: Branch, by_option: bool, control: SearchControl, memory: int) -> Paths | None:
     """None if the covers are to be listed instead."""
-    memory = max(memory, constants.LEAST_MEMORY)
+    memory = max(memory, tuning.LEAST_MEMORY)
     shares = False
     for diagram in _diagrams(branch.job, memory):
         complete(diagram, control, 0, 0.8)

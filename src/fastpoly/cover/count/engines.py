@@ -10,13 +10,13 @@ from functools import partial
 from typing import NamedTuple
 
 from fastpoly._core.walker import Walker
-from fastpoly.cover.count import probes
-from fastpoly.cover.count.jobs import General, ScanJob, WalkJob, general_engine, order_of
+from fastpoly.cover.count import probes, tuning
+from fastpoly.cover.count.jobs import ScanJob, WalkJob, order_of
 from fastpoly.cover.count.probes import Case
+from fastpoly.cover.kernels.backtrack.walks import General, cost_by_progress, general_engine
 from fastpoly.cover.kernels.scan.scantree import ScanTree
 from fastpoly.cover.kernels.scan.stations import Stations, lay_out
 from fastpoly.cover.model import Model
-from fastpoly.cover.portfolio import options as constants
 from fastpoly.search import Job
 
 
@@ -40,8 +40,8 @@ def _walk_estimate(engine: General, case: Case, ceiling: float) -> float:
         case.total = case.walk.tally()
         return 0
     if ceiling == math.inf:
-        return probes.cost_by_progress(case.walk) if case.walk.nodes else 0
-    if case.may_settle and ceiling < constants.LEAST_WALK_RIVAL:
+        return cost_by_progress(case.walk) if case.walk.nodes else 0
+    if case.may_settle and ceiling < tuning.LEAST_WALK_RIVAL:
         return math.inf
     return case.walk_margin * probes.walk_cost(
         case.model, case.walk, ceiling / case.walk_margin, case.longest
@@ -50,7 +50,7 @@ def _walk_estimate(engine: General, case: Case, ceiling: float) -> float:
 
 def _walk_job(engine: General, case: Case) -> Job:
     # Threads would each have to find out again what the memo knows, so a memo that hits keeps the job whole.
-    return WalkJob(case.model, engine, divisible=case.walk.recalled() < constants.MOST_RECALLED)
+    return WalkJob(case.model, engine, divisible=case.walk.recalled() < tuning.MOST_RECALLED)
 
 
 def _backtracking(engine: General) -> Engine:
@@ -85,7 +85,7 @@ def _merge_estimate(case: Case, ceiling: float) -> float:
         # Where a probe sees any gain, the true one is often far larger.
         case.walk_margin = max(case.walk_margin, gain**2)
     cost = case.scan.cost / gain
-    return cost * constants.CLUSTER_GAIN if case.cores == math.inf else cost
+    return cost * tuning.CLUSTER_GAIN if case.cores == math.inf else cost
 
 
 def _frontier_estimate(case: Case, ceiling: float) -> float:
@@ -94,7 +94,7 @@ def _frontier_estimate(case: Case, ceiling: float) -> float:
     if (
         not (counters and model.n_options)
         or (case.is_tiling and case.scan)
-        or ceiling < constants.FRONTIER_PLAN_STEPS * model.n_entries
+        or ceiling < tuning.FRONTIER_PLAN_STEPS * model.n_entries
     ):
         return math.inf
     from fastpoly.cover.count.frontier import frontier_job
@@ -103,7 +103,7 @@ def _frontier_estimate(case: Case, ceiling: float) -> float:
     if job is None or math.log2(job.stages.most_moves / (model.n_options + 1)) >= counters:
         return math.inf
     case.jobs["stages-1"] = job
-    return constants.FRONTIER_STEPS * job.stages.most_moves
+    return tuning.FRONTIER_STEPS * job.stages.most_moves
 
 
 def _resume_frontier(model: Model, order: str) -> Job | None:
@@ -115,12 +115,12 @@ def _resume_frontier(model: Model, order: str) -> Job | None:
 def _determinant_estimate(case: Case, ceiling: float) -> float:
     """Only a wide front is worth it, but then no other engine comes near."""
     model = case.model
-    if model.n_entries > 2 * model.n_options or model.n_items < constants.LEAST_FRONT**2:
+    if model.n_entries > 2 * model.n_options or model.n_items < tuning.LEAST_FRONT**2:
         return math.inf
     from fastpoly.cover.count.determinant import determinant_job
 
     if (matching := determinant_job(model, case.poll)) is None or (
-        matching.cost and matching.front < constants.LEAST_FRONT
+        matching.cost and matching.front < tuning.LEAST_FRONT
     ):
         return math.inf
     case.jobs["determinant-1"] = matching.job
@@ -144,7 +144,7 @@ SCAN = Engine(
     lambda case: ScanJob(_stations(case), merging=False),
     partial(_resume_scan, False),
     lambda case: Walker(ScanTree(_stations(case))),
-    constants.LISTING_OVERHEAD,
+    tuning.LISTING_OVERHEAD,
 )
 FRONTIER = Engine("stages-1", _frontier_estimate, lambda case: case.jobs["stages-1"], _resume_frontier)
 MERGE = Engine(

@@ -5,11 +5,12 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
-from fastpoly.cover.count.jobs import digest_of, order_of, spreads, text_of
+from fastpoly.cover.count import tuning
+from fastpoly.cover.count.jobs import digest_of, order_of, text_of
 from fastpoly.cover.kernels.scan import ordering
+from fastpoly.cover.kernels.scan.orders import spreads
 from fastpoly.cover.kernels.scan.stages import Frontier, Stages
 from fastpoly.cover.model import Model, pack
-from fastpoly.cover.portfolio import options as constants
 from fastpoly.search import Counter, Merger
 
 
@@ -25,7 +26,7 @@ class FrontierJob(NamedTuple):
         return digest_of(self.stages.model)
 
     def counter(self, memory: int) -> Counter:
-        return Merger(partial(Frontier, self.stages), max(memory, constants.LEAST_MEMORY))
+        return Merger(partial(Frontier, self.stages), max(memory, tuning.LEAST_MEMORY))
 
 
 def frontier_job(model: Model, poll: Callable[[], object]) -> FrontierJob | None:
@@ -53,7 +54,7 @@ def _orders(model: Model) -> Iterator[bytes]:
     yield from spreads(model, everything)
     degrees = ordering.degrees(model)
     usual = sorted(degrees)[model.n_items // 2]
-    local = [item for item in everything if degrees[item] <= constants.HUB_DEGREES * usual]
+    local = [item for item in everything if degrees[item] <= tuning.HUB_DEGREES * usual]
     if len(local) < model.n_items:
         yield pack(local)
         yield from spreads(model, local)

@@ -1,37 +1,16 @@
-"""The engines, as jobs for the driver, and the orders in which a scan might take a model's items."""
+"""The engines, as jobs for the driver."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Literal, NamedTuple, TypeAlias
+from typing import NamedTuple
 
-from fastpoly._core.walker import Walker
-from fastpoly.cover.kernels.backtrack.bitset import BitsetTree
-from fastpoly.cover.kernels.backtrack.sparse import SparseTree
-from fastpoly.cover.kernels.scan import ordering
+from fastpoly.cover.count import tuning
+from fastpoly.cover.count.tuning import LEAST_MEMORY
+from fastpoly.cover.kernels.backtrack.walks import General, walker
 from fastpoly.cover.kernels.scan.counter import ScanCounter, survey
 from fastpoly.cover.kernels.scan.merge import MergeCounter
 from fastpoly.cover.kernels.scan.stations import Stations, lay_out
 from fastpoly.cover.model import Model, pack
-from fastpoly.cover.portfolio import options as constants
-from fastpoly.cover.portfolio.options import LEAST_MEMORY
 from fastpoly.search import Counter, Unit
-
-General: TypeAlias = Literal["bitset", "sparse"]
-
-
-def general_engine(model: Model) -> General:
-    """Bitset, unless its columns are too large, or reading them costs far more than striking out options."""
-    words = model.n_options // 64 + 1
-    if (2 * (model.n_items + model.n_colors) + model.max_depth) * words > constants.MOST_BITSET_WORDS:
-        return "sparse"
-    length, degree = model.n_entries / max(model.n_options, 1), model.n_entries / max(model.n_items, 1)
-    if length <= 1 and words > 16:
-        return "sparse"
-    return "bitset" if model.n_primary * words <= 64 * length * length * degree + 256 else "sparse"
-
-
-def walker(model: Model, engine: General, memory: int = 0, in_order: bool = False) -> Walker:
-    """`in_order` asks that earlier options be tried first, which may cost speed."""
-    return Walker(BitsetTree(model, in_order=in_order) if engine == "bitset" else SparseTree(model), memory)
 
 
 def digest_of(model: Model) -> bytes:
@@ -142,41 +121,10 @@ def scans(model: Model, orders: Iterable[bytes], poll: Callable[[], object] | No
         if order not in seen:
             seen.add(order)
             if stations := lay_out(model, order, poll):
-                yield surveyed(stations, constants.SURVEY_BEAM)
-                if (held := held + stations.table_bytes) > constants.MOST_COMPARED_BYTES:
+                yield surveyed(stations, tuning.SURVEY_BEAM)
+                if (held := held + stations.table_bytes) > tuning.MOST_COMPARED_BYTES:
                     return
 
 
 def surveyed(stations: Stations, beam: int) -> Scan:
     return Scan(sum(survey(stations, beam)) * (stations.n_chunks + 3) / 10, stations)
-
-
-def discover_orders(model: Model) -> Iterator[bytes]:
-    """Orders worth trying for a model of unknown structure: as given, and as its links or two spreads suggest."""
-    if model.n_colors or model.n_entries**2 > constants.MOST_ORDERING_STEPS * model.n_options:
-        return
-    required, optional = ordering.single_use_items(model)
-    pieces = set(ordering.piece_items(model))
-    places = [item for item in required if item not in pieces]
-    optional = [item for item in optional if item not in pieces]
-    choices = [places] if len(optional) <= constants.MOST_OPTIONAL_COUNTERS else []
-    if optional:
-        choices.append(sorted(places + optional))
-    small = model.n_items * max(model.n_items, model.n_entries) <= constants.MOST_ORDERING_STEPS
-    for items in choices:
-        yield pack(items)
-        if small and (linked := ordering.linked_order(model, pack(items))):
-            yield linked
-        else:
-            yield from spreads(model, items)
-
-
-def spreads(model: Model, items: Iterable[int]) -> Iterator[bytes]:
-    """The far end of one spread is a good start for another."""
-    yield (first := spread(model, items))
-    yield ordering.spread_order(model, memoryview(first).cast("i")[::-1].tobytes())
-
-
-def spread(model: Model, items: Iterable[int]) -> bytes:
-    """The items in an order that spreads from the one with the fewest options: on a board, from a corner."""
-    return ordering.spread_order(model, pack(sorted(items, key=ordering.degrees(model).__getitem__)))

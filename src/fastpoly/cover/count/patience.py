@@ -2,7 +2,7 @@
 
 from time import thread_time
 
-from fastpoly.cover.portfolio import options as constants
+from fastpoly.cover.count import tuning
 from fastpoly.search import SearchControl
 
 
@@ -17,7 +17,7 @@ class Patient(SearchControl):
         self.renew()
 
     def renew(self) -> None:
-        self._due = thread_time() + constants.GRACE_SECONDS
+        self._due = thread_time() + tuning.GRACE_SECONDS
 
     def check(self, fraction: float = 0.0) -> None:
         if thread_time() > self._due:

@@ -6,15 +6,16 @@ from itertools import tee
 
 from fastpoly import _log
 from fastpoly.cover.count import engines as registry
-from fastpoly.cover.count import probes
+from fastpoly.cover.count import probes, tuning
 from fastpoly.cover.count.engines import DETERMINANT, MERGE, SCAN, Engine
-from fastpoly.cover.count.jobs import Scan, ScanJob, Settled, discover_orders, scans, spreads
+from fastpoly.cover.count.jobs import Scan, ScanJob, Settled, scans
 from fastpoly.cover.count.patience import Patient
 from fastpoly.cover.count.probes import Case
+from fastpoly.cover.kernels.backtrack.walks import is_nearly_done
 from fastpoly.cover.kernels.scan import ordering
+from fastpoly.cover.kernels.scan.orders import discover_orders, spreads
 from fastpoly.cover.kernels.scan.stations import Stations
 from fastpoly.cover.model import Model
-from fastpoly.cover.portfolio import options as constants
 from fastpoly.search import Job, SearchControl
 
 
@@ -61,10 +62,10 @@ def plan_count(
         _log.debug("the count ended while its engine was being chosen")
         return Settled(case.total, case.merged)
     engine = _least(costs)
-    if costs[engine] > constants.HOPELESS and case.scan and probes.states_repeat(case.scan.stations):
+    if costs[engine] > tuning.HOPELESS and case.scan and probes.states_repeat(case.scan.stations):
         _log.debug("chose %s after all, since only merging could end so long a count", MERGE.method)
         return MERGE.job(case)
-    if constants.TRIFLE < costs[engine] < constants.HOPELESS * constants.MOST_BRANCHES:
+    if tuning.TRIFLE < costs[engine] < tuning.HOPELESS * tuning.MOST_BRANCHES:
         from fastpoly.cover.count.branching import plan_branches
 
         if job := plan_branches(case, costs, orders, moves):
@@ -74,7 +75,7 @@ def plan_count(
 
 def is_large(model: Model) -> bool:
     """Whether planning costs more than seeking a proof."""
-    return model.n_entries > constants.MOST_UNREFUTED_ENTRIES
+    return model.n_entries > tuning.MOST_UNREFUTED_ENTRIES
 
 
 def is_refuted(model: Model, control: SearchControl) -> bool:
@@ -100,15 +101,15 @@ def _least(costs: dict[Engine, float]) -> Engine:
 def _looks_long(case: Case) -> bool:
     """The walk's margin is also what a scan is expected to gain beyond its estimate."""
     cost = min(registry.bids(case, (SCAN, MERGE)).values(), default=math.inf)
-    return cost > constants.LEAST_REFUTED * min(case.walk_margin, constants.MOST_UNSEEN_GAIN)
+    return cost > tuning.LEAST_REFUTED * min(case.walk_margin, tuning.MOST_UNSEEN_GAIN)
 
 
 def _walk_if_short(case: Case) -> None:
     """A model of unknown structure is walked for as long as that looks cheaper than finding its structure."""
-    effort = min(constants.LEAST_TRUSTED_PROBE + 10 * case.model.n_entries, constants.LONGEST_PROBE)
+    effort = min(tuning.LEAST_TRUSTED_PROBE + 10 * case.model.n_entries, tuning.LONGEST_PROBE)
     while not case.walk.run(effort):
         case.poll()
-        if not probes.nearly_done(case.model, case.walk):
+        if not is_nearly_done(case.model, case.walk):
             return
     case.total = case.walk.tally()
 
@@ -116,21 +117,17 @@ def _walk_if_short(case: Case) -> None:
 def _obvious_scan(case: Case) -> Job | None:
     """A job that needs no comparison with the other engines. Otherwise the case gets its best scan."""
     model, found = case.model, list[Scan]()
-    order_steps = constants.ORDER_STEPS_PER_ENTRY * model.n_entries
+    order_steps = tuning.ORDER_STEPS_PER_ENTRY * model.n_entries
     for scan in scans(model, case.orders or (), case.poll):
         found.append(scan)
         stations, repeats = scan.stations, probes.states_repeat(scan.stations)
-        if (
-            repeats
-            and case.is_tiling
-            and stations.window_bits + stations.n_counters <= constants.NARROW_WINDOW
-        ):
+        if repeats and case.is_tiling and stations.window_bits + stations.n_counters <= tuning.NARROW_WINDOW:
             _log.debug("chose %s, since few kinds of option are used again and again", MERGE.method)
             return ScanJob(stations, merging=True)
         if len(found) == 1 and not repeats and _has_awkward_piece(stations):
-            case.longest = probes.probe_effort(scan.cost, constants.BRANCHING_PROBE_SHARE)
-            case.walk_margin *= constants.BRANCHING_GAIN
-            order_steps *= constants.BRANCHING_GAIN if case.is_tiling else 1
+            case.longest = probes.probe_effort(scan.cost, tuning.BRANCHING_PROBE_SHARE)
+            case.walk_margin *= tuning.BRANCHING_GAIN
+            order_steps *= tuning.BRANCHING_GAIN if case.is_tiling else 1
         if min(cost for cost, _ in found) < len(found) ** 2 * order_steps:
             break
         if len(found) == 1 and repeats and case.is_tiling:
@@ -140,7 +137,7 @@ def _obvious_scan(case: Case) -> Job | None:
                 return None
             found += scans(model, spreads(model, memoryview(stations.order).cast("i")), case.poll)
     case.scan = best = probes.best_of(found, case.longest)
-    if best and best.cost < constants.TRIFLE:
+    if best and best.cost < tuning.TRIFLE:
         merging = probes.states_repeat(best.stations)
         job = ScanJob(best.stations, merging)
         _log.debug(
@@ -158,4 +155,4 @@ def _has_awkward_piece(stations: Stations) -> bool:
     pieces = set(ordering.single_use_items(stations.model)[0]).difference(
         memoryview(stations.order).cast("i")
     )
-    return any(degrees[item] <= constants.MOST_AWKWARD_OPTIONS for item in pieces)
+    return any(degrees[item] <= tuning.MOST_AWKWARD_OPTIONS for item in pieces)

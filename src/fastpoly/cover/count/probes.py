@@ -5,13 +5,15 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 
 from fastpoly._core.walker import Walker
-from fastpoly.cover.count.jobs import Scan, discover_orders, general_engine, scans, surveyed, walker
+from fastpoly.cover.count import tuning
+from fastpoly.cover.count.jobs import Scan, scans, surveyed
 from fastpoly.cover.kernels.backtrack.sizing import estimate_nodes
+from fastpoly.cover.kernels.backtrack.walks import cost_by_progress, general_engine, walker
 from fastpoly.cover.kernels.scan import ordering
 from fastpoly.cover.kernels.scan.merge import MergeCounter
+from fastpoly.cover.kernels.scan.orders import discover_orders
 from fastpoly.cover.kernels.scan.stations import Stations
 from fastpoly.cover.model import Model
-from fastpoly.cover.portfolio import options as constants
 from fastpoly.search import Job
 
 Poll = Callable[[], object]
@@ -28,8 +30,8 @@ class Case:
         self, model: Model, orders: Iterable[bytes] | None = None, cores: float = 1, poll: Poll = lambda: None
     ) -> None:
         self.model, self.orders, self.cores, self.poll = model, orders, cores, poll
-        self.longest = constants.LONGEST_PROBE  # no probe takes more steps
-        self.walk_margin = constants.WALK_MARGIN  # a walk must look so many times cheaper than its rivals
+        self.longest = tuning.LONGEST_PROBE  # no probe takes more steps
+        self.walk_margin = tuning.WALK_MARGIN  # a walk must look so many times cheaper than its rivals
         self.is_tiling = False  # whether the caller gave orders, so that the counters are those of pieces
         self.may_settle = False  # whether a probe that runs to the end is an answer
         self.total: int | None = None  # the count, once one has
@@ -40,21 +42,14 @@ class Case:
     @cached_property
     def walk(self) -> Walker:
         """A walk by the backtracking engine, as far as probes have taken it."""
-        return walker(self.model, general_engine(self.model), constants.LEAST_MEMORY)
+        return walker(self.model, general_engine(self.model), tuning.LEAST_MEMORY)
 
     @cached_property
     def scan(self) -> Scan | None:
         return best_scan(self.model, self.orders, self.poll)
 
 
-def nearly_done(model: Model, begun: Walker) -> bool:
-    """Whether finishing this walk looks cheaper than finding out if another engine is better."""
-    return cost_by_progress(begun) < min(
-        constants.TRIFLE + constants.TABLE_STEPS * model.n_items**2, 2 * constants.LONGEST_PROBE
-    )
-
-
-def walk_cost(model: Model, begun: Walker, ceiling: float, longest: int = constants.LONGEST_PROBE) -> float:
+def walk_cost(model: Model, begun: Walker, ceiling: float, longest: int = tuning.LONGEST_PROBE) -> float:
     """The estimated steps of a whole walk, or some number above `ceiling`.
 
     Its progress so far and a small sample can each be far too hopeful, so the larger one counts, and the sample
@@ -66,7 +61,7 @@ def walk_cost(model: Model, begun: Walker, ceiling: float, longest: int = consta
         nodes = estimate_nodes(walker(model, general_engine(model)).tree, effort)
         cost = max(by_progress, nodes * begun.tree.work / max(begun.nodes, 1))
         effort *= 4
-        if effort > min(min(constants.LIKELY_ERROR * cost, ceiling) / constants.CLOSER_PROBE_SHARE, longest):
+        if effort > min(min(tuning.LIKELY_ERROR * cost, ceiling) / tuning.CLOSER_PROBE_SHARE, longest):
             break
     return cost
 
@@ -75,17 +70,17 @@ def best_scan(model: Model, orders: Iterable[bytes] | None, poll: Poll | None = 
     return best_of(list(scans(model, discover_orders(model) if orders is None else orders, poll)))
 
 
-def best_of(found: list[Scan], longest: int = constants.LONGEST_PROBE) -> Scan | None:
+def best_of(found: list[Scan], longest: int = tuning.LONGEST_PROBE) -> Scan | None:
     """Where states repeat, the least crowded front holds the fewest; elsewhere the estimates decide."""
     if not found:
         return None
     if all(states_repeat(scan.stations) for scan in found):
         best = min(found, key=merged_size) if len(found) > 1 else found[0]
-        return closer(best, min(longest, constants.LONGEST_REPEATING_SURVEY))
+        return closer(best, min(longest, tuning.LONGEST_REPEATING_SURVEY))
     best, *others = sorted(found, key=lambda scan: scan.cost)
     best = closer(best, longest)
     for scan in others:
-        if scan.cost < min(constants.CLOSER_MARGIN * best.cost, constants.HOPELESS):
+        if scan.cost < min(tuning.CLOSER_MARGIN * best.cost, tuning.HOPELESS):
             best = min(best, closer(scan, longest), key=lambda scan: scan.cost)
     return best
 
@@ -95,8 +90,8 @@ def merged_size(scan: Scan) -> float:
     stations = scan.stations
     return (
         ordering.crowding(stations.model, stations.order)
-        + constants.PATHS_WEIGHT * int(scan.cost).bit_length()
-        + constants.WINDOW_WEIGHT * stations.window_bits
+        + tuning.PATHS_WEIGHT * int(scan.cost).bit_length()
+        + tuning.WINDOW_WEIGHT * stations.window_bits
     )
 
 
@@ -105,35 +100,34 @@ def states_repeat(stations: Stations) -> bool:
     model = stations.model
     return (
         model.n_primary * model.n_options
-        >= constants.OPTIONS_PER_COUNTER * stations.n_counters * model.n_entries
+        >= tuning.OPTIONS_PER_COUNTER * stations.n_counters * model.n_entries
     )
 
 
 def closer(scan: Scan, longest: int) -> Scan:
     """Surveys again with more samples, for as long as the search looks long enough to pay for them."""
-    beam, stations = constants.SURVEY_BEAM, scan.stations
+    beam, stations = tuning.SURVEY_BEAM, scan.stations
     widest = longest / (stations.model.n_items + 1)
     while (
-        scan.cost < constants.HOPELESS
-        and (wider := int(min(scan.cost / constants.STEPS_PER_BEAM, widest, constants.WIDEST_BEAM)))
-        >= 2 * beam
+        scan.cost < tuning.HOPELESS
+        and (wider := int(min(scan.cost / tuning.STEPS_PER_BEAM, widest, tuning.WIDEST_BEAM))) >= 2 * beam
     ):
         scan, beam = surveyed(stations, wider), wider
     return scan
 
 
-def merging_gain(scan: Scan, sharing: float = constants.USUAL_SHARING) -> float:
+def merging_gain(scan: Scan, sharing: float = tuning.USUAL_SHARING) -> float:
     """How much faster than a scan a merging count should be. Near 1, it is mostly right within a factor of two."""
-    fitted = constants.MERGING_BASE + constants.MERGING_SLOPE * math.sqrt(sharing)
-    return math.exp2(min(max(fitted, constants.MERGING_BASE + sharing), math.log2(scan.cost + 2) / 2))
+    fitted = tuning.MERGING_BASE + tuning.MERGING_SLOPE * math.sqrt(sharing)
+    return math.exp2(min(max(fitted, tuning.MERGING_BASE + sharing), math.log2(scan.cost + 2) / 2))
 
 
 def merge_if_short(stations: Stations) -> int | None:
     """The count, unless finishing it looks costlier than planning. Work grows about as the square of progress."""
-    merger = MergeCounter(stations, constants.LEAST_MEMORY)
+    merger = MergeCounter(stations, tuning.LEAST_MEMORY)
     merger.load(())
-    while not merger.run(max(merger.work // 2, constants.LEAST_TRUSTED_PROBE // 2)):
-        if merger.work > constants.LONGEST_PROBE * (1 - merger.left()) ** 2:
+    while not merger.run(max(merger.work // 2, tuning.LEAST_TRUSTED_PROBE // 2)):
+        if merger.work > tuning.LONGEST_PROBE * (1 - merger.left()) ** 2:
             return None
     return merger.tally()
 
@@ -143,11 +137,11 @@ def probe_sharing(case: Case, scan: Scan) -> float:
 
     The probe doubles for as long as it is a small part of what it foretells.
     """
-    merger = MergeCounter(scan.stations, 8 * constants.LEAST_MEMORY)
+    merger = MergeCounter(scan.stations, 8 * tuning.LEAST_MEMORY)
     merger.load(())
-    effort = min(probe_effort(scan.cost), constants.LEAST_TRUSTED_PROBE, case.longest)
+    effort = min(probe_effort(scan.cost), tuning.LEAST_TRUSTED_PROBE, case.longest)
     while not merger.run(effort):
-        sharing = math.log2(max(merger.sharing(), 1)) / (1 - merger.left() + constants.LEAST_PROBED_PART)
+        sharing = math.log2(max(merger.sharing(), 1)) / (1 - merger.left() + tuning.LEAST_PROBED_PART)
         effort = merger.work
         if 2 * effort > min(probe_effort(scan.cost / merging_gain(scan, sharing)), case.longest):
             return sharing
@@ -156,9 +150,9 @@ def probe_sharing(case: Case, scan: Scan) -> float:
     return 0
 
 
-def walk_on(begun: Walker, ceiling: float, longest: int = constants.LONGEST_PROBE) -> bool:
+def walk_on(begun: Walker, ceiling: float, longest: int = tuning.LONGEST_PROBE) -> bool:
     """Walk on for as long as the walk may yet prove cheaper than `ceiling`. True if it finishes."""
-    effort = min(_walk_effort(begun, ceiling), longest) if ceiling < math.inf else constants.TRIFLE
+    effort = min(_walk_effort(begun, ceiling), longest) if ceiling < math.inf else tuning.TRIFLE
     while begun.tree.work < effort and not (begun.nodes and cost_by_progress(begun) > ceiling):
         if begun.run(min(max(begun.tree.work, effort // 8 + 1), effort - begun.tree.work)):
             return True
@@ -166,13 +160,9 @@ def walk_on(begun: Walker, ceiling: float, longest: int = constants.LONGEST_PROB
 
 
 def _walk_effort(begun: Walker, ceiling: float) -> int:
-    hope = constants.LIKELY_ERROR * cost_by_progress(begun) if begun.nodes else ceiling
-    return min(max(probe_effort(hope), constants.LEAST_TRUSTED_PROBE), probe_effort(ceiling))
+    hope = tuning.LIKELY_ERROR * cost_by_progress(begun) if begun.nodes else ceiling
+    return min(max(probe_effort(hope), tuning.LEAST_TRUSTED_PROBE), probe_effort(ceiling))
 
 
-def cost_by_progress(begun: Walker) -> float:
-    return begun.tree.work / max(1 - begun.left(), 1e-15)
-
-
-def probe_effort(cost: float, share: int = constants.PROBE_SHARE) -> int:
-    return int(min(cost / share, constants.LONGEST_PROBE)) + 2
+def probe_effort(cost: float, share: int = tuning.PROBE_SHARE) -> int:
+    return int(min(cost / share, tuning.LONGEST_PROBE)) + 2

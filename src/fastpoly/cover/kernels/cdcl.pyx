@@ -1,11 +1,15 @@
 """An exact cover as a client of clause learning. Variable o + 1 says that option o is chosen.
 
-Only "some option holds this item" is a clause. Clashes and bounds are followed through the model's own lists.
+In the methods, the literal o + 1 says so too, and -(o + 1) that it is not. Only "some option holds this item" is a
+clause. Clashes and bounds are followed through the model's own lists.
 """
 
 cimport cython
 from libc.stdint cimport int64_t
+from libc.stdlib cimport abs
+from libc.string cimport memset
 
+from fastpoly._core.arena cimport Arena
 from fastpoly._core.bits cimport next_random, word
 from fastpoly._core.learning.cdcl cimport (
     ALWAYS, NEVER, Reason, Solver, add_clause, because, begin_note, close_solver, end_note, imply,
@@ -28,7 +32,10 @@ cdef inline literal chosen(int option) noexcept nogil:
 
 @cython.final
 cdef class CoverLearner(Learner):
-    """CoverLearner(model, seed=0). With a seed, the first decisions come in a random order.
+    """CoverLearner(model, seed=0, extra=0). With a seed, the first decisions come in a random order.
+
+    It is incremental: clauses may be added, and literals assumed, between slices, and what it has learned stays.
+    The `extra` variables come after those of the options. They are for such clauses, and appear in no solution.
 
     It can also probe: choose each option in turn, and go on for just a few conflicts. Where what is forced
     spreads from a corner, probing in that order follows it step by step.
@@ -49,21 +56,24 @@ cdef class CoverLearner(Learner):
     cdef int front, known  # the furthest place where most probes settled an option; and the options settled so far
     cdef int misses, patience  # beyond it: after `patience` of them, the options before the front are probed again
     cdef bint is_probing
+    cdef bint saves_phases  # whether a decision repeats the variable's last value, or always chooses
+    cdef bint is_refuted  # whatever is assumed
 
-    def __cinit__(self, Model model not None, word seed=0):
+    def __cinit__(self, Model model not None, word seed=0, int extra=0):
         cdef int item, i, longest = 0
+        cdef int variables = model.n_options + 1 + max(extra, 0)
         self.model, self.seed = model, seed
         self.is_counted = <char*>self.arena.take(model.n_items, 1)
         self.used = <int*>self.arena.take(model.n_items, sizeof(int))
         self.lost = <int*>self.arena.take(model.n_items, sizeof(int))
-        self.followed = <literal*>self.arena.take(model.n_options + 1, sizeof(literal))
+        self.followed = <literal*>self.arena.take(variables, sizeof(literal))
         for item in range(model.n_items):
             longest = max(longest, degree(model, item))
             self.is_counted[item] = model.low[item] != SECONDARY and (
                 model.high[item] != 1 or model.heaviest[item] > 1
             ) and (model.low[item] > 0 or model.high[item] < model.supply[item])
             self.has_counted |= self.is_counted[item]
-        open_solver(&self.own, self.arena, model.n_options + 1, longest)
+        open_solver(&self.own, self.arena, variables, longest)
         self.attach(&self.own)
         for item in range(model.n_items):
             if is_plain(model, item):
@@ -91,17 +101,72 @@ cdef class CoverLearner(Learner):
         for i in range(self.model.n_options):
             self.probes[i] = options[i]
 
-    def find(self, int64_t effort, bint probing=False):
-        """Run one slice: the options of a solution, or None. `finished` then says that there is none."""
-        cdef bint found
-        if self.is_probing != (probing and self.probes != NULL):
+    def set_probing(self, bint on):
+        """It needs an order, and no extra variables."""
+        if self.is_probing != (on and self.probes != NULL and self.own.variables == self.model.n_options + 1):
             self.is_probing, self.next_restart = not self.is_probing, self.own.conflicts + 1
-        with nogil:
-            found = self.reach_solution(self.own.steps + effort)
+
+    def follow(self, options):
+        """Try these options first, and from now on save phases: each solution is then sought near the one before."""
+        cdef int option
+        self.saves_phases = True
+        memset(self.own.phase, 1, self.own.variables)
+        for option in options:
+            self.own.phase[self.literal_of(option + 1) >> 1] = 0
+
+    def assume(self, literals):
+        """Start afresh on the solutions that have these literals. `finished` then speaks of those alone."""
+        cdef list distinct = self.distinct(literals)
+        self.restart()
+        self.finished, self.path_size = self.is_refuted or distinct is None, 0
+        for lit in distinct or ():
+            self.path[self.path_size], self.is_fork[self.path_size] = lit, False
+            self.path_size += 1
+
+    def require(self, literals):
+        """Add a clause: from now on every solution has one of these literals."""
+        cdef list distinct = self.distinct(literals)
+        cdef Arena arena = Arena()
+        cdef literal* clause = <literal*>arena.take(len(distinct or ()), sizeof(literal))
+        cdef int i
+        self.restart()
+        if distinct is not None:
+            for i in range(len(distinct)):
+                clause[i] = distinct[i]
+            add_clause(&self.own, clause, len(distinct))
         self.check_memory()
-        if found:
-            return tuple([option for option in range(self.model.n_options) if is_true(&self.own, chosen(option))])
-        return None
+
+    def find(self, int64_t effort, Py_ssize_t most):
+        """Run one slice and return its solutions, stopping early at `most` of them."""
+        cdef int64_t until = self.own.steps + effort
+        cdef int o
+        cdef bint is_found = True
+        found = []
+        while is_found and len(found) < most:
+            with nogil:
+                is_found = self.reach_solution(until)
+            self.check_memory()
+            if is_found:
+                found.append(tuple([o for o in range(self.model.n_options) if is_true(&self.own, chosen(o))]))
+                self.own.steps += self.model.n_options >> 4
+                self.leave_solution()
+        return found
+
+    cdef literal literal_of(self, int number) except -1:
+        if not 0 < abs(number) < self.own.variables:
+            raise ValueError("a literal is out of range")
+        return 2 * abs(number) + (number < 0)
+
+    cdef list distinct(self, numbers):
+        """Their literals, each once. None if one is the negation of another."""
+        literals = dict.fromkeys([self.literal_of(number) for number in numbers])
+        return None if any([lit ^ 1 in literals for lit in literals]) else list(literals)
+
+    cdef void restart(self) noexcept:
+        """Go back to level 0, which forgets a conflict. One there, or one that ended the search, is for good."""
+        self.is_refuted |= self.own.in_conflict and (self.finished or self.own.level == 0)
+        self.finished |= self.is_refuted
+        self.go_back(0)
 
     cdef bint propagate(self, int64_t until) noexcept nogil:
         cdef Solver* s = &self.own
@@ -110,7 +175,7 @@ cdef class CoverLearner(Learner):
             lit = s.trail[s.head]
             s.head += 1
             s.steps += 1
-            if not lit & 1:
+            if not lit & 1 and lit < chosen(self.model.n_options):
                 self.strike_rivals((lit >> 1) - 1)
             if self.has_counted:
                 self.followed[self.n_followed] = lit
@@ -129,11 +194,16 @@ cdef class CoverLearner(Learner):
         cdef word stream = self.seed
         for option in range(count):
             place = next_random(&stream) % count if self.seed else count - option
-            offer(&self.own, option + 1, 1e-9 * place / count, 0)
+            offer(&self.own, option + 1, 1e-9 * place / count, self.own.phase[option + 1])
+        for option in range(count, self.own.variables - 1):
+            offer(&self.own, option + 1, 0, 1)
 
     cdef literal next_decision(self) noexcept nogil:
         """Choosing an option decides far more than rejecting it."""
-        return self.probe() if self.is_probing and self.own.level == 0 else most_active(&self.own) & ~1
+        if self.is_probing and self.own.level == 0:
+            return self.probe()
+        cdef literal lit = most_active(&self.own)
+        return lit if self.saves_phases or lit >= chosen(self.model.n_options) else lit & ~1
 
     cdef literal probe(self) noexcept nogil:
         """A fact that is missed holds up all beyond it, so probing goes back when it stops hitting."""
@@ -173,6 +243,8 @@ cdef class CoverLearner(Learner):
     cdef inline void tally_uses(self, literal lit, int sign) noexcept nogil:
         """Add the literal to the counts of its option's items and see what follows, or take it back."""
         cdef int entry, item, option = (lit >> 1) - 1
+        if option >= self.model.n_options:
+            return
         for entry in range(self.model.start[option], self.model.start[option + 1]):
             item = self.model.item[entry]
             if self.is_counted[item]:

@@ -8,20 +8,21 @@ from fastpoly.cover.kernels.backtrack.walks import dive
 from fastpoly.cover.kernels.lp.residues import Residues, refutes_modulo
 from fastpoly.cover.kernels.lp.scaling import Scaling, refutes, rounded
 from fastpoly.cover.model import Model
-from fastpoly.cover.portfolio import options as constants
-from fastpoly.cover.presolve.blocking import Blocking
-from fastpoly.cover.steps import Steps, run_through, to_the_end
+from fastpoly.cover.presolve.components import reduce
+from fastpoly.cover.steps import RUSH, Steps, run_through, to_the_end
 from fastpoly.search import SearchControl
 
+SCALING_RATE = 1.5  # what one step of that kernel is worth
+MOST_ROUNDS = 20_000  # of scaling, after which no colouring is expected
+REFUTING_STEPS = 20_000_000  # that why_not, or a long count, may spend in looking for one
+RESIDUE_STEPS = 20  # for each entry and prime: what they may spend on a modular colouring
+SETTLED_ERROR = 1e-4  # weights that change by less in a round are those of a fractional cover
+STALLED = 0.85  # scaling hurries while half as many rounds again leave this much of its error
+WILD_ERROR = 0.02  # or while its error is above this,
+WILD_STEPS = 3_000_000  # for at most so many steps
 _FEWEST_ROUNDS = 6
 _PRECISION = 1 << 20  # the largest weight of a colouring
 _EXPONENTS = {2: 7, 3: 4, 5: 3, 7: 2}  # by prime: the highest power that a modulus can be
-
-
-def strike(model: Model) -> Steps[Blocking]:
-    sealing = Blocking(model)
-    yield from to_the_end(sealing, constants.SEALING_RATE, constants.SEALING_STEPS * model.n_entries)
-    return sealing
 
 
 class Modular(NamedTuple):
@@ -61,15 +62,15 @@ def is_refuted(model: Model, control: SearchControl) -> bool:
     """Whether a short proof shows that there is no solution. It is for counts, and takes little beside one."""
     if found := run_through(dive(model), control):
         return found.solution is None
-    if run_through(strike(model), control).starved >= 0:
+    if run_through(reduce(model), control).starved >= 0:
         return True
-    if run_through(modular_coloring(model, constants.RESIDUE_STEPS * model.n_entries), control):
+    if run_through(modular_coloring(model, RESIDUE_STEPS * model.n_entries), control):
         return True
-    rounds = rounds_within(model, constants.REFUTING_STEPS)
+    rounds = rounds_within(model, REFUTING_STEPS)
     return run_through(Weighing(model).run(rounds, is_hasty=True), control)
 
 
-def rounds_within(model: Model, steps: int, most: int = constants.MOST_ROUNDS) -> int:
+def rounds_within(model: Model, steps: int, most: int = MOST_ROUNDS) -> int:
     """The rounds of scaling that take so many steps, but at least the first few."""
     return min(max(steps // (model.n_entries // 2 + 1), _FEWEST_ROUNDS), most)
 
@@ -101,17 +102,17 @@ class Weighing:
     def run(self, rounds: int, is_hasty: bool = False) -> Steps[bool]:
         """Go on to so many rounds in all. True if there is a colouring. If hasty, stop once the weights calm down."""
         scaling, model = self._scaling, self._model
-        while self.coloring is None and scaling.rounds < rounds and scaling.error > constants.SETTLED_ERROR:
+        while self.coloring is None and scaling.rounds < rounds and scaling.error > SETTLED_ERROR:
             goal = min(scaling.rounds * 3 // 2 + _FEWEST_ROUNDS, rounds)
             # Weights that change much, or keep changing at one pace, may be running away.
-            is_wild = scaling.error > constants.WILD_ERROR and scaling.work < constants.WILD_STEPS
-            is_stalled = scaling.error > constants.STALLED * self._error
-            is_calm = 2 * scaling.error < constants.WILD_ERROR and scaling.error * scaling.rounds < 1
+            is_wild = scaling.error > WILD_ERROR and scaling.work < WILD_STEPS
+            is_stalled = scaling.error > STALLED * self._error
+            is_calm = 2 * scaling.error < WILD_ERROR and scaling.error * scaling.rounds < 1
             if is_hasty and is_calm and not is_stalled:
                 break
-            rate = 1 / constants.RUSH if is_wild or is_stalled else 1
+            rate = 1 / RUSH if is_wild or is_stalled else 1
             self._error = scaling.error
-            for steps in to_the_end(_Rounds(scaling, scaling.work, goal), constants.SCALING_RATE):
+            for steps in to_the_end(_Rounds(scaling, scaling.work, goal), SCALING_RATE):
                 yield steps * rate
             before, self.weights = self.weights, scaling.logarithms()
             drift = list(map(operator.sub, self.weights, before))

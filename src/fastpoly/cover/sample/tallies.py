@@ -11,12 +11,11 @@ from itertools import accumulate
 from random import Random
 
 from fastpoly import search
+from fastpoly.cover.aliases import Cover, Orders
 from fastpoly.cover.count.diagrams import Branch, branches_of, in_turn, lifted, paths_of
 from fastpoly.cover.count.jobs import ScanJob
 from fastpoly.cover.enumerate import list_covers
-from fastpoly.cover.kernels.backtrack.turns import Cover
 from fastpoly.cover.model import Model
-from fastpoly.cover.slices import Orders
 from fastpoly.search import SearchControl
 
 

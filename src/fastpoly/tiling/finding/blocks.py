@@ -9,12 +9,12 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from itertools import count
 from random import Random
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
-from fastpoly.cover.portfolio import options as constants
-from fastpoly.cover.steps import Attempt, Entrant, Found, Outcome, Steps, interleave
+from fastpoly.cover.portfolio.scheduler import Scheduler, Subsolver
+from fastpoly.cover.steps import FIRST_TURN, LONGEST_TURN, Found, Steps
 from fastpoly.shapes import Board, box, rect
-from fastpoly.tiling.finding import cutting
+from fastpoly.tiling.finding import cutting, tuning
 from fastpoly.tiling.finding.frames import Frame, Sides, frame_of, sides_of
 from fastpoly.tiling.finding.library import Library, moved
 from fastpoly.tiling.numbering import Numbering
@@ -31,10 +31,10 @@ _MARGINS = 1, 2, 3, 5, 8, 13  # in blocks; each round tries one more of them
 def suits(numbering: Numbering) -> bool:
     """Whether pieces that there are several of can fill most of a large board."""
     kinds = zip(numbering.statement.kinds, numbering.bounds, strict=False)
-    plenty = sum(kind.size * high for kind, (_, high) in kinds if high >= constants.PLENTY)
+    plenty = sum(kind.size * high for kind, (_, high) in kinds if high >= tuning.PLENTY)
     return (
         numbering.statement.is_plain
-        and numbering.area >= constants.LEAST_BLOCKED
+        and numbering.area >= tuning.LEAST_BLOCKED
         and 2 * plenty > numbering.area
     )
 
@@ -54,44 +54,44 @@ class Blocks:
         # In a box, with no piece that must be used, a keystone is quickly known and is all that is needed.
         self._is_free = self._outline.is_box and not any(kind.low for kind in self._kinds)
 
-    def search(self) -> Attempt[list[Placement]]:
-        share = constants.KEYSTONE_PEELING_SHARE if self._is_free else constants.PEELING_SHARE
-        return (yield from interleave([Entrant("", self._collect()), Entrant("", self._peel(), share)])) or []
+    def search(self) -> Steps[Found[list[Placement]] | None]:
+        share = tuning.KEYSTONE_PEELING_SHARE if self._is_free else tuning.PEELING_SHARE
+        return Scheduler([Subsolver("", self._collect()), Subsolver("", self._peel(), share)]).turns()
 
-    def _collect(self) -> Attempt[list[Placement]]:
+    def _collect(self) -> Steps[Found[list[Placement]] | None]:
         """Round by round, larger boxes are tried, and for longer. Keystones come sooner, and get more steps."""
         for number in count():
-            largest, steps = constants.FIRST_BLOCK * 2 ** (number / 2), constants.BLOCK_STEPS * 2**number
+            largest, steps = tuning.FIRST_BLOCK * 2 ** (number / 2), tuning.BLOCK_STEPS * 2**number
             is_open = False
             for sides in filter(self._is_open, self._sizes(largest)):
                 if (outcome := (yield from self._try(sides, steps))) is not None:
-                    return outcome
+                    return outcome or None
                 if self._is_open(sides):
                     is_keystone = yield from self._outline.cut(self._library.with_box(sides))
-                    longer = steps * constants.KEYSTONE_GAIN
+                    longer = steps * tuning.KEYSTONE_GAIN
                     if is_keystone and (outcome := (yield from self._try(sides, longer))) is not None:
-                        return outcome
+                        return outcome or None
                 is_open |= self._is_open(sides)
-            larger = self._sizes(largest * constants.KEYSTONE_SIZE) if self._is_free else []
-            yield constants.CELL_STEPS * 10 * len(larger)
+            larger = self._sizes(largest * tuning.KEYSTONE_SIZE) if self._is_free else []
+            yield tuning.CELL_STEPS * 10 * len(larger)
             rivals = 0  # keystones that are still open
             # A thin box is no cheaper to search, and far less often has a tiling.
             for sides in filter(self._library.is_keystone, filter(self._is_open, sorted(larger, key=max))):
-                longer = max(steps * constants.KEYSTONE_GAIN, constants.KEYSTONE_STEPS) / (1 + rivals)
+                longer = max(steps * tuning.KEYSTONE_GAIN, tuning.KEYSTONE_STEPS) / (1 + rivals)
                 if (outcome := (yield from self._try(sides, longer))) is not None:
-                    return outcome
-                if (rivals := rivals + self._is_open(sides)) == constants.MOST_KEYSTONES:
+                    return outcome or None
+                if (rivals := rivals + self._is_open(sides)) == tuning.MOST_KEYSTONES:
                     break
             if not is_open and largest > max(self._frame.sides) ** len(self._frame.sides):
                 break
-        return []
+        return None
 
     def _is_open(self, sides: Sides) -> bool:
         return sides not in self._library and sides not in self._refuted
 
-    def _try(self, sides: Sides, steps: float) -> Steps[Outcome[list[Placement]] | None]:
-        """Tile one box. There is an outcome only if that ends the collecting."""
-        if steps < constants.RETRY_GAIN * self._given.get(sides, 0):
+    def _try(self, sides: Sides, steps: float) -> Steps[Found[list[Placement]] | Literal[False] | None]:
+        """Tile one box. None unless that ends the collecting: with a tiling, or with False."""
+        if steps < tuning.RETRY_GAIN * self._given.get(sides, 0):
             return None
         self._given[sides] = steps
         found = yield from self._solve(self._block(sides), steps)
@@ -104,7 +104,7 @@ class Blocks:
         frames = yield from self._outline.cut(self._library)
         if frames and (placements := (yield from self._finish(frames, steps))):
             return Found(placements)
-        return None if self._outline.is_simple else []  # peeling needs just one block
+        return None if self._outline.is_simple else False  # peeling needs just one block
 
     def _sizes(self, largest: float) -> list[Sides]:
         """The boxes whose sides add up to no more than a cube's of this size, each one way round, smallest first."""
@@ -129,7 +129,7 @@ class Blocks:
             low, high = -(-kind.low * part // self._area), kind.high * part // self._area
             if kind.high * kind.size >= self._area:
                 high = part
-            if kind.low * constants.PLENTY * part < self._area or (low > high and not self._statement.gaps):
+            if kind.low * tuning.PLENTY * part < self._area or (low > high and not self._statement.gaps):
                 low = (2 * kind.low * part + self._area) // (2 * self._area)
             kinds.append(kind._replace(low=low, high=max(low, high)))
         return self._smaller(rect(*sides) if len(sides) == 2 else box(*sides), kinds)
@@ -139,17 +139,17 @@ class Blocks:
             board=board, kinds=tuple(kind for kind in kinds if kind.high), placed=()
         )
 
-    def _peel(self) -> Attempt[list[Placement]]:
+    def _peel(self) -> Steps[Found[list[Placement]] | None]:
         """Round by round, wider margins are tried, and for longer."""
         for waited in count():
             if self._library.primes:
                 break
-            if waited * constants.LONGEST_TURN > constants.PATIENCE * self._area:
-                return []
-            yield min(constants.FIRST_TURN * (1 + waited), constants.LONGEST_TURN)
-        yield constants.CELL_STEPS * self._area
+            if waited * LONGEST_TURN > tuning.PATIENCE * self._area:
+                return None
+            yield min(FIRST_TURN * (1 + waited), LONGEST_TURN)
+        yield tuning.CELL_STEPS * self._area
         for number in count():
-            steps = (constants.BLOCK_STEPS + constants.PEELING_STEPS * self._area) * 2**number
+            steps = (tuning.BLOCK_STEPS + tuning.PEELING_STEPS * self._area) * 2**number
             tried: list[list[Frame]] = []
             for margin in _MARGINS[: 2 + number]:
                 for peel in self._outline.slabs, self._outline.grid:
@@ -173,7 +173,7 @@ class Blocks:
             blocks.append(block)
             left = after
             if len(blocks) % 1024 == 0:
-                yield 1024 * constants.CELL_STEPS
+                yield 1024 * tuning.CELL_STEPS
         kinds = [_less(kind, kind.high - high) for kind, high in zip(self._kinds, left, strict=True)]
         placements: list[Placement] = []
         if sum(block.size for block in blocks) == self._area or (self._statement.gaps and not any(left)):

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial
 
-from fastpoly.cover.kernels.backtrack.turns import Cover
-from fastpoly.cover.portfolio import options as constants
-from fastpoly.cover.portfolio import table as registry
+from fastpoly.cover.aliases import Cover
+from fastpoly.cover.portfolio import table
 from fastpoly.cover.portfolio.context import Context
-from fastpoly.cover.steps import Found, Steps, interleave
-from fastpoly.tiling.decoding import Decoder
-from fastpoly.tiling.finding.table import cover_of, specialists
+from fastpoly.cover.steps import Found, Steps
+from fastpoly.tiling.decoding import Decoder, cover_of
+from fastpoly.tiling.finding import tuning
+from fastpoly.tiling.finding.table import own_methods
 from fastpoly.tiling.numbering import Numbering
 from fastpoly.tiling.proofs import why_not
 from fastpoly.tiling.statement import Statement
@@ -26,10 +26,10 @@ def aim(numbering: Numbering, costs: Sequence[int], memory: int, total: int) -> 
     narrower = Numbering(statement, numbering.control)
     if why_not(narrower, thorough=True):
         return Found(None)
-    yield constants.NUMBERING_STEPS + 10 * narrower.model.n_entries
-    own = partial(specialists, narrower)
-    context = Context(narrower.model, narrower.orders, None, lambda: narrower.cells, own, memory=memory)
-    found = yield from interleave(registry.entrants(context))
+    yield tuning.NUMBERING_STEPS + 10 * narrower.model.n_entries
+    own = partial(own_methods, narrower)
+    context = Context(narrower.model, narrower.orders, None, lambda: narrower.cells, own, memory=3 * memory)
+    found = yield from table.find(context)
     if found is None or found.solution is None:
         return found
     placements = set(Decoder(narrower).placements(found.solution)).difference(statement.placed)

@@ -6,8 +6,9 @@ from random import Random
 
 from fastpoly._core.walker import Walker
 from fastpoly.cover.kernels.backtrack.walks import walk
-from fastpoly.cover.portfolio import options as constants
-from fastpoly.cover.steps import Attempt, Entrant, Found, interleave
+from fastpoly.cover.portfolio.scheduler import Scheduler, Subsolver
+from fastpoly.cover.steps import Found, Steps
+from fastpoly.tiling.finding import tuning
 from fastpoly.tiling.finding.frames import Frame, frame_of, sides_of
 from fastpoly.tiling.finding.valleys import Valleys
 from fastpoly.tiling.numbering import Numbering
@@ -32,24 +33,23 @@ def suits(numbering: Numbering) -> bool:
     )
 
 
-def fill_valleys(numbering: Numbering, seed: int | None) -> Attempt[list[Placement]]:
+def fill_valleys(numbering: Numbering, seed: int | None) -> Steps[Found[list[Placement]] | None]:
     """One search goes on to the end, with the large pieces first. Short ones with other beginnings run beside it."""
-    entrants = [Entrant("", _restart(numbering, Random(seed or 0)))]
+    searches = [Subsolver("", _restart(numbering, Random(seed or 0)))]
     if seed is None:
-        entrants.insert(0, Entrant("", _search(numbering, 0, math.inf)))
-    found = yield from interleave(entrants)
-    return found or []
+        searches.insert(0, Subsolver("", _search(numbering, 0, math.inf)))
+    return Scheduler(searches).turns()
 
 
-def _restart(numbering: Numbering, random: Random) -> Attempt[list[Placement]]:
+def _restart(numbering: Numbering, random: Random) -> Steps[Found[list[Placement]] | None]:
     for number in count(1):
-        steps = constants.VALLEY_STEPS * (number & -number)
+        steps = tuning.VALLEY_STEPS * (number & -number)
         if outcome := (yield from _search(numbering, random.getrandbits(64) | 1, steps)):
             break
     return outcome
 
 
-def _search(numbering: Numbering, seed: int, most: float) -> Attempt[list[Placement]]:
+def _search(numbering: Numbering, seed: int, most: float) -> Steps[Found[list[Placement]] | None]:
     statement = numbering.statement
     (top, left), (rows, cols) = frame_of(statement.board)
     kinds = [
@@ -62,7 +62,7 @@ def _search(numbering: Numbering, seed: int, most: float) -> Attempt[list[Placem
     walker = Walker(Valleys(rows, cols, stock, seed))
     choices = yield from walk(walker, most)
     if choices is None:
-        return Found(None) if walker.finished else []
+        return Found(None) if walker.finished else None
     placements = []
     for place, brick in (divmod(choice, len(bricks)) for choice in choices):
         kind, sides = bricks[brick]

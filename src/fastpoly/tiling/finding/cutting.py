@@ -7,9 +7,9 @@ from itertools import pairwise, product
 from math import prod
 from typing import TypeAlias
 
-from fastpoly.cover.portfolio import options as constants
 from fastpoly.cover.steps import Steps
 from fastpoly.shapes.forms import Cell
+from fastpoly.tiling.finding import tuning
 from fastpoly.tiling.finding.frames import Frame, Sides, replaced
 from fastpoly.tiling.finding.library import Library
 from fastpoly.tiling.statement import Statement
@@ -65,7 +65,7 @@ class Outline:
             return []
         key = blocks[number // 2 % len(blocks)], number % 2 == 1
         if key not in self._grids:
-            yield constants.CELL_STEPS * len(self._cells)
+            yield tuning.CELL_STEPS * len(self._cells)
             self._grids[key] = self._rings(*key)
         return [frame for ring in reversed(self._grids[key][margin:]) for frame in ring]
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from fastpoly.cover.kernels.backtrack.walks import dive
 from fastpoly.cover.kernels.lp.scaling import option_weights, rounded
 from fastpoly.cover.model import pack
-from fastpoly.cover.portfolio import options as constants
 from fastpoly.cover.presolve import proofs
+from fastpoly.cover.presolve.components import reduce
 from fastpoly.cover.steps import Steps, run_through
 from fastpoly.tiling.numbering import Numbering
 
@@ -27,18 +27,17 @@ def _explain(numbering: Numbering) -> Steps[str | None]:
     model = numbering.model
     if (found := (yield from dive(model))) and found.solution is not None:
         return None
-    sealing = yield from proofs.strike(model)
-    if sealing.starved >= 0:
-        return _sealed(numbering, sealing.starved)
+    if (starved := (yield from reduce(model)).starved) >= 0:
+        return _sealed(numbering, starved)
     weighing = proofs.Weighing(model)
-    if (yield from weighing.run(proofs.rounds_within(model, constants.REFUTING_STEPS), is_hasty=True)):
+    if (yield from weighing.run(proofs.rounds_within(model, proofs.REFUTING_STEPS), is_hasty=True)):
         assert weighing.coloring
         drift = weighing.coloring[: numbering.area]
         for scale in _SCALES:
             if sentence := _coloring(numbering, _whole_numbers(drift, scale)):
                 return sentence
             yield model.n_entries
-    most = max(constants.REFUTING_STEPS, constants.RESIDUE_STEPS * model.n_entries)
+    most = max(proofs.REFUTING_STEPS, proofs.RESIDUE_STEPS * model.n_entries)
     modular = yield from proofs.modular_coloring(model, most)
     return _remainders(numbering, (yield from proofs.simplest(model, modular, most))) if modular else None
 

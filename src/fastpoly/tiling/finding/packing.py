@@ -13,10 +13,10 @@ from typing import NamedTuple
 
 from fastpoly.cover.encoding import ONCE, SECONDARY
 from fastpoly.cover.model import Model, pack
-from fastpoly.cover.portfolio import options as constants
-from fastpoly.cover.portfolio import table as registry
+from fastpoly.cover.portfolio import table
 from fastpoly.cover.portfolio.context import Context
-from fastpoly.cover.steps import Attempt, Found, interleave
+from fastpoly.cover.steps import Found, Steps
+from fastpoly.tiling.finding import tuning
 from fastpoly.tiling.finding.frames import Frame, frame_of, sides_of
 from fastpoly.tiling.numbering import Numbering
 from fastpoly.tiling.solution import Placement
@@ -77,7 +77,7 @@ class Packing:
         """Whether it has fewer points than the box has cells, and is small enough to list."""
         return (
             prod(len(axis.points) for axis in self._axes) < self._frame.size
-            and self.entries <= constants.MOST_PACKING_ENTRIES
+            and self.entries <= tuning.MOST_PACKING_ENTRIES
         )
 
     @property
@@ -89,7 +89,7 @@ class Packing:
             for _, sides in self._bricks
         )
 
-    def search(self, seed: int | None) -> Attempt[list[Placement]]:
+    def search(self, seed: int | None, memory: int) -> Steps[Found[list[Placement]]]:
         """The items are the points, the kinds, and the number of keys that stay empty."""
         points = list(product(*(axis.points for axis in self._axes)))
         every_key = set(product(*(axis.keys for axis in self._axes)))
@@ -99,7 +99,7 @@ class Packing:
             places.append(place)
             fewest[place.kind] = min(fewest[place.kind], len(keys.intersection(place.held)))
             if len(places) % 64 == 0:
-                yield 64 * constants.PACKING_STEPS * len(place.held)
+                yield 64 * tuning.PACKING_STEPS * len(place.held)
         counts = [kind.low for kind in self._kinds]
         if (spare := len(keys) - sum(map(int.__mul__, counts, fewest))) < 0:
             return Found(None)
@@ -112,10 +112,10 @@ class Packing:
         low, high = zip(*bounds, *zip(counts, counts, strict=True), (0, spare), strict=True)
         starts = accumulate(map(len, options), initial=0)
         model = Model(pack(low), pack(high), pack(starts), pack(chain.from_iterable(options)))
-        yield constants.PACKING_STEPS * model.n_entries
-        context = Context(model, seed=seed, memory=constants.SIDE_MEMORY)
-        found = yield from interleave(registry.entrants(context))
-        assert found, "some attempts never give up"
+        yield tuning.PACKING_STEPS * model.n_entries
+        context = Context(model, seed=seed, memory=memory)
+        found = yield from table.find(context)
+        assert found, "some methods never give up"
         if found.solution is None:
             return Found(None)
         return Found([self._placement(places[option]) for option in found.solution if option < len(places)])

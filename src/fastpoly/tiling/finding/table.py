@@ -1,56 +1,85 @@
-"""The attempts at one tiling that need the geometry. The others are those of any exact cover."""
+"""The rows that a tiling adds to the table of methods, since they need its geometry."""
 
 import math
-from collections.abc import Iterable
 from functools import partial
+from typing import NamedTuple, TypeAlias
 
-from fastpoly.cover.kernels.backtrack.turns import Cover
+from fastpoly.cover.aliases import Cover
 from fastpoly.cover.kernels.backtrack.walks import dive
-from fastpoly.cover.portfolio import options as constants
-from fastpoly.cover.portfolio import table as registry
+from fastpoly.cover.portfolio import table
 from fastpoly.cover.portfolio.context import Context
-from fastpoly.cover.portfolio.scheduler import race
-from fastpoly.cover.steps import Entrant, Found, Steps, interleave, translated
+from fastpoly.cover.portfolio.method import Method, start, translated
+from fastpoly.cover.portfolio.scheduler import Scheduler, Subsolver
+from fastpoly.cover.portfolio.table import FIND
+from fastpoly.cover.steps import Found, Steps
 from fastpoly.errors import InputError
 from fastpoly.search import SearchControl
+from fastpoly.search.control import DEFAULT_MEMORY
 from fastpoly.tiling.checking import check_tiling
-from fastpoly.tiling.decoding import Decoder
-from fastpoly.tiling.finding import blocks, bricks, symmetric
+from fastpoly.tiling.decoding import Decoder, cover_of
+from fastpoly.tiling.finding import blocks, bricks, symmetric, tuning
 from fastpoly.tiling.finding.packing import packing_of
 from fastpoly.tiling.numbering import Numbering
 from fastpoly.tiling.proofs import why_not
 from fastpoly.tiling.solution import Placement, Solution
 from fastpoly.tiling.statement import Statement
 
-
-def without_model(
-    numbering: Numbering, seed: int | None, nested: bool = False
-) -> list[Entrant[list[Placement]]]:
-    """Those that need no list of placements. They leave out the pieces that are placed already."""
-    entrants: list[Entrant[list[Placement]]] = []
-    if bricks.suits(numbering):
-        entrants.append(
-            Entrant("the narrowest valley", bricks.fill_valleys(numbering, seed), constants.VALLEY_SHARE)
-        )
-    if not nested and (packing := packing_of(numbering)):
-        delay = packing.entries * constants.PACKING_STEPS / constants.PACKING_SHARE
-        entrants.append(Entrant("sums of sides", packing.search(seed), constants.PACKING_SHARE, delay))
-    if not nested and blocks.suits(numbering):
-        attempt = blocks.Blocks(numbering, partial(_tile_part, seed), seed).search()
-        gain = min((numbering.area / constants.BLOCKS_AREA) ** 1.5, constants.MOST_BLOCKS_GAIN)
-        entrants.append(Entrant("blocks", attempt, constants.BLOCKS_SHARE * gain))
-    return entrants
+Tiled: TypeAlias = Found[list[Placement]] | None
+"""A tiling here leaves out the pieces that are placed already."""
 
 
-def head_start(
-    numbering: Numbering, control: SearchControl, seed: int | None
-) -> Found[list[Placement]] | None:
-    """On a large board they get as many steps as the model would take, or all if it is past its limit."""
+class Geometry(NamedTuple):
+    """The context of these rows."""
+
+    numbering: Numbering
+    seed: int | None
+    memory: int = DEFAULT_MEMORY // 5
+    has_model: bool = False
+    """Whether the placements have been listed."""
+    is_block: bool = False
+
+
+def _blocks(geometry: Geometry) -> Steps[Tiled]:
+    return blocks.Blocks(geometry.numbering, partial(_tile_part, geometry), geometry.seed).search()
+
+
+def _blocks_share(geometry: Geometry) -> float:
+    """It grows with the board."""
+    return 6 * min(math.sqrt(geometry.numbering.area / 2_500) ** 3, 2)
+
+
+def _normal_patterns(geometry: Geometry) -> Steps[Tiled]:
+    packing = packing_of(geometry.numbering)
+    assert packing
+    yield packing.entries * tuning.PACKING_STEPS
+    return (yield from packing.search(geometry.seed, geometry.memory))
+
+
+# fmt: off
+TABLE: tuple[Method[Geometry], ...] = (
+    Method("narrowest valley", FIND, lambda g: bricks.fill_valleys(g.numbering, g.seed), 8,
+           lambda g: bricks.suits(g.numbering)),
+    Method("normal patterns", FIND, _normal_patterns, 6, lambda g: not g.is_block and packing_of(g.numbering)),
+    Method("blocks", FIND, _blocks, _blocks_share, lambda g: not g.is_block and blocks.suits(g.numbering)),
+    Method("symmetric tiling", FIND, lambda g: symmetric.symmetric(g.numbering, g.seed, g.memory), 2.4,
+           lambda g: g.has_model and symmetric.suits(g.numbering), delay=lambda g: symmetric.cost(g.numbering)),
+)
+# fmt: on
+
+
+def own_methods(numbering: Numbering, context: Context, is_block: bool = False) -> list[Subsolver[Cover]]:
+    """The rows that apply, to run beside those of the tiling's model."""
+    geometry = Geometry(numbering.untimed(), context.seed, context.memory // 5, True, is_block)
+    return translated(start(TABLE, FIND, geometry), partial(cover_of, geometry.numbering))
+
+
+def head_start(numbering: Numbering, control: SearchControl, seed: int | None) -> Tiled:
+    """On a large board the rows that need no model get as many steps as it would take, or all if it is too large."""
     if seed is not None and not numbering.is_oversized:
         return None
     is_only_hope = numbering.is_oversized and (bricks.suits(numbering) or packing_of(numbering))
-    most = math.inf if is_only_hope else constants.HEAD_START_STEPS * numbering.area
-    return race(without_model(numbering, seed), control, most)
+    most = math.inf if is_only_hope else tuning.HEAD_START_STEPS * numbering.area
+    return Scheduler(start(TABLE, FIND, Geometry(numbering.untimed(), seed)), most).run(control)
 
 
 def solution_of(numbering: Numbering, placements: list[Placement]) -> Solution:
@@ -64,46 +93,28 @@ def solution_of(numbering: Numbering, placements: list[Placement]) -> Solution:
         ) from None
 
 
-def specialists(numbering: Numbering, context: Context, nested: bool = False) -> list[Entrant[Cover]]:
-    entrants = translated(without_model(numbering, context.seed, nested), partial(cover_of, numbering))
-    if symmetric.suits(numbering):
-        delay = symmetric.cost(numbering)
-        entrants.append(Entrant("a symmetric tiling", symmetric.symmetric(numbering, context.seed), 1, delay))
-    return entrants
-
-
-def cover_of(numbering: Numbering, placements: Iterable[Placement]) -> Cover:
-    """The options of these placements, and of the cells that they leave empty."""
-    number = {cell: index for index, cell in enumerate(numbering.cells)}
-    kind_of, empty = numbering.statement.kind_numbers(), len(numbering.statement.kinds)
-    parts = [(kind_of[piece], list(map(number.pop, cells))) for piece, cells in placements]
-    parts += [(empty, [cell]) for cell in number.values()]
-    options = [numbering.placements.find(kind, cells) for kind, cells in parts]
-    return tuple(sorted(option for option in options if option is not None))
-
-
-def _tile_part(seed: int | None, statement: Statement, most: float) -> Steps[Found[list[Placement]] | None]:
+def _tile_part(whole: Geometry, statement: Statement, most: float) -> Steps[Tiled]:
     """A block, or what blocks leave of a board."""
     numbering = Numbering(statement)
-    yield constants.NUMBERING_STEPS
+    yield tuning.NUMBERING_STEPS
     if not statement.kinds or why_not(numbering, thorough=False):
         return Found(None)
     if numbering.is_oversized:
-        return (yield from interleave(without_model(numbering, seed, nested=True), most))
+        geometry = Geometry(numbering, whole.seed, whole.memory, is_block=True)
+        return (yield from Scheduler(start(TABLE, FIND, geometry)).turns(most))
     model = numbering.model
-    yield constants.NUMBERING_STEPS + 10 * model.n_entries
+    yield tuning.NUMBERING_STEPS + 10 * model.n_entries
     if (found := (yield from dive(model))) is None:
-        own = partial(specialists, numbering, nested=True)
         context = Context(
             model,
             numbering.orders,
-            seed,
+            whole.seed,
             lambda: numbering.cells,
-            own,
-            memory=constants.SIDE_MEMORY,
-            is_lean=numbering.area < constants.LEAN_AREA,
+            partial(own_methods, numbering, is_block=True),
+            memory=whole.memory,
+            is_lean=numbering.area < tuning.LEAN_AREA,
         )
-        found = yield from interleave(registry.entrants(context), most)
+        found = yield from table.find(context, most)
     if found is None:
         return None
     return Found(None if found.solution is None else list(Decoder(numbering).placements(found.solution)))

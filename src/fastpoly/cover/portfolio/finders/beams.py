@@ -5,22 +5,23 @@ long way. Mending takes back the options around what is still uncovered, and sca
 direction that suits it.
 """
 
+import math
 from collections import Counter
 from collections.abc import Iterable
 from itertools import islice
 from random import Random
 
-from fastpoly.cover.count.jobs import discover_orders
-from fastpoly.cover.kernels.backtrack.turns import Cover
+from fastpoly.cover.aliases import Cover
 from fastpoly.cover.kernels.layered.beam import Beam
 from fastpoly.cover.kernels.layered.contacts import Contacts
 from fastpoly.cover.kernels.local.partial import loosened, remainder
 from fastpoly.cover.kernels.lp.scaling import option_weights, rounded
+from fastpoly.cover.kernels.scan.orders import discover_orders
 from fastpoly.cover.kernels.scan.stations import Stations, lay_out
 from fastpoly.cover.model import Model, pack
-from fastpoly.cover.portfolio import options as constants
+from fastpoly.cover.portfolio import tuning
 from fastpoly.cover.portfolio.context import Context
-from fastpoly.cover.steps import Attempt, Found, Steps, to_the_end
+from fastpoly.cover.steps import Found, Steps, to_the_end
 
 
 def lay_out_cost(model: Model, length: int) -> float:
@@ -36,38 +37,56 @@ def narrowest(model: Model, orders: Iterable[bytes]) -> Steps[Stations | None]:
     return min(found, key=lambda stations: stations.window_bits + stations.n_counters, default=None)
 
 
+def widening_beams(context: Context, most: float = math.inf) -> Steps[Found[Cover] | None]:
+    """It gives up after `most` beams, or if the model suits no scan."""
+    model, stations = context.model, None
+    if model.n_colors:
+        return None
+    if context.orders is not None:
+        stations = yield from narrowest(model, islice(context.orders(), 1))
+    if stations is None:
+        yield tuning.LAYOUT_STEPS * model.n_items * min(model.n_items, 1024)
+        stations = yield from narrowest(model, discover_orders(model))
+    return None if stations is None else (yield from Beams(context, stations).search(most))
+
+
+def narrow_beams(context: Context) -> Steps[Found[Cover] | None]:
+    return widening_beams(context, tuning.NARROW_BEAMS)
+
+
 def _verdict(beam: Beam) -> Found[Cover] | None:
     if beam.solved:
-        return Found(beam.options(), "a beam")
-    return None if beam.has_cut else Found(None, "a beam")
+        return Found(beam.options())
+    return None if beam.has_cut else Found(None)
 
 
 class Beams:
-    def __init__(self, context: Context, stations: Stations, weights: list[float]) -> None:
+    def __init__(self, context: Context, stations: Stations) -> None:
         self._stations, self._model, self._points = stations, stations.model, context.points
         self._contacts = Contacts(stations)
-        self._memory, seed = context.memory, context.seed
+        self._memory, seed = context.memory // 3, context.seed
         self._places = memoryview(stations.order).cast("i")
-        self._ranks = [-constants.WEIGHT_RANK * weight for weight in weights]  # by item
+        weights = context.weights or [0.0] * self._model.n_items
+        self._ranks = [-tuning.WEIGHT_RANK * weight for weight in weights]  # by item
         self._random = Random(seed or 0)
         self._mended: tuple[int, Cover] = (
             len(self._places),
             (),
         )  # where mending left off: a hole, and the options
-        self._noise = 0 if seed is None else constants.NOISE_RANK
+        self._noise = 0 if seed is None else tuning.NOISE_RANK
 
     def once(self, width: int) -> Steps[Found[Cover] | None]:
         beam = yield from self._beam(self._contacts, self._ranks, width)
         return _verdict(beam)
 
-    def search(self, most: float) -> Attempt[Cover]:
+    def search(self, most: float) -> Steps[Found[Cover] | None]:
         """It gives up after `most` beams."""
         yield 3 * self._model.n_entries
-        width: float = constants.FIRST_WIDTH
-        learns = self._stations.n_counters >= constants.MANY_PIECES
+        width: float = tuning.FIRST_WIDTH
+        learns = self._stations.n_counters >= tuning.MANY_PIECES
         # With a large set of different pieces and no gaps, a whole beam teaches more for its steps than patches do.
         is_set = (
-            self._stations.n_counters >= constants.LARGE_SET
+            self._stations.n_counters >= tuning.LARGE_SET
             and max(memoryview(self._model.data[1]).cast("i")) == 1
         )
         while (most := most - 1) >= 0:
@@ -76,22 +95,22 @@ class Beams:
                 return found
             self._blame(beam)
             if not is_set and (mended := (yield from self._mend(beam, width))):
-                return Found(mended, "a beam, mended")
-            width *= 0.5 if beam.out_of_memory else constants.SLOW_WIDENING if learns else constants.WIDENING
+                return Found(mended, "beam, with LNS")
+            width *= 0.5 if beam.out_of_memory else tuning.SLOW_WIDENING if learns else tuning.WIDENING
             width = max(width, 1)
-        return []
+        return None
 
     def _beam(self, contacts: Contacts, item_ranks: list[float], width: int) -> Steps[Beam]:
         """No one balance of ranks suits all pieces and patches, so each beam on a patch draws its own."""
         model, length = contacts.stations.model, len(contacts.stations.order) // 4
         seed = self._random.getrandbits(64)
-        noise, edge, weight = self._noise * constants.FIRST_WIDTH // width, constants.EDGE_RANK, 1.0
+        noise, edge, weight = self._noise * tuning.FIRST_WIDTH // width, tuning.EDGE_RANK, 1.0
         if contacts is not self._contacts:
-            noise += constants.PATCH_NOISE
-            edge = self._random.choice(constants.PATCH_EDGE_RANKS)
-            weight = self._random.choice(constants.PATCH_WEIGHTS)
+            noise += tuning.PATCH_NOISE
+            edge = self._random.choice(tuning.PATCH_EDGE_RANKS)
+            weight = self._random.choice(tuning.PATCH_WEIGHTS)
         ranks = option_weights(model, rounded(item_ranks, weight), noise, seed)
-        tail, memory = length - length // constants.TAIL, self._memory
+        tail, memory = length - length // tuning.TAIL, self._memory
         beam = Beam(
             contacts,
             ranks,
@@ -99,9 +118,9 @@ class Beams:
             width,
             memory,
             tail=tail,
-            tail_width=constants.TAIL * width,
+            tail_width=tuning.TAIL * width,
             seed=seed,
-            pace=constants.PACE_RANK,
+            pace=tuning.PACE_RANK,
         )
         yield model.n_entries / 2
         yield from to_the_end(beam)
@@ -112,20 +131,20 @@ class Beams:
         shortfalls = beam.shortfalls()
         most = max([1, *shortfalls.values()])
         for item, shortfall in shortfalls.items():
-            self._ranks[item] -= constants.BLAME_RANK * shortfall / most
+            self._ranks[item] -= tuning.BLAME_RANK * shortfall / most
 
     def _mend(self, first: Beam, width: float) -> Steps[Cover | None]:
         """A patch that ends no worse than the best so far becomes the best, so the hole wanders and shrinks."""
         length, best = len(self._places), first.options()
         hole = length - first.reached
         whole = len(best) * length / max(first.reached, 1)  # the options of a solution
-        gain = constants.MENDING * min(whole / constants.MENDED_OPTIONS, 1) ** 4
-        allowance = credit = gain * first.work + constants.MENDING_STEPS * length
-        if self._mended[0] + constants.HOLE_SLACK < hole:
+        gain = tuning.MENDING * min(whole / tuning.MENDED_OPTIONS, 1) ** 4
+        allowance = credit = gain * first.work + tuning.MENDING_STEPS * length
+        if self._mended[0] + tuning.HOLE_SLACK < hole:
             hole, best = self._mended
-        least = min(constants.LEAST_PATCH * (length - hole) // max(len(best), 1), (length - hole) // 4)
+        least = min(tuning.LEAST_PATCH * (length - hole) // max(len(best), 1), (length - hole) // 4)
         while credit > 0 and least:
-            area = least << self._random.randrange(constants.PATCH_SIZES)
+            area = least << self._random.randrange(tuning.PATCH_SIZES)
             kept = loosened(self._contacts, best, int(area * (1 + self._random.random())))
             rest, options, items = remainder(self._model, kept)
             patch = yield from narrowest(rest, self._orders(rest, items))
@@ -134,12 +153,12 @@ class Beams:
             if patch is None:
                 continue
             size = len(patch.order) // 4
-            wider = constants.PATCH_WIDTH * (min(width * length / size / 3, width * 8) + 32)
+            wider = tuning.PATCH_WIDTH * (min(width * length / size / 3, width * 8) + 32)
             beam = yield from self._beam(Contacts(patch), [self._ranks[item] for item in items], int(wider))
-            credit -= beam.work + (0 if beam.has_cut else allowance / constants.RIGID_PATCHES)
+            credit -= beam.work + (0 if beam.has_cut else allowance / tuning.RIGID_PATCHES)
             if 4 * (size - beam.reached) < 3 * hole:
                 credit = max(credit, allowance)
-            if size - beam.reached <= hole + constants.HOLE_SLACK * self._random.random() ** 2 / 2:
+            if size - beam.reached <= hole + tuning.HOLE_SLACK * self._random.random() ** 2 / 2:
                 best = tuple(sorted([*kept, *map(options.__getitem__, beam.options())]))
                 hole = size - beam.reached
                 self._mended = hole, best

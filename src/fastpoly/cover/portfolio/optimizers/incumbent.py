@@ -4,10 +4,10 @@ import math
 from collections.abc import Callable
 
 from fastpoly import _log
-from fastpoly.cover.kernels.backtrack.turns import Cover
+from fastpoly.cover.aliases import Cover
 from fastpoly.cover.kernels.lp.relaxation import cost_limit
 from fastpoly.cover.model import Model
-from fastpoly.cover.portfolio.optimizers import options as constants
+from fastpoly.cover.portfolio.optimizers import tuning
 from fastpoly.search import SearchControl
 
 
@@ -28,7 +28,7 @@ class Incumbent:
         self.model, self._control, self._report = model, control, report
         self._offset, self._grain, self.values = _coarsest(model, costs, control)
         bits = max(map(abs, self.values), default=0).bit_length()
-        wanted = max(constants.COST_BITS - bits, constants.LEAST_FRACTION_BITS)
+        wanted = max(tuning.COST_BITS - bits, tuning.LEAST_FRACTION_BITS)
         self._shift = min(wanted, cost_limit(model).bit_length() - 2 - bits)
         self.scaled = [_shifted(value, self._shift) for value in self.values]
         self.best: Cover | None = None

@@ -10,15 +10,14 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple, TypeAlias
 
+from fastpoly.cover.aliases import Cover
 from fastpoly.cover.encoding import ONCE, make_model
-from fastpoly.cover.kernels.backtrack.turns import Cover
 from fastpoly.cover.model import Model, pack
-from fastpoly.cover.portfolio import table as registry
+from fastpoly.cover.portfolio import table
 from fastpoly.cover.portfolio.context import Context
-from fastpoly.cover.portfolio.optimizers import options as constants
+from fastpoly.cover.portfolio.optimizers import tuning
 from fastpoly.cover.portfolio.optimizers.incumbent import Incumbent
-from fastpoly.cover.slices import Turns
-from fastpoly.cover.steps import Found, Steps, interleave
+from fastpoly.cover.steps import Found, Steps
 
 Load: TypeAlias = tuple[int, ...]
 
@@ -37,9 +36,9 @@ class Row(NamedTuple):
     positions: list[int]
 
 
-def loading(incumbent: Incumbent, order: bytes, memory: int) -> Turns:
+def loading(incumbent: Incumbent, order: bytes, memory: int) -> Steps[None]:
     items = memoryview(order).cast("i").tolist()
-    kinds = (yield from _kinds(incumbent, items)) if len(items) <= constants.LARGEST_KNAPSACK else None
+    kinds = (yield from _kinds(incumbent, items)) if len(items) <= tuning.LARGEST_KNAPSACK else None
     if kinds is None:
         return
     knapsack, packer = (
@@ -47,10 +46,10 @@ def loading(incumbent: Incumbent, order: bytes, memory: int) -> Turns:
         _Packer(list(kinds.values()), len(items)),
     )
     yield from knapsack.tabulate()
-    while knapsack.waiting and len(knapsack.waiting) * constants.LOAD_BYTES < memory:
+    while knapsack.waiting and len(knapsack.waiting) * tuning.LOAD_BYTES < memory:
         cost, load = knapsack.take()
         incumbent.raise_floor(cost, "the knapsack")
-        yield constants.PYTHON_STEPS * len(kinds)
+        yield tuning.PYTHON_STEPS * len(kinds)
         if load is not None and incumbent.may_cost(cost):
             found = yield from packer.pack(load, memory)
             if found is None:
@@ -70,9 +69,9 @@ def _kinds(incumbent: Incumbent, items: list[int]) -> Steps[dict[Kind, list[Row]
         counted = tuple(sorted((item, 1 + mark) for item, mark in entries if item not in position))
         kind = Kind(len(positions), incumbent.values[option], incumbent.scaled[option], counted)
         kinds.setdefault(kind, []).append(Row(option, positions))
-        if len(kinds) > constants.MOST_KINDS:
+        if len(kinds) > tuning.MOST_KINDS:
             return None
-        yield constants.PYTHON_STEPS * len(entries)
+        yield tuning.PYTHON_STEPS * len(entries)
     low = memoryview(model.data[0]).cast("i")
     for index, item in enumerate(items):
         if low[item] <= 0:
@@ -93,7 +92,7 @@ class _Knapsack:
             tuple[int, int, Load, int]
         ] = []  # the least cost, kinds to go, the load so far, the area left
 
-    def tabulate(self) -> Turns:
+    def tabulate(self) -> Steps[None]:
         self._least = [{0: 0}]
         for kind in reversed(self._kinds):
             table: dict[int, int] = {}
@@ -101,7 +100,7 @@ class _Knapsack:
                 for number in (numbers := self._numbers(kind, self._area - area)):
                     total = cost + number * kind.cost
                     table[area + number * kind.size] = min(table.get(area + number * kind.size, total), total)
-                yield constants.PYTHON_STEPS * len(numbers)
+                yield tuning.PYTHON_STEPS * len(numbers)
             self._least.insert(0, table)
         if self._area in self._least[0]:
             self.waiting = [(self._least[0][self._area], len(self._kinds), (), self._area)]
@@ -151,8 +150,8 @@ class _Packer:
         bounds = [ONCE] * self._area + [(number, number) for number in load]
         model = make_model(bounds, self._start, self._items).select(kept)
         yield len(self._items)
-        context = Context(model, lambda: [pack(range(self._area))], memory=memory)
-        found = yield from interleave(registry.entrants(context))
+        context = Context(model, lambda: [pack(range(self._area))], memory=3 * memory)
+        found = yield from table.find(context)
         if found is None or found.solution is None:
             return found
         options = (self._rows[kept[index]][1].option for index in found.solution)

@@ -2,22 +2,21 @@
 
 from random import Random
 
-from fastpoly.cover.kernels.backtrack.turns import Cover
+from fastpoly.cover.aliases import Cover
 from fastpoly.cover.kernels.lp.branch_and_bound import BranchAndBound
 from fastpoly.cover.kernels.lp.relaxation import Relaxation
 from fastpoly.cover.model import Model
-from fastpoly.cover.portfolio.optimizers import options as constants
+from fastpoly.cover.portfolio.optimizers import tuning
 from fastpoly.cover.portfolio.optimizers.incumbent import Incumbent
-from fastpoly.cover.slices import Turns
 from fastpoly.cover.steps import Steps
 
 
-def mending(incumbent: Incumbent, relaxation: Relaxation, memory: int) -> Turns:
+def mending(incumbent: Incumbent, relaxation: Relaxation, memory: int) -> Steps[None]:
     """The patch's first option must go, and an equally good cover is kept, so the search does not stand still."""
     model, random = incumbent.model, Random(0)
-    yield constants.MENDING_DELAY
+    yield tuning.MENDING_DELAY
     links = yield from _Links.of(model)
-    size, best, cover = constants.FIRST_PATCH, None, incumbent.best
+    size, best, cover = tuning.FIRST_PATCH, None, incumbent.best
     while True:
         if best is not incumbent.best:
             best = cover = incumbent.best
@@ -27,15 +26,15 @@ def mending(incumbent: Incumbent, relaxation: Relaxation, memory: int) -> Turns:
         limit = sum(map(incumbent.scaled.__getitem__, cover))
         brancher = BranchAndBound(Relaxation(model, incumbent.scaled, relaxation), limit, [], memory)
         brancher.assume(sorted(set(cover).difference(patch)), patch[0])
-        yield model.n_entries + constants.PYTHON_STEPS * (len(cover) + 8 * len(patch))
-        while not brancher.finished and brancher.nodes < len(patch) + constants.MENDING_NODES:
+        yield model.n_entries + tuning.PYTHON_STEPS * (len(cover) + 8 * len(patch))
+        while not brancher.finished and brancher.nodes < len(patch) + tuning.MENDING_NODES:
             before = brancher.work
-            brancher.run(constants.TURN)
+            brancher.run(tuning.TURN)
             if (found := brancher.cover()) is not None:
                 cover, brancher.limit = found, sum(map(incumbent.scaled.__getitem__, found)) - 1
                 incumbent.offer(found, f"a patch of {len(patch)}")
             yield brancher.work - before
-        size *= constants.PATCH_GROWTH if brancher.finished else 1 / constants.PATCH_GROWTH
+        size *= tuning.PATCH_GROWTH if brancher.finished else 1 / tuning.PATCH_GROWTH
         size = min(max(size, 2), len(cover))
 
 
@@ -51,7 +50,7 @@ class _Links:
             for item in links._items(option):
                 links._users[item].append(option)
             if option % 256 == 0:
-                yield 256 * constants.PYTHON_STEPS
+                yield 256 * tuning.PYTHON_STEPS
         return links
 
     def patch(self, cover: Cover, size: int, random: Random) -> list[int]:

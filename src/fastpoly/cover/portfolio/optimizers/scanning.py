@@ -3,19 +3,19 @@
 from itertools import count, islice
 from operator import add
 
-from fastpoly.cover.count.jobs import discover_orders
+from fastpoly.cover.aliases import Orders
 from fastpoly.cover.kernels.layered.beam import Beam
 from fastpoly.cover.kernels.layered.bounded_dp import BoundedDP
 from fastpoly.cover.kernels.layered.contacts import Contacts
 from fastpoly.cover.kernels.layered.reduced_costs import ReducedCosts
 from fastpoly.cover.kernels.lp.relaxation import Relaxation
+from fastpoly.cover.kernels.scan.orders import discover_orders
 from fastpoly.cover.kernels.scan.stations import Stations
 from fastpoly.cover.model import Model
 from fastpoly.cover.portfolio.finders.beams import narrowest
-from fastpoly.cover.portfolio.optimizers import options as constants
+from fastpoly.cover.portfolio.optimizers import tuning
 from fastpoly.cover.portfolio.optimizers.incumbent import Incumbent
-from fastpoly.cover.slices import Orders, Turns
-from fastpoly.cover.steps import run_through, to_the_end
+from fastpoly.cover.steps import Steps, run_through, to_the_end
 from fastpoly.search import SearchControl
 
 _WIDEST = 1 << 26
@@ -23,7 +23,7 @@ _WIDEST = 1 << 26
 
 def both_ends(model: Model, orders: Orders, control: SearchControl) -> list[Stations]:
     """The scan by the narrowest order, and by its reverse. The list is empty if the model suits no scan."""
-    first = islice(orders(), constants.ORDERS_COMPARED) if orders else discover_orders(model)
+    first = islice(orders(), tuning.ORDERS_COMPARED) if orders else discover_orders(model)
     if (forward := run_through(narrowest(model, first), control)) is None:
         return []
     reverse = memoryview(forward.order).cast("i")[::-1].tobytes()
@@ -44,14 +44,14 @@ class Scans:
     def reprice(self) -> None:
         tariff, old = ReducedCosts(self._ends[0], self._relaxation), self._tariffs[0].floor
         self._incumbent.raise_floor(tariff.floor, "relaxation")
-        if tariff.floor - old > constants.WORTHWHILE_RISE * (self._incumbent.limit - old):
+        if tariff.floor - old > tuning.WORTHWHILE_RISE * (self._incumbent.limit - old):
             self._tariffs = [tariff, ReducedCosts(self._ends[1], self._relaxation)]
 
-    def beams(self) -> Turns:
+    def beams(self) -> Steps[None]:
         incumbent = self._incumbent
         contacts: list[Contacts] = []
         typical = self._typical
-        shift = max(typical.bit_length() - constants.RANK_BITS, 0)
+        shift = max(typical.bit_length() - tuning.RANK_BITS, 0)
         for number in count():
             end, tariff = number % 2, self._tariffs[number % 2]
             if end == len(contacts):
@@ -60,9 +60,9 @@ class Scans:
             if tariff.has_surcharge:  # a beam does not see it, so it must be shown the true costs
                 tariff = ReducedCosts(tariff.stations, self._relaxation, flat=True)
                 ranks = tariff.rounded(shift) if number % 4 < 2 else ranks
-            edge_rank = int((typical >> shift) * constants.EDGE_RANKS[number % len(constants.EDGE_RANKS)])
+            edge_rank = int((typical >> shift) * tuning.EDGE_RANKS[number % len(tuning.EDGE_RANKS)])
             width, limit = (
-                min(constants.FIRST_BEAM << number, _WIDEST),
+                min(tuning.FIRST_BEAM << number, _WIDEST),
                 incumbent.limit - tariff.floor >> shift,
             )
             beam = Beam(
@@ -81,10 +81,10 @@ class Scans:
                 return
             del beam
 
-    def sieves(self) -> Turns:
+    def sieves(self) -> Steps[None]:
         incumbent, length = self._incumbent, self._length
         tariffs: list[ReducedCosts] = []
-        width = constants.FIRST_SIEVE
+        width = tuning.FIRST_SIEVE
         for number in count():
             if tariffs is not self._tariffs:
                 tariffs, ahead = self._tariffs, [[0] * (length + 1)] * 2
@@ -93,8 +93,8 @@ class Scans:
             if incumbent.is_proved:
                 return
             sieve = BoundedDP(tariffs[end], incumbent.limit, ahead[end], width, self._memory // 4 * 3)
-            is_far = incumbent.limit - tariffs[end].floor > constants.FAR_SLACK * self._typical
-            yield from (steps * (constants.FAR_TOLL if is_far else 1) for steps in to_the_end(sieve))
+            is_far = incumbent.limit - tariffs[end].floor > tuning.FAR_SLACK * self._typical
+            yield from (steps * (tuning.FAR_TOLL if is_far else 1) for steps in to_the_end(sieve))
             if sieve.overflowed:
                 return
             behind = sieve.behind()
@@ -108,7 +108,7 @@ class Scans:
             if not sieve.has_cut:
                 return
             del sieve
-            width = min(constants.SIEVE_GROWTH * width, 1 << 40)
+            width = min(tuning.SIEVE_GROWTH * width, 1 << 40)
 
 
 def _from_other_end(behind: list[int], window: int) -> list[int]:

@@ -2,17 +2,6 @@
 
 LEAST_MEMORY = 8 << 20  # a question may always take this many bytes
 
-# Listing
-LISTING_ALONE = 16_000_000  # steps after which a listing looks for a quicker way,
-LISTING_GROWTH = 4  # and again whenever they have grown by this factor,
-BARREN_STEPS = 3_000  # while it takes more than these for each solution
-FEW_SOLUTIONS = 1_000  # beyond the first so many,
-MOST_REMEMBERED = 100_000  # and has found no more solutions than this
-LONGEST_LISTING_TURN = 2_000_000
-LISTING_REACH = 8  # branches may be expected to take so many times the steps so far
-BYTES_PER_LISTING_STEP = 4  # so far: what a diagram of the whole may take
-LISTING_MEMORY = 256 << 20  # bytes; the most that any diagram may
-
 # Optima. Methods take turns, and the next is the one that has paid least: its steps times its toll.
 TURN = 100_000  # steps
 PYTHON_STEPS = 60  # what one pass of a loop in Python is worth
