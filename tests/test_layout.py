@@ -12,7 +12,7 @@ import fastpoly
 PACKAGE = Path(fastpoly.__file__).parent
 # A part imports only from itself and from the parts before it.
 PARTS = [
-    *["_core", "errors", "_checks", "_log", "_public", "_text"],
+    *["_stored", "_core", "errors", "_checks", "_log", "_public", "_text"],
     *["search", "render", "grid", "cover", "shapes", "tiling", "fillomino"],
     *["__init__", "cli", "__main__"],
 ]

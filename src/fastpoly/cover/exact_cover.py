@@ -16,7 +16,7 @@ from fastpoly.cover.bounds import UNLIMITED, Count
 from fastpoly.cover.count.planner import plan_count
 from fastpoly.cover.encoding import ONCE, SECONDARY, Encoding, encode, listed, make_model
 from fastpoly.cover.enumerate import list_covers
-from fastpoly.cover.model import Model, pack
+from fastpoly.cover.model import pack
 from fastpoly.cover.portfolio.context import Context
 from fastpoly.cover.presolve.restriction import restricted
 from fastpoly.cover.problem import CoverProblem, Reduction
@@ -277,7 +277,9 @@ class ExactCover(CoverProblem[tuple[Label, ...], Label, Objective]):
 
 
 def _restore(encoding: Encoding) -> ExactCover:
-    """Early pickles call this."""
-    if isinstance(encoding.model, tuple):
-        encoding = encoding._replace(model=Model(*encoding.model))
-    return ExactCover.__new__(ExactCover)._adopt(encoding, is_loud=False)
+    """Only pickles of the first release call this."""
+    from fastpoly._stored.pickles import cover_state
+
+    cover = ExactCover(())
+    cover.__setstate__(cover_state(encoding))
+    return cover

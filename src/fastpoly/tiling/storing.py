@@ -3,15 +3,14 @@
 from collections.abc import Iterable
 from typing import Any
 
+from fastpoly._stored.pickles import TILING_FORM, tiling_state
 from fastpoly.cover.bounds import UNLIMITED
 from fastpoly.errors import InputError
-from fastpoly.shapes import SQUARE, layout_of
+from fastpoly.shapes import layout_of
 from fastpoly.shapes.forms import Cell
 from fastpoly.tiling.pieces import merged
 from fastpoly.tiling.solution import Placement
 from fastpoly.tiling.statement import Statement
-
-_FORM = 2
 
 
 def stored(statement: Statement) -> dict[str, object]:
@@ -22,7 +21,7 @@ def stored(statement: Statement) -> dict[str, object]:
         return [(kind_of[piece], sorted(cells)) for piece, cells in placements]
 
     return {
-        "form": _FORM,
+        "form": TILING_FORM,
         "board": statement.board,
         "pieces": [(k.piece, k.low, None if k.high == UNLIMITED else k.high) for k in statement.kinds],
         "flip": statement.flip,
@@ -37,10 +36,9 @@ def stored(statement: Statement) -> dict[str, object]:
     }
 
 
-def restored(state: dict[str, Any] | tuple[None, dict[str, Any]]) -> Statement:
-    if isinstance(state, tuple):
-        return _from_first_form(Statement(*state[1]["_spec"]))
-    if state["form"] != _FORM:
+def restored(state: Any) -> Statement:
+    state = tiling_state(state)
+    if state["form"] != TILING_FORM:
         raise InputError("this Tiling was pickled by a later release of fastpoly")
     layout = layout_of(state["board"])
     pieces = [(piece, (low, UNLIMITED if high is None else high)) for piece, low, high in state["pieces"]]
@@ -63,11 +61,3 @@ def restored(state: dict[str, Any] | tuple[None, dict[str, Any]]) -> Statement:
         state["most_gaps"],
         state["mirrors"],
     )
-
-
-def _from_first_form(statement: Statement) -> Statement:
-    """It held the motions, and not the keywords that they came from."""
-    dimensions = layout_of(statement.board).dimensions
-    rules = {SQUARE.motions(dimensions, f, r): (f, r) for f in (False, True) for r in (False, True)}
-    flip, rotate = rules[statement.motions]
-    return statement._replace(flip=flip, rotate=rotate)
