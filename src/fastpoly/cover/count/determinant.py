@@ -74,7 +74,7 @@ def determinant_job(model: Model, poll: Callable[[], object] = lambda: None) -> 
         return Matching(0, matrix.most_open, job)
     if matrix.most_open * matrix.most_free > _MOST_VECTOR_ENTRIES:
         return None
-    return Matching(_primes_needed(matrix) * matrix.products / _PRODUCTS_PER_STEP, matrix.most_open, job)
+    return Matching(primes_needed(matrix) * matrix.products / _PRODUCTS_PER_STEP, matrix.most_open, job)
 
 
 def _absorber(n_vertices: int, rim: list[int], alone: dict[int, int]) -> tuple[int, bytes, bytes]:
@@ -94,13 +94,13 @@ def _absorber(n_vertices: int, rim: list[int], alone: dict[int, int]) -> tuple[i
     return total, pack(end for edge in edges for end in edge[:2]), pack(edge[2] for edge in edges)
 
 
-def _primes_needed(matrix: Matrix) -> int:
+def primes_needed(matrix: Matrix) -> int:
     """Enough for a product above twice Hadamard's bound. Logarithms are rounded up, in sixteenths of a bit."""
     sixteenths = sum(rows * (norm**8 - 1).bit_length() for norm, rows in matrix.squared_norms().items())
     return (sixteenths // 16 + 2) // _PRIME_BITS + 1
 
 
-def _primes() -> Iterator[int]:
+def primes() -> Iterator[int]:
     """Downwards from 2^31, those that are 3 modulo 4. Miller and Rabin's test to these bases is exact here."""
     for number in range((1 << 31) - 1, 1 << _PRIME_BITS, -4):
         if math.gcd(number, 3 * 5 * 7 * 11 * 13) == 1 and all(
@@ -112,14 +112,14 @@ def _primes() -> Iterator[int]:
 class _Determinant:
     def __init__(self, matrix: Matrix) -> None:
         self._matrix = matrix
-        self._needed = 0 if matrix.is_singular else _primes_needed(matrix)
+        self._needed = 0 if matrix.is_singular else primes_needed(matrix)
         self._elimination = None if matrix.is_singular else Elimination(matrix)
 
     def load(self, unit: Unit) -> None:
         self._done, self._value = unit or (0, 0)
         if self._done > self._needed:
             raise ValueError("a determinant has too many primes")
-        self._primes = _primes()
+        self._primes = primes()
         self._modulus = math.prod(next(self._primes) for _ in range(self._done))
         if self._value >= self._modulus:
             raise ValueError("a residue is above its modulus")
