@@ -1,0 +1,163 @@
+"""Drives the kernel: its limits, its slices and threads, and plans from its events."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from fastpoly._checks import within_limit
+from fastpoly.errors import LimitError
+from fastpoly.physical.axes import Axis, axes_of, dot
+from fastpoly.physical.disassembly import Assembly, Disassembly, Move
+from fastpoly.physical.groups import Roles, can_be_grouped
+from fastpoly.physical.sliding import Slider
+from fastpoly.search import Pace, SearchControl
+from fastpoly.shapes import SQUARE, Board, Lattice, geometry, layout_of
+from fastpoly.shapes.forms import AXIS_BITS, Cell, Form
+
+MAX_PIECES = 1024
+MAX_LENGTH = 1 << 16  # of the board, and of all the pieces end to end: so far can they slide apart
+
+_STUCK, _APART, _GROUPED = range(3)
+_SLIDES, _FREES, _STAYS = range(3)
+_FIRST_SLICE = 1 << 15  # steps; most assemblies need no more
+
+
+class Disassembler:
+    """For the assemblies of one board. Its kernels remember the pieces' forms, and the clearances between them."""
+
+    def __init__(self, board: Board, roles: Roles, lift: bool) -> None:
+        self._board, self._axes = board, axes_of(board)
+        lattice, form, corner, _ = layout_of(board)
+        extents = geometry.extents(form)
+        thin = [axis for axis in range(3 if lattice is SQUARE else 1) if extents[axis] == 1]
+        self._lifts_along: Axis | None = None
+        if thin and lift:
+            self._lifts_along = self._axes[thin[0]]
+        else:
+            within_limit(max(extents), MAX_LENGTH, "cells across a puzzle to take apart")
+            self._axes = tuple(axis for at, axis in enumerate(self._axes) if at not in thin[:1])
+        self._surely_few = min(MAX_PIECES, MAX_LENGTH // max(extents))
+        self._locate = partial(_located, lattice, corner)
+        self._groups = {piece: dict(groups) for piece, groups, _ in roles if groups}
+        self._weights = {piece: weight for piece, _, weight in roles}
+        self._idle: list[Slider] = []
+
+    def plan(self, assembly: Assembly, control: SearchControl, memory: int) -> Disassembly | None:
+        if self._lifts_along is not None:
+            moves = partial(self._lifted, assembly, self._lifts_along)
+            return Disassembly(self._board, assembly, int(len(assembly) > 1), moves)
+        slider = self._finished([assembly], True, control, memory)
+        (verdict,) = slider.verdicts()
+        events = [] if verdict == _STUCK else slider.events()
+        self._idle.append(slider)
+        if verdict == _STUCK or (verdict == _GROUPED and not self._can_stay(assembly, events, control)):
+            return None
+        level = [kind for kind, _, _ in events].index(_FREES) + 1 if events else 0
+        return Disassembly(self._board, assembly, level, partial(self._moves, assembly, events))
+
+    def _loaded(self, assemblies: Sequence[Assembly], plans: bool, memory: int) -> Slider:
+        for assembly in assemblies:
+            if len(assembly) > self._surely_few:
+                within_limit(len(assembly), MAX_PIECES, "pieces to take apart")
+                length = sum(max(geometry.extents(self._locate(cells)[0])) for _, cells in assembly)
+                within_limit(length, MAX_LENGTH, "cells along the pieces to take apart, laid end to end")
+        try:
+            slider = self._idle.pop()
+        except IndexError:
+            numbers = {group: at for at, group in enumerate(set().union(*self._groups.values()), 1)}
+            marks = {
+                piece: (sum({1 << numbers[g] % 64 for g in own}), numbers[min(own)] if len(own) == 1 else 0)
+                for piece, own in self._groups.items()
+            }
+            slider = Slider(self._axes, self._locate, marks)
+        slider.load(assemblies, plans, memory)
+        return slider
+
+    def _finished(
+        self, assemblies: Sequence[Assembly], plans: bool, control: SearchControl, memory: int
+    ) -> Slider:
+        slider = self._loaded(assemblies, plans, memory)
+        try:
+            if not slider.run(_FIRST_SLICE):
+                pace = Pace()
+                while not _slice(slider, pace):
+                    control.check()
+        except MemoryError:
+            raise _too_large(memory) from None
+        return slider
+
+    def _can_stay(
+        self, assembly: Assembly, events: list[tuple[int, int, int]], control: SearchControl
+    ) -> bool:
+        stuck = [_members(pieces) for kind, _, pieces in events if kind == _STAYS]
+        return can_be_grouped(
+            [Counter(assembly[i][0] for i in part) for part in stuck], self._groups, control
+        )
+
+    def _heft(self, assembly: Assembly, pieces: Sequence[int]) -> tuple[int, int]:
+        """Of two sides, that with the heaviest piece stands still, or else that with more cells."""
+        return max(self._weights.get(assembly[i][0], 1) for i in pieces), sum(
+            len(assembly[i][1]) for i in pieces
+        )
+
+    def _lifted(self, assembly: Assembly, axis: Axis) -> Iterator[Move]:
+        last = max(reversed(range(len(assembly))), key=lambda i: self._heft(assembly, [i]), default=0)
+        return (Move((i,), _times(1, axis.step), True) for i in range(len(assembly)) if i != last)
+
+    def _moves(self, assembly: Assembly, events: list[tuple[int, int, int]]) -> Iterator[Move]:
+        parts = [(1 << len(assembly)) - 1] * len(assembly)  # by piece
+        shifts = [(0, 0, 0)] * len(assembly)
+
+        def positions(pieces: Sequence[int], along: Cell) -> list[int]:
+            return [dot(along, cell) + dot(along, shifts[i]) for i in pieces for cell in assembly[i][1]]
+
+        for kind, code, chosen in events:
+            if kind == _STAYS:
+                continue
+            moving, sign = _members(chosen), 1
+            standing = _members(rest := parts[moving[0]] & ~chosen)
+            if self._heft(assembly, moving) > self._heft(assembly, standing):
+                moving, standing, chosen, rest, sign = standing, moving, rest, chosen, -1
+            if kind == _SLIDES:
+                shift = _times(sign, _unpacked(code))
+                for i in moving:
+                    shifts[i] = _times(1, tuple(map(sum, zip(shifts[i], shift, strict=True))))
+            else:
+                axis, sign = self._axes[code // 2], -sign if code % 2 else sign
+                along = _times(sign, axis.along)
+                overlap = max(positions(standing, along)) - min(positions(moving, along))
+                shift = _times(sign * max(1, overlap // dot(axis.along, axis.step) + 1), axis.step)
+                for i in (*moving, *standing):
+                    parts[i] = chosen if chosen >> i & 1 else rest
+            yield Move(moving, shift, kind == _FREES)
+
+
+def _slice(slider: Slider, pace: Pace) -> bool:
+    with pace as effort:
+        return slider.run(effort)
+
+
+def _too_large(memory: int) -> LimitError:
+    return LimitError(f"these pieces have more positions than fit in {memory:,} bytes of memory")
+
+
+def _located(lattice: Lattice, corner: Cell, cells: frozenset[Cell]) -> tuple[Form, int]:
+    form, own = lattice.form_of(cells)
+    origin = 0
+    for coordinate, low in zip(own, corner, strict=True):
+        origin = (origin << AXIS_BITS) + coordinate - low
+    return form, origin
+
+
+def _unpacked(vector: int) -> Cell:
+    half = 1 << AXIS_BITS - 1
+    biased = vector + sum(half << AXIS_BITS * field for field in range(3))
+    return tuple((biased >> AXIS_BITS * field) % (2 * half) - half for field in (2, 1, 0))
+
+
+def _times(factor: int, vector: Cell) -> tuple[int, int, int]:
+    return factor * vector[0], factor * vector[1], factor * vector[2]
+
+
+def _members(pieces: int) -> tuple[int, ...]:
+    return tuple(i for i in range(pieces.bit_length()) if pieces >> i & 1)
