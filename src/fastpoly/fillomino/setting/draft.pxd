@@ -9,7 +9,7 @@ from fastpoly.fillomino.deduction.marks cimport Marks
 
 cdef struct Draft:
     int[4] step  # by direction: from a cell to its neighbour
-    int* size  # by cell: its number; -1 in the padding, and 0 while it is being repainted
+    int* size  # by cell: its number; -1 in the padding, and 0 while it is being redrawn
     uint8_t* is_clue  # by cell
     uint8_t* is_free  # by cell: whether its number may change although it is a clue
     int* head  # by cell: one cell that stands for its region
@@ -24,7 +24,7 @@ cdef struct Draft:
     int hidden  # the regions without a clue
     int clues
 
-    int* patch  # the cells of the last repainting, which are whole regions both before and after it
+    int* patch  # the cells of the last redrawing, which are whole regions both before and after it
     int patch_size
     int* former  # by cell of the patch: the number that it had
 
@@ -35,10 +35,10 @@ cdef struct Draft:
 
 cdef int open_draft(Draft* d, Arena arena, Marks* m, numbers, sizes, odds, word seed) except -1
 # Change the regions around a cell at random. False, with nothing changed, if no other way was found.
-cdef bint repaint(Draft* d, int cell) noexcept nogil
-cdef void undo_repaint(Draft* d) noexcept nogil
+cdef bint redraw(Draft* d, int cell) noexcept nogil
+cdef void undo_redraw(Draft* d) noexcept nogil
 # How far the sizes are from their odds, as a chi-square.
-cdef double size_misfit(const Draft* d) noexcept nogil
+cdef double size_chi_square(const Draft* d) noexcept nogil
 
 
 cdef inline int below(Draft* d, int bound) noexcept nogil:

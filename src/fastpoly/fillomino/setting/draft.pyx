@@ -40,17 +40,17 @@ cdef int open_draft(Draft* d, Arena arena, Marks* m, numbers, sizes, odds, word 
         d.patch[index] = cell_at(m, index)
         d.size[d.patch[index]] = numbers[index]
     d.patch_size = area
-    enlist_patch(d)
+    tally_patch(d)
     return 0
 
 
-cdef double size_misfit(const Draft* d) noexcept nogil:
-    cdef double excess, misfit = 0
+cdef double size_chi_square(const Draft* d) noexcept nogil:
+    cdef double excess, total = 0
     cdef int choice
     for choice in range(d.choices):
         excess = d.regions_of[d.allowed[choice]] - d.wanted[choice]
-        misfit += excess * excess / (d.wanted[choice] + 1)
-    return misfit
+        total += excess * excess / (d.wanted[choice] + 1)
+    return total
 
 
 # The tallies of regions
@@ -62,7 +62,7 @@ cdef inline void tally(Draft* d, int head, int size, int change) noexcept nogil:
     d.hidden += change * (d.clues_in[head] == 0)
 
 
-cdef void enlist_patch(Draft* d) noexcept nogil:
+cdef void tally_patch(Draft* d) noexcept nogil:
     """Find the regions of the patch, and add them to the tallies."""
     cdef int index, head, place, count, direction, beside
     for index in range(d.patch_size):
@@ -83,16 +83,16 @@ cdef void enlist_patch(Draft* d) noexcept nogil:
         tally(d, head, d.size[head], 1)
 
 
-cdef void undo_repaint(Draft* d) noexcept nogil:
+cdef void undo_redraw(Draft* d) noexcept nogil:
     cdef int cell
     for cell in d.patch[:d.patch_size]:
         if d.head[cell] == cell:
             tally(d, cell, d.size[cell], -1)
         d.size[cell] = d.former[cell]
-    enlist_patch(d)
+    tally_patch(d)
 
 
-# Repainting
+# Redrawing
 
 
 cdef void erase_region(Draft* d, int cell) noexcept nogil:
@@ -124,7 +124,7 @@ cdef inline bint may_take(const Draft* d, int cell, int size) noexcept nogil:
 
 
 cdef bint grow_region(Draft* d, int start, int size) noexcept nogil:
-    """Paint a random region of erased cells, or nothing if it gets stuck."""
+    """Grow a random region of erased cells, or nothing if it gets stuck."""
     cdef int direction, pick, cell, count = 0, fringe_size = 1
     d.fringe[0] = start
     while fringe_size and count < size:
@@ -180,7 +180,7 @@ cdef bint fill_patch(Draft* d) noexcept nogil:
     return differs
 
 
-cdef bint repaint(Draft* d, int cell) noexcept nogil:
+cdef bint redraw(Draft* d, int cell) noexcept nogil:
     cdef int _, beside, regions = 2 + below(d, MOST_PATCH_REGIONS - 1)
     d.patch_size = 0
     erase_region(d, cell)
@@ -195,7 +195,7 @@ cdef bint repaint(Draft* d, int cell) noexcept nogil:
             for cell in d.patch[:d.patch_size]:
                 if d.head[cell] == cell:
                     tally(d, cell, d.former[cell], -1)
-            enlist_patch(d)
+            tally_patch(d)
             return True
         for cell in d.patch[:d.patch_size]:
             d.size[cell] = 0

@@ -23,7 +23,7 @@ from fastpoly.fillomino.solver.deduce cimport deduce
 
 
 @cython.final
-cdef class Painter:
+cdef class RandomGrid:
     """Fills a board with random regions, one after another in reading order.
 
     `sizes` are the allowed ones, ascending, and `odds` say how often each is tried.
@@ -74,7 +74,7 @@ cdef class Painter:
             cell = b.next_member[cell]
         return chosen
 
-    cdef bint paint(self, int64_t until) noexcept nogil:
+    cdef bint fill(self, int64_t until) noexcept nogil:
         cdef Board* b = &self.board
         cdef Solver* s = &b.solver
         cdef literal lit
@@ -102,7 +102,7 @@ cdef class Painter:
         """Run one slice. True when the board is full, or cannot be filled."""
         cdef bint full
         with nogil:
-            full = self.paint(self.board.solver.steps + effort)
+            full = self.fill(self.board.solver.steps + effort)
         check_memory(&self.board)
         return full
 

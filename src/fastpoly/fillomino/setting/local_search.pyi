@@ -5,7 +5,7 @@ from fastpoly.fillomino.deduction.pencil import Pencil
 from fastpoly.fillomino.setting.tuning import Tuning
 
 @final
-class Setter:
+class ClueSearch:
     def __new__(
         cls,
         pencil: Pencil,

@@ -2,7 +2,7 @@ from collections.abc import Sequence
 from typing import Self, final
 
 @final
-class Painter:
+class RandomGrid:
     def __new__(cls, rows: int, cols: int, sizes: Sequence[int], odds: Sequence[int], seed: int) -> Self: ...
     @property
     def impossible(self) -> bool: ...

@@ -1,5 +1,7 @@
 """Local search over a Fillomino solution and its clues, for a puzzle that chosen deductions finish.
 
+It is simulated annealing at a fixed temperature (the Metropolis algorithm), with moves that redraw regions.
+
 A group is a set of cells that are clues or blanks together, for the sake of symmetry. A pass cuts the groups in
 halves, again and again, and works on each half with the clues of the other written in. So it ends at a window
 of neighbouring groups with all that the other clues imply already marked, and a change there is quick to judge.
@@ -16,15 +18,15 @@ from fastpoly.fillomino.setting.draft cimport (
     Draft,
     below,
     open_draft,
-    repaint,
-    size_misfit,
+    redraw,
+    size_chi_square,
     toggle_clue,
-    undo_repaint,
+    undo_redraw,
 )
 
 cdef enum:
     MOST_WINDOW_GROUPS = 32
-    BLANK_DOUBT = 6  # a blank counts for as much as so many candidates
+    BLANK_WEIGHT = 6  # a blank counts for as much as so many candidates
 
 cdef struct Group:
     int[4] cells
@@ -34,13 +36,13 @@ cdef struct Group:
 cdef struct Tuning:  # as in tuning.py
     int window
     int changes
-    double slack
+    double temperature
     double size_weight
     double hidden_weight
     double hidden_share
-    double doubt_weight
-    double challenge_bonus
-    int most_stalled
+    double residual_weight
+    double difficulty_bonus
+    int most_blanks
 
 cdef enum Task:
     DROP
@@ -55,7 +57,7 @@ cdef int by_rank(const void* one, const void* another) noexcept nogil:
 
 
 @cython.final
-cdef class Setter:
+cdef class ClueSearch:
     """One draft. `numbers` is its first solution in reading order, and `groups` cut up the indices there.
 
     The groups with a cell in `given` start as clues. `pencil` is blank, and has a level for each halving.
@@ -71,7 +73,7 @@ cdef class Setter:
     cdef Task task
     cdef Group* window
     cdef int window_size
-    cdef bint is_challenge  # whether the window's clues, as last written, needed the strongest deductions
+    cdef bint needs_strongest  # whether the window's clues, as last written, needed the strongest deductions
     cdef double bonus  # what the window has earned by that, before this change
     cdef word toggled  # the groups of the window that this change has made clues or blanks
 
@@ -174,32 +176,32 @@ cdef class Setter:
     cdef double cost(self) noexcept nogil:
         cdef Draft* d = &self.draft
         cdef double wanted = self.tuning.hidden_share * d.regions
-        cdef double hidden_misfit = (d.hidden - wanted) * (d.hidden - wanted) / (wanted + 1) if wanted else d.hidden
-        return d.clues + self.tuning.size_weight * size_misfit(d) + self.tuning.hidden_weight * hidden_misfit
+        cdef double hidden = (d.hidden - wanted) * (d.hidden - wanted) / (wanted + 1) if wanted else d.hidden
+        return d.clues + self.tuning.size_weight * size_chi_square(d) + self.tuning.hidden_weight * hidden
 
-    cdef double allowance(self) noexcept nogil:
-        """A random rise in cost to put up with: each further `slack` is half as likely."""
+    cdef double threshold(self) noexcept nogil:
+        """A random rise in cost to put up with: each further `temperature` is half as likely."""
         cdef double rise = below(&self.draft, 1024) / 1024.0
         while below(&self.draft, 2):
             rise += 1
-        return rise * self.tuning.slack
+        return rise * self.tuning.temperature
 
     cdef int search_window(self, Group* groups, int count) except -1 nogil:
-        cdef int _, cell, index, doubt = 0
+        cdef int _, cell, index, residual = 0
         self.window, self.window_size = groups, count
         for index in range(count):
             for cell in groups[index].cells[:groups[index].size]:
                 self.draft.is_free[cell] = True
         if self.task == FIT:
-            doubt = self.doubt_left()
+            residual = self.residual()
         else:
             push_level(self.marks)
             self.write_in_window(groups, count)
             pop_level(self.marks)
-            self.bonus = self.tuning.challenge_bonus * self.is_challenge
+            self.bonus = self.tuning.difficulty_bonus * self.needs_strongest
         for _ in range(self.tuning.changes * count):
             if self.task == FIT:
-                doubt = self.try_to_fit(doubt)
+                residual = self.try_to_fit(residual)
             else:
                 self.try_to_improve()
             self.marks.steps += 8 + self.draft.steps
@@ -209,9 +211,9 @@ cdef class Setter:
                 self.draft.is_free[cell] = False
         return self.pencil.stay_responsive()
 
-    cdef inline bint repaint_window(self) noexcept nogil:
+    cdef inline bint redraw_window(self) noexcept nogil:
         cdef Group* group = &self.window[below(&self.draft, self.window_size)]
-        return repaint(&self.draft, group.cells[below(&self.draft, group.size)])
+        return redraw(&self.draft, group.cells[below(&self.draft, group.size)])
 
     cdef inline void toggle_in_window(self, int place) noexcept nogil:
         self.toggle(&self.window[place])
@@ -248,10 +250,10 @@ cdef class Setter:
         cdef int grade = self.pencil.grade
         self.pencil.grade = MEDIUM if grade > MEDIUM else EASY
         self.write(groups, count)
-        self.pencil.grade, self.is_challenge = grade, False
-        if grade > EASY and 0 < self.marks.blanks <= self.tuning.most_stalled:
+        self.pencil.grade, self.needs_strongest = grade, False
+        if grade > EASY and 0 < self.marks.blanks <= self.tuning.most_blanks:
             self.pencil.deduce()
-            self.is_challenge = self.marks.blanks == 0
+            self.needs_strongest = self.marks.blanks == 0
         return 0
 
     cdef int complete(self, double limit) except -1 nogil:
@@ -269,53 +271,53 @@ cdef class Setter:
         return True
 
     cdef int try_to_improve(self) except -1 nogil:
-        """Repaint a few regions, or drop a few clues, or both. Keep that if the puzzle mends cheaply."""
-        cdef double most_bonus = self.tuning.challenge_bonus if self.pencil.grade > EASY else 0
-        cdef double limit = self.cost() - self.bonus + self.allowance()
-        cdef bint repainted = below(&self.draft, 4) != 0 and self.repaint_window(), accepted = False
+        """Redraw a few regions, or drop a few clues, or both. Keep that if few clues make it solvable again."""
+        cdef double most_bonus = self.tuning.difficulty_bonus if self.pencil.grade > EASY else 0
+        cdef double limit = self.cost() - self.bonus + self.threshold()
+        cdef bint redrawn = below(&self.draft, 4) != 0 and self.redraw_window(), accepted = False
         cdef int _, place
         self.toggled = 0
-        for _ in range(below(&self.draft, 2) + (not repainted)):
+        for _ in range(below(&self.draft, 2) + (not redrawn)):
             self.drop_any()
-        if (repainted or self.toggled) and self.cost() - most_bonus <= limit:
+        if (redrawn or self.toggled) and self.cost() - most_bonus <= limit:
             push_level(self.marks)
-            accepted = self.complete(limit + most_bonus) and self.cost() - most_bonus * self.is_challenge <= limit
+            accepted = self.complete(limit + most_bonus) and self.cost() - most_bonus * self.needs_strongest <= limit
             pop_level(self.marks)
         if accepted:
-            self.bonus = most_bonus * self.is_challenge
+            self.bonus = most_bonus * self.needs_strongest
         else:
             for place in range(self.window_size):
                 if self.toggled >> place & 1:
                     self.toggle(&self.window[place])
-            if repainted:
-                undo_repaint(&self.draft)
+            if redrawn:
+                undo_redraw(&self.draft)
         return 0
 
-    cdef int doubt_left(self) except -1 nogil:
+    cdef int residual(self) except -1 nogil:
         """How far the deductions are from finishing the puzzle: in blanks, and in the candidates that these have."""
         cdef Marks* m = self.marks
         cdef int cell
         push_level(m)
         self.write(self.window, self.window_size)
-        cdef int doubt = BLANK_DOUBT * m.blanks
+        cdef int residual = BLANK_WEIGHT * m.blanks
         for cell in m.open_cells[:m.open_count]:
-            doubt += popcount(m.mark[cell].candidates) - 1
+            residual += popcount(m.mark[cell].candidates) - 1
         m.steps += m.open_count >> 4
         pop_level(m)
-        return doubt
+        return residual
 
-    cdef int try_to_fit(self, int doubt) except -1 nogil:
-        """Repaint a few regions, and keep that unless the same clues leave more doubt. Returns the doubt."""
-        cdef double limit = self.cost() + self.tuning.doubt_weight * doubt + self.allowance()
+    cdef int try_to_fit(self, int residual) except -1 nogil:
+        """Redraw a few regions, and keep that unless the same clues leave a greater residual. Returns the residual."""
+        cdef double limit = self.cost() + self.tuning.residual_weight * residual + self.threshold()
         cdef int left
-        if not self.repaint_window():
-            return doubt
+        if not self.redraw_window():
+            return residual
         if self.cost() <= limit:
-            left = self.doubt_left() if self.clues_changed() else doubt
-            if self.cost() + self.tuning.doubt_weight * left <= limit:
+            left = self.residual() if self.clues_changed() else residual
+            if self.cost() + self.tuning.residual_weight * left <= limit:
                 return left
-        undo_repaint(&self.draft)
-        return doubt
+        undo_redraw(&self.draft)
+        return residual
 
     cdef bint clues_changed(self) noexcept nogil:
         cdef int cell
@@ -366,7 +368,7 @@ cdef class Setter:
         for index in range(self.group_count):
             if self.is_given(&self.groups[index]):
                 self.toggle(&self.groups[index])
-                cost = self.cost() + self.tuning.doubt_weight * self.doubt_left()
+                cost = self.cost() + self.tuning.residual_weight * self.residual()
                 self.toggle(&self.groups[index])
                 if cheapest < 0 or cost < least:
                     cheapest, least = index, cost
