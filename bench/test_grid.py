@@ -1,5 +1,6 @@
 """Flood fill and labelling, from an array to an array, beside OpenCV and cc3d. SciPy gives the right answers."""
 
+import dataclasses
 import subprocess
 import sys
 from functools import cache
@@ -99,6 +100,62 @@ def test_regions(measure, pattern, connectivity, by):
 
     found = measure(f"regions {pattern} 2000, {connectivity} neighbours", sizes, by=by, rounds=7, faster=2)
     assert np.array_equal(np.sort(found), np.sort(np.bincount(labels[mask])[1:]))
+
+
+@pytest.mark.parametrize("by", ["fastpoly", "OpenCV"])
+@pytest.mark.parametrize("dtype", ["uint8", "float32"])
+def test_flood_with_a_tolerance(measure, dtype, by):
+    image = (np.random.default_rng(1).random((2000, 2000)) * 256).astype(dtype)
+    image[1000] = 128
+    labels, _ = ndimage.label(abs(image.astype(float) - 128) <= 90)
+    cv2 = opencv() if by == "OpenCV" else None
+
+    def flood():
+        if cv2:
+            flags = 4 | cv2.FLOODFILL_FIXED_RANGE | cv2.FLOODFILL_MASK_ONLY
+            return cv2.floodFill(image, np.zeros((2002, 2002), np.uint8), (0, 1000), 0, 90, 90, flags)[2][
+                1:-1, 1:-1
+            ]
+        return fp.flood(image, (1000, 0), tolerance=90)
+
+    region = measure(f"flood {dtype} noise 2000, with a tolerance", flood, by=by, rounds=7, faster=2)
+    assert np.array_equal(region, labels == labels[1000, 0])
+
+
+@cache
+def table_of(pattern):
+    noise = np.random.default_rng(1).random((2000, 2000))
+    heights = noise if pattern == "noise" else ndimage.gaussian_filter(noise, 6)
+    return fp.regions(np.digitize(heights, np.quantile(heights, [1 / 3, 2 / 3])), None)
+
+
+@pytest.mark.parametrize("by", ["fastpoly", "cc3d"])
+@pytest.mark.parametrize("pattern", ["noise", "smooth"])
+def test_touching(measure, pattern, by):
+    table = table_of(pattern)
+    cc3d = pytest.importorskip("cc3d") if by == "cc3d" else None
+
+    def touching():
+        return cc3d.region_graph(table.labels, connectivity=4) if cc3d else table.touching()
+
+    pairs = measure(f"touching, 3 values, {pattern} 2000", touching, by=by, rounds=3, faster=1)
+    assert len(pairs) == len(table.touching())
+
+
+@pytest.mark.parametrize("by", ["fastpoly", "NumPy"])
+@pytest.mark.parametrize("pattern", ["noise", "smooth"])
+def test_perimeters(measure, pattern, by):
+    table = table_of(pattern)
+    labels = table.labels
+
+    def by_numpy():
+        inner = [a[a == b] for a, b in ((labels[1:], labels[:-1]), (labels[:, 1:], labels[:, :-1]))]
+        return 4 * table.sizes - 2 * np.bincount(np.concatenate(inner), minlength=table.count + 1)[1:]
+
+    call = (
+        by_numpy if by == "NumPy" else lambda: dataclasses.replace(table).perimeters
+    )  # a table keeps its own
+    assert np.array_equal(measure(f"perimeters, 3 values, {pattern} 2000", call, by=by, faster=1), by_numpy())
 
 
 @cache

@@ -41,7 +41,6 @@ def test_flood_matches_the_reference(cpu_path, grid, connectivity, data):
 
 @settings(max_examples=200)
 @given(grid=arrays(), background=st.sampled_from([0, 0, 1, 2, -1, 300, None]), connectivity=CONNECTIVITIES)
-@pytest.mark.filterwarnings("ignore:no cell of this mask")
 def test_label_matches_the_reference(cpu_path, grid, background, connectivity):
     expected = reference.label(grid.tolist(), background, connectivity)
     for form in grid, grid.tolist():
@@ -123,9 +122,8 @@ def test_forms_of_a_grid(grid):
         (np.array([[True, False]]), 10**30, [1, 2]),
     ],
 )
-@pytest.mark.filterwarnings("ignore:no cell of this mask")
 def test_the_background_is_compared_exactly(grid, background, labels):
-    assert fp.label(grid, background)[0].tolist() == [labels]
+    assert fp.label(grid, background=background)[0].tolist() == [labels]
 
 
 @pytest.mark.parametrize(("grid", "shape"), [([], (0, 0)), ([[], []], (2, 0)), (np.zeros((0, 5)), (0, 5))])
@@ -208,18 +206,40 @@ def test_lists_do_not_load_numpy():
 
 @pytest.mark.parametrize("function", [fp.label, fp.regions])
 @pytest.mark.parametrize(
-    "mask", [np.eye(3, dtype=bool), np.eye(3, dtype="u1") * 255, np.eye(3), [[True, False]]]
+    ("grid", "number"),
+    [
+        (np.eye(3, dtype=bool), 8),
+        (np.eye(3, dtype=bool), 2),
+        (np.eye(3, dtype="u1") * 255, 4),
+        (np.eye(3), 8),
+        ([[True, False]], 8),
+        ([[8, 0], [3, 8]], 8),
+        (np.ones((2, 2, 2), int), 26),
+        (["#.", ".#"], 8),
+    ],
 )
-def test_a_connectivity_given_as_the_background_gets_a_warning(function, mask):
-    with pytest.warns(UserWarning, match="pass connectivity by name") as caught:
-        function(mask, 8)
-    assert caught[0].filename == __file__
+def test_a_connectivity_in_the_place_of_the_background_is_refused(function, grid, number):
+    with pytest.raises(fp.InputError, match=f"as connectivity=.* or background='?{number}"):
+        function(grid, number)
 
 
 @pytest.mark.filterwarnings("error")
-def test_a_real_background_gets_no_warning():
-    assert fp.label(np.array([[8, 1, 0]]), 8)[1] == fp.label([[3, 1, 1]], 8)[1] == 2
+def test_a_background_that_can_be_nothing_else():
+    grid = np.array([[8, 1, 0, 6]])
+    for labels, _ in fp.label(grid, background=8), fp.label(grid, 8, 4), fp.label(grid, 8, connectivity=8):
+        assert labels.tolist() == [[0, 1, 2, 3]]
+    assert fp.label(grid, 6)[0].tolist() == [[1, 2, 3, 0]]
     assert fp.label(np.eye(3, dtype=bool), 1)[1] == 2
+    assert fp.label(grid=np.eye(3, dtype=bool), background=8)[1] == 5
+
+
+@pytest.mark.parametrize(
+    ("args", "named"),
+    [((0,), {"background": 0}), ((0, 4), {"connectivity": 4}), ((0, 4, ()), {}), ((), {"x": 1})],
+)
+def test_the_shortcut_takes_no_call_that_python_would_refuse(args, named):
+    with pytest.raises(TypeError):
+        fp.label(np.eye(2, dtype=bool), *args, **named)
 
 
 @pytest.mark.parametrize("connectivity", [4, 8])

@@ -34,10 +34,99 @@ def test_layers_of_text():
         assert fp.regions(grid).sizes.tolist() == [4, 4]
 
 
-def test_the_digit_0_is_text():
-    with pytest.warns(UserWarning, match="background='0'"):
-        assert fp.label(["101"])[1] == 3
-    assert fp.label(["101"], "0")[1] == 2
+CALLS = [
+    lambda grid: fp.flood(grid, (0, 0)),
+    lambda grid: fp.region_size(grid, (0, 0)),
+    lambda grid: fp.label(grid, "0"),
+    lambda grid: fp.regions(grid, None),
+]
+
+
+@pytest.mark.parametrize("function", [fp.label, fp.regions])
+@pytest.mark.parametrize(
+    "grid", [["101"], [["1", "0", "1"]], np.array([["1", "0", "1"]], "S"), [["01", "11"]]]
+)
+def test_the_digit_0_needs_a_choice(function, grid):
+    with pytest.raises(fp.InputError, match=r"background='0'.*background=None"):
+        function(grid)
+
+
+def test_the_choices_for_the_digit_0():
+    assert (fp.label(["101"], "0")[1], fp.label(["101"], None)[1], fp.label(["121"])[1]) == (2, 3, 3)
+
+
+@pytest.mark.parametrize("call", CALLS)
+@pytest.mark.parametrize(
+    "rows",
+    [
+        *(
+            [gap.join("110"), gap.join("010")]
+            for gap in (" ", "  ", ",", ", ", "\t", ";", "|", " | ", "\xa0")
+        ),
+        ["1 1\n", "1 1\n"],
+        [" 1 0 ", " 0 1 "],
+        ["10 2", "2 10"],
+        ["10 10", "2 2"],
+        ["1,,1", "1,1,"],
+        ["1.0 0.0", "0.0 1.0"],
+        ["[1, 0]", "[0, 1]"],
+        ["|1|0|", "|0|1|"],
+        ['"a","b"', '"b","b"'],
+        ["TRUE,FALSE", "FALSE,TRUE"],
+        ["# . #", "# # ."],
+        ["a a b"],
+        [["1 0", "0 1"], ["1 1", "0 0"]],
+        np.array(["1 0", "0 1"]),
+    ],
+    ids=repr,
+)
+def test_separators_are_never_taken_for_cells(call, rows):
+    with pytest.raises(fp.InputError, match=r"row\.split\(.*list\(row\)"):
+        call(rows)
+
+
+def test_the_choices_for_separators():
+    rows = ["1 1 0", "0 1 0", "0 0 1"]
+    assert fp.label([row.split() for row in rows], "0")[1] == 2
+    assert fp.label([list(row) for row in rows], "0")[1] == 5
+    assert fp.label(rows, " ")[1] == 6
+
+
+@pytest.mark.parametrize(
+    ("rows", "size"),
+    [
+        (["# #", "# #"], 2),
+        (["a b ", " a b"], 1),
+        (["aa bb", "aa bb"], 4),
+        (["# #", "###"], 5),
+        (["..,..", "..,.."], 4),
+        (["|a |", "| b|"], 2),
+    ],
+)
+def test_drawings_with_spaces(rows, size):
+    assert fp.region_size(rows, (0, 0)) == fp.flood(rows, (0, 0)).sum() == size
+
+
+@pytest.mark.parametrize("call", CALLS)
+@pytest.mark.parametrize("grid", [[["10", "11"], ["12", "10"]], [["1.0", "0.0"]], [["-1", "-1"]]])
+def test_numbers_in_strings_are_never_taken_for_a_volume(call, grid):
+    with pytest.raises(fp.InputError, match="one number in a flat grid, or a row"):
+        call(grid)
+
+
+@pytest.mark.parametrize("call", [*CALLS, fp.BitGrid])
+@pytest.mark.parametrize("grid", [[b"101", b"010"], [b"1 0\n", b"0 1\n"]])
+def test_digits_in_bytes_are_never_taken_for_their_codes(call, grid):
+    with pytest.raises(fp.InputError, match=r"row\.decode"):
+        call(grid)
+
+
+@pytest.mark.parametrize(
+    "grid", [["10"], [["1", "0"]], np.array([["1", "0"]]), np.array([["1", "0"]], object)]
+)
+def test_a_bitgrid_takes_no_text(grid):
+    with pytest.raises(fp.InputError, match="number"):
+        fp.BitGrid(grid)
 
 
 @pytest.mark.parametrize(
@@ -48,7 +137,7 @@ def test_the_digit_0_is_text():
         ([["a", "b"], ["ab", ""]], 0, r"cell \(1, 0\) must be one character"),
         ([["12", "1"], ["1", "1"]], 0, "single characters, or rows of one length"),
         (["ab"], "ab", "one character"),
-        (["ab"], 8, "one character"),
+        (["ab"], 7, "one character"),
         ([[1]], "a", "background"),
     ],
 )

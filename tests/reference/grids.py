@@ -64,6 +64,32 @@ def regions_of_array(array, connectivity, wrap=()):
             yield value, found
 
 
+def labels_beside(labels, connectivity, wrap):
+    """For each labelled cell of an array and each step from it: its label, and that there, or 0 off the grid."""
+    most = {4: 1, 6: 1, 8: 2, 18: 2, 26: 3}[connectivity]
+    steps = [step for step in product((-1, 0, 1), repeat=labels.ndim) if 0 < sum(map(abs, step)) <= most]
+    cells = dict(zip(product(*map(range, labels.shape)), labels.ravel().tolist(), strict=True))
+    for cell, own in cells.items():
+        for step in steps if own else ():
+            near = list(map(add, cell, step))
+            for axis in wrap:
+                near[axis] %= labels.shape[axis]
+            yield own, cells.get(tuple(near), 0)
+
+
+def perimeters(labels, wrap):
+    sides = [0] * labels.max()
+    for own, other in labels_beside(labels, 4, wrap):
+        sides[own - 1] += own != other
+    return sides
+
+
+def touching(labels, connectivity, wrap):
+    return sorted(
+        [own, other] for own, other in set(labels_beside(labels, connectivity, wrap)) if own < other
+    )
+
+
 def is_fillomino(grid):
     return all(len(cells) == value for value, cells in regions(grid))
 

@@ -5,12 +5,11 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterable, Sequence
 from itertools import islice
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from fastpoly._checks import show, whole
-from fastpoly._log import warn
 from fastpoly.errors import InputError
-from fastpoly.grid.reading import Table, Text, code_points
+from fastpoly.grid.reading import Table, TextGrid, code_points
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -20,6 +19,12 @@ Wrap: TypeAlias = Sequence[int] | int
 _AXES = ("layer", "row", "column")
 # By the number of axes and the connectivity: how many axes besides the first a step may change.
 _SLANTS = {2: {4: 0, 8: 1}, 3: {4: 0, 6: 0, 18: 1, 26: 2}}
+
+
+class Unnamed(NamedTuple):
+    """A number that was the second and last positional argument, where other libraries take a connectivity."""
+
+    number: int
 
 
 def read_cell(cell: object, what: str, axes: int = 2) -> tuple[int, ...]:
@@ -72,43 +77,44 @@ def _is_boolean(value: object) -> bool:
     return isinstance(value, bool) or (numpy is not None and isinstance(value, numpy.bool_))
 
 
-def read_background(background: object, cells: NDArray[Any] | Table | Text) -> bytes | None:
+def read_background(background: object, cells: NDArray[Any] | Table | TextGrid) -> bytes | None:
     """The bytes of a cell that is background; None if no cell of this grid can be."""
     if background is None:
         return None
-    if isinstance(cells, Text):
+    if isinstance(background, Unnamed):
+        background = background.number
+        _refuse_if_connectivity(background, cells)
+    if isinstance(cells, TextGrid):
         return _as_character(background, cells)
     number = whole(background, "background")
-    if _is_misplaced(number, cells):
-        warn(
-            f"no cell of this mask is the background {show(number)}, so its zeros are labelled too. "
-            "The second argument is the background: pass connectivity by name"
-        )
     if isinstance(cells, Table):
         stored = cells.stored(number)
         return None if stored is None else stored.to_bytes(8, sys.byteorder, signed=True)
     return _as_element(number, cells)
 
 
-def _is_misplaced(background: int, cells: NDArray[Any] | Table) -> bool:
-    """Whether the grid is a mask, and the background looks like a connectivity."""
-    if not isinstance(cells, Table) and cells.dtype.kind == "b":
-        return background not in (0, 1)
-    if background not in _SLANTS[len(cells.shape)] or 0 in cells.shape:
-        return False
-    if isinstance(cells, Table):
-        return all(value in (0, 1, 255) for value in cells.values)
-    top = int(cells.max())
-    return top in (1, 255) and not ((cells != 0) & (cells != top)).any()
+def _refuse_if_connectivity(number: int, cells: NDArray[Any] | Table | TextGrid) -> None:
+    choices = _SLANTS[len(cells.shape)]
+    is_mask = not isinstance(cells, Table | TextGrid) and cells.dtype.kind == "b"
+    if number in choices or (is_mask and number not in (0, 1)):
+        connectivity = number if number in choices else max(choices)
+        background = repr(str(number)) if isinstance(cells, TextGrid) else show(number)
+        raise InputError(
+            f"the second argument, {show(number)}, may be a connectivity or the background: "
+            f"name it, as connectivity={connectivity} or background={background}"
+        )
 
 
-def _as_character(background: object, text: Text) -> bytes | None:
+def _as_character(background: object, text: TextGrid) -> bytes | None:
     if isinstance(background, str) and len(background) == 1:
         return code_points(background)
     if isinstance(background, str) or whole(background, "background") != 0:
         raise InputError(f"the grid is text, so background must be one character, not {show(background)}")
     if "0" in text.characters:
-        warn("the grid is text, so '0' is labelled like any character: pass background='0', or None")
+        raise InputError(
+            "the grid is text, so '0' may be the background, or a character like any other: "
+            "pass background='0' for the first, or background=None for the second"
+        )
     return None
 
 

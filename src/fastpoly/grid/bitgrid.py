@@ -26,8 +26,25 @@ if TYPE_CHECKING:
 class BitGrid:
     """An immutable set of cells in a rectangle, packed once for many operations.
 
-    The cells of `mask` that are not zero are set. `len`, `in` and iteration see the set cells, `& | ^ ~`
-    combine grids of one shape, and `np.asarray` gives a boolean array.
+    ``len``, ``in`` and iteration see the set cells, ``& | ^ ~`` combine grids of one shape, and ``np.asarray``
+    gives a boolean array.
+
+    Parameters
+    ----------
+    mask : array_like or BitGrid
+        A flat grid of booleans or whole numbers. The cells that are not zero are set.
+
+    Raises
+    ------
+    InputError
+        If the mask is ragged, is not 2-D, or holds anything else, such as text.
+
+    Examples
+    --------
+    >>> import fastpoly as fp
+    >>> land = fp.BitGrid([[1, 0, 1], [1, 0, 0]])
+    >>> len(land), (0, 2) in land, list(~land)
+    (3, True, [(0, 1), (1, 1), (1, 2)])
     """
 
     # Cell number n, in reading order, is bit n % 64 of word n // 64, and the bits past the last cell are 0.
@@ -52,11 +69,35 @@ class BitGrid:
 
     @property
     def shape(self) -> tuple[int, int]:
-        """(rows, cols)"""
+        """The size of the rectangle, as (rows, cols)."""
         return self._shape
 
     def flood(self, cell: Cell, connectivity: int = 4) -> BitGrid:
-        """The set cells that are connected to `cell`; none if it is not set itself."""
+        """Find the set cells that are connected to one cell.
+
+        Parameters
+        ----------
+        cell : tuple of int
+            The (row, col) to start from.
+        connectivity : int, default 4
+            The number of a cell's neighbours: 4, or 8 with corners.
+
+        Returns
+        -------
+        BitGrid
+            Those cells, in a grid of this shape. It is empty if `cell` is not set itself.
+
+        Raises
+        ------
+        InputError
+            If `cell` is outside the grid, or the connectivity is unknown.
+
+        Examples
+        --------
+        >>> import fastpoly as fp
+        >>> list(fp.BitGrid([[1, 0, 1], [1, 0, 0]]).flood((0, 0)))
+        [(0, 0), (1, 0)]
+        """
         import numpy as np
 
         row, col = read_start(cell, self._shape)
@@ -66,7 +107,29 @@ class BitGrid:
         return self._holding(region)
 
     def components(self, connectivity: int = 4) -> list[BitGrid]:
-        """The connected parts, in reading order, each as a grid of this shape."""
+        """Split the set cells into their connected parts.
+
+        Parameters
+        ----------
+        connectivity : int, default 4
+            The number of a cell's neighbours: 4, or 8 with corners.
+
+        Returns
+        -------
+        list of BitGrid
+            The parts in reading order, each as a grid of this shape.
+
+        Raises
+        ------
+        InputError
+            If the connectivity is unknown.
+
+        Examples
+        --------
+        >>> import fastpoly as fp
+        >>> [len(part) for part in fp.BitGrid([[1, 0, 1], [1, 0, 0]]).components()]
+        [2, 1]
+        """
         from fastpoly.grid.census import pack_regions
 
         labels, regions = label(self.__array__(), connectivity=connectivity)

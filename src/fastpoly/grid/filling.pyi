@@ -7,6 +7,7 @@ def fill(
     slant: int,
     region: object,
     wrap: int,
+    keys: tuple[int, int, bool] | None,
     control: SearchControl | None,
 ) -> int: ...
 def fill_packed(

@@ -255,24 +255,30 @@ cdef Py_ssize_t fill_from(Flood* flood, Place at, word cell, object control) exc
         free(flood.queue)
 
 
-cdef Py_ssize_t fill_grid(const Grid* grid, bint boolean, Py_ssize_t start, uint8_t* region, object control) except -1:
+cdef Py_ssize_t fill_grid(
+    const Grid* grid, bint boolean, Py_ssize_t start, uint8_t* region, tuple keys, object control
+) except -1:
     cdef Py_ssize_t row = start // grid.cols, col = start % grid.cols
     cdef Place at = Place(row // grid.height, row, col >> 6)
     cdef const char* value = grid.data + (offset_of(grid, at) + (col & 63) * grid.col_step)
     cdef Flood flood
     memset(&flood, 0, sizeof(flood))
     flood.grid, flood.byte_output = grid[0], region
-    if not boolean:
+    if keys is not None:
+        least, most, flood.floating = keys
+        flood.ranged, flood.least, flood.span = True, least & ~(<word>0), most - least
+    elif not boolean:
         repeat_cell(flood.value, value, grid.width)
     elif value[0]:
         flood.invert = ~(<word>0)
     return fill_from(&flood, at, bit(col), control)
 
 
-def fill(cells, bint boolean, Py_ssize_t start, int slant, region, int wrap, control):
+def fill(cells, bint boolean, Py_ssize_t start, int slant, region, int wrap, tuple keys, control):
     """The size of the region of cell number `start`. `region` is None, or zeroed bytes in which to mark it.
 
-    Cells are equal if their bytes are, except that `boolean` ones are only zero or not.
+    Cells are equal if their bytes are, except that `boolean` ones are only zero or not. If `keys` is a
+    `KeyRange`, which holds the start, the region is of the cells in that range.
     """
     cdef Grid grid
     cdef Py_buffer view, output
@@ -286,7 +292,7 @@ def fill(cells, bint boolean, Py_ssize_t start, int slant, region, int wrap, con
             PyObject_GetBuffer(region, &output, PyBUF_WRITABLE)
             if output.len != grid.rows * grid.cols:
                 raise ValueError("the output must have one byte for each cell")
-        return fill_grid(&grid, boolean, start, <uint8_t*>output.buf, control)
+        return fill_grid(&grid, boolean, start, <uint8_t*>output.buf, keys, control)
     finally:
         PyBuffer_Release(&view)
         PyBuffer_Release(&output)

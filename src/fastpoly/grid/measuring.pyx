@@ -1,12 +1,15 @@
-"""The size, bounding box and centroid of every region of a labelled grid, a stretch of equal labels at a time."""
+"""The measures of the regions of a labelled grid, taken a stretch of equal labels at a time."""
 
-from libc.stdint cimport int32_t, int64_t
+from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from fastpoly._core.bits cimport low_bits, lowest_bit, on_avx2, on_baseline, word, words_for
+from fastpoly._core.bits cimport bit, low_bits, lowest_bit, on_avx2, on_baseline, popcount, word, words_for
 from fastpoly._core.cpu cimport AVX2, cpu_path
-from fastpoly.grid.cells cimport Grid, Place, equal_cells, inside, place_of, step_on, window
+from fastpoly.grid.cells cimport Grid, Place, equal_cells, equal_portable, inside, place_of, step_on, window
 from fastpoly.grid.passes cimport Pass, Runner, run_pass, runner_for
+
+cdef enum:
+    RECENT_BITS = 12  # of an index into the table of recent pairs of labels
 
 # Each array has an entry for each region; that of `boxes` has `2 * axes` numbers, and that of `sums` `axes`.
 ctypedef struct Survey:
@@ -119,3 +122,93 @@ def measure(
     runner.expected = grid.rows * grid.strips
     run_pass(&runner, <Pass>add_avx2 if cpu_path() >= AVX2 else <Pass>add_baseline, &survey, 0, runner.expected)
     run_pass(&runner, take_means, &survey, 0, words_for(survey.regions))
+
+
+# Perimeters and contacts. Each function compares two views of the labels, one step apart, in the rows from `first`
+# to `stop`. Rows are numbered on through the layers.
+
+cdef int check_views(const int32_t[:, :, :] a, const int32_t[:, :, :] b, Py_ssize_t first, Py_ssize_t stop) except -1:
+    if a.shape[0] != b.shape[0] or a.shape[1] != b.shape[1] or a.shape[2] != b.shape[2] or a.shape[2] == 0:
+        raise ValueError("the views must have one shape, and some cells")
+    if a.shape[2] > 1 and not a.strides[2] == b.strides[2] == 4:
+        raise ValueError("the cells of a row must lie side by side")
+    if not 0 <= first <= stop <= a.shape[0] * a.shape[1]:
+        raise ValueError("the rows are out of range")
+    return 0
+
+
+cdef inline word equal_labels(const int32_t* a, const int32_t* b, Py_ssize_t count) noexcept nogil:
+    """A bit for each of the first `count` cells, or of the first 64."""
+    cdef word equal = 0
+    cdef Py_ssize_t k
+    if count >= 64:
+        return equal_portable(<const char*>a, <const char*>b, 4)
+    for k in range(count):
+        equal |= <word>(a[k] == b[k]) << k
+    return equal
+
+
+def count_shared(
+    const int32_t[:, :, :] a, const int32_t[:, :, :] b, Py_ssize_t first, Py_ssize_t stop, int64_t[::1] shared
+):
+    """Add to `shared[label]` the places at which both views have that label."""
+    cdef Py_ssize_t layer, row, strip, left, cols = a.shape[2], height = a.shape[1]
+    cdef word same, ends, run
+    cdef int k
+    cdef size_t labels = shared.shape[0]
+    cdef const int32_t* here
+    cdef const int32_t* there
+    check_views(a, b, first, stop)
+    with nogil:
+        for row in range(first, stop):
+            layer = row // height
+            for strip in range(words_for(cols)):
+                here, there = &a[layer, row - layer * height, 64 * strip], &b[layer, row - layer * height, 64 * strip]
+                left = cols - 64 * strip
+                same = equal_labels(here, there, left)
+                ends = ~equal_labels(here, here + 1, left - 1) | bit(63)
+                while same:  # a run of one label at a time
+                    k = lowest_bit(same)
+                    run = ends & ~(bit(k) - 1)
+                    run ^= run - 1
+                    if <size_t>here[k] < labels:
+                        shared[here[k]] += popcount(same & run)
+                    same &= ~run
+
+
+def list_contacts(
+    const int32_t[:, :, :] a, const int32_t[:, :, :] b, Py_ssize_t first, Py_ssize_t stop, uint64_t[::1] pairs
+):
+    """Write `less << 32 | greater` where the views have two different labels, neither 0. Returns how many.
+
+    A small hash table leaves out most repeats. `pairs` has room for every cell.
+    """
+    cdef Py_ssize_t layer, row, strip, left, count = 0, cols = a.shape[2], height = a.shape[1]
+    cdef word different
+    cdef int k
+    cdef uint64_t recent[1 << RECENT_BITS]
+    cdef uint64_t pair, slot
+    cdef uint32_t less, greater
+    cdef const int32_t* here
+    cdef const int32_t* there
+    check_views(a, b, first, stop)
+    if pairs.shape[0] < (stop - first) * cols:
+        raise ValueError("the output must have room for every cell")
+    with nogil:
+        memset(recent, 0, sizeof(recent))
+        for row in range(first, stop):
+            layer = row // height
+            for strip in range(words_for(cols)):
+                here, there = &a[layer, row - layer * height, 64 * strip], &b[layer, row - layer * height, 64 * strip]
+                left = cols - 64 * strip
+                different = ~equal_labels(here, there, left) & low_bits(left)
+                while different:
+                    k = lowest_bit(different)
+                    different &= different - 1
+                    less, greater = min(here[k], there[k]), max(here[k], there[k])
+                    pair = <uint64_t>less << 32 | greater
+                    slot = pair * 0x9E3779B97F4A7C15ULL >> (64 - RECENT_BITS)
+                    pairs[count] = pair
+                    count += (less != 0) & (recent[slot] != pair)  # no branch, which noise would defeat
+                    recent[slot] = pair
+    return count

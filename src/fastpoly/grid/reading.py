@@ -10,12 +10,13 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from fastpoly._checks import is_array, show, whole, within_limit
 from fastpoly.errors import InputError
+from fastpoly.grid.ambiguity import check_bytes, check_text
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
     Grid: TypeAlias = ArrayLike | Sequence[Sequence[int | None]]
-    AnyGrid: TypeAlias = Grid | Sequence[Sequence[str]] | Sequence[Sequence[Sequence[int | str]]]
+    AnyGrid: TypeAlias = Grid | Sequence[Sequence[str]] | Sequence[Sequence[Sequence[float | str]]]
 
 Cell: TypeAlias = tuple[int, int]
 
@@ -35,6 +36,7 @@ class Table:
     def __init__(self, grid: Any, blank: int | None = None, axes: int = 2) -> None:
         """`blank` is what None stands for, if it is allowed."""
         self.shape, rows = _rows_of(grid, axes, _row_length)
+        check_bytes(rows)
         self._stand_ins: dict[int, int] = {}
         self.values = array("q")
         try:
@@ -71,12 +73,14 @@ class Table:
         return memoryview(self.values).cast("B").cast("q", self.shape)
 
 
-class Text:
+class TextGrid:
     """Rows of characters, copied as code points in reading order. A row may keep the end of its line."""
 
     __slots__ = ("characters", "shape")
 
-    def __init__(self, grid: Any, axes: int) -> None:
+    def __init__(self, grid: Any, axes: int, background: object) -> None:
+        layers = [grid] if axes == 2 else filter(_is_sequence, grid)
+        check_text([row for layer in layers for row in layer], axes, background)
         self.shape, rows = _rows_of(grid, axes, _text_length)
         self.characters = "".join(self._joined(row, number) for number, row in enumerate(rows))
 
@@ -93,6 +97,17 @@ class Text:
     def view(self) -> memoryview:
         """The code points as a buffer of its shape. The text must not be empty."""
         return memoryview(code_points(self.characters)).cast("I", self.shape)
+
+
+class Listed:
+    """Nested sequences as rows of the user's own values, which are not checked yet."""
+
+    __slots__ = ("rows", "shape")
+
+    def __init__(self, grid: Any, axes: int) -> None:
+        self.shape, rows = _rows_of(grid, axes, _row_length)
+        check_bytes(rows)
+        self.rows = [_listed(row) for row in rows]
 
 
 def code_points(text: str) -> bytes:
@@ -168,20 +183,41 @@ def read_grid(grid: Any, blank: int | None = None) -> NDArray[Any] | Table:
     return _read_array(cells, blank)
 
 
-def read_any_grid(grid: Any) -> NDArray[Any] | Table | Text:
+def read_any_grid(grid: Any, background: object = None) -> NDArray[Any] | Table | TextGrid:
     """The same for a grid that may also be a volume, or text."""
     if not _is_array_like(grid):
         depth, first = _first_value(grid)
         if isinstance(first, str) and depth:
-            return Text(grid, _text_axes(grid, depth, first))
+            return TextGrid(grid, _text_axes(grid, depth, first), background)
         return Table(grid, axes=3 if depth == 3 else 2)
     cells = _plain_array(grid)
     if cells.ndim and cells.size and cells.dtype.kind in "USTO" and isinstance(cells.flat[0], str | bytes):
         within_limit(cells.size, MAX_LISTED_CELLS, "cells in a grid of text")
-        return read_any_grid((cells.astype(str) if cells.dtype.kind == "S" else cells).tolist())
+        return read_any_grid((cells.astype(str) if cells.dtype.kind == "S" else cells).tolist(), background)
+    _check_axes(cells)
+    return _read_array(cells, None)
+
+
+def read_real_grid(grid: Any) -> NDArray[Any] | Listed:
+    """A flat grid or a volume whose values need not be whole. An array has this machine's byte order."""
+    if not _is_array_like(grid):
+        depth, first = _first_value(grid)
+        if isinstance(first, str) and depth:
+            raise InputError("the grid is text, but a tolerance needs numbers")
+        return Listed(grid, 3 if depth == 3 else 2)
+    cells = _plain_array(grid)
+    if cells.dtype.kind not in "biufO":
+        raise InputError(f"a tolerance needs real numbers, not values of type {cells.dtype}")
+    _check_axes(cells)
+    within_limit(cells.size, MAX_CELLS, "cells in a grid")
+    if cells.size and (cells.dtype.kind == "O" or cells.itemsize > 8):
+        return Listed(cells, cells.ndim)
+    return cells.astype(cells.dtype.newbyteorder("="), copy=False)
+
+
+def _check_axes(cells: NDArray[Any]) -> None:
     if cells.ndim not in (2, 3):
         raise InputError(f"a grid must be 2-D or 3-D, not an array of shape {cells.shape}")
-    return _read_array(cells, None)
 
 
 def _first_value(grid: Any) -> tuple[int, object]:

@@ -15,6 +15,8 @@ from fastpoly.grid.labelling cimport label_grid
 
 import sys
 
+from fastpoly.grid.ambiguity import separator_of
+
 cdef enum:
     SMALL_BYTES = 2048  # an array up to this size is copied, with margins, so that it can be read in whole words
     CHECKED_IN_FULL = 4096  # lists of up to so many cells have all their values looked at
@@ -109,7 +111,18 @@ cdef tuple open_plain(Grid* grid, bint* boolean, object array, object connectivi
     return fields.shape[0], fields.shape[1]
 
 
-def plain_label(array, background, connectivity):
+def plain_label(tuple args not None, dict named not None):
+    """The arguments are those of a call of `label`."""
+    cdef Py_ssize_t given = len(args), unread = len(named)
+    background, connectivity = args[1] if given > 1 else 0, args[2] if given > 2 else 4
+    if unread and given < 3 and "connectivity" in named:
+        connectivity, unread = named["connectivity"], unread - 1
+    if unread and given < 2 and "background" in named:
+        background, unread = named["background"], unread - 1
+    return label_plain(args[0], background, connectivity) if 0 < given <= 3 and not unread else None
+
+
+cdef object label_plain(object array, object background, object connectivity):
     cdef Grid grid
     cdef bint boolean
     cdef char room[SMALL_BYTES + WINDOW_BYTES]
@@ -134,9 +147,9 @@ cdef object fill_plain(object array, object start, object connectivity, bint mar
     if number < 0:
         return None
     if not marked:
-        return fill_grid(&grid, boolean, number, NULL, None)
+        return fill_grid(&grid, boolean, number, NULL, None, None)
     region = make(zeros, shape, boolean_type)
-    fill_grid(&grid, boolean, number, <uint8_t*>fields_of(region).data, None)
+    fill_grid(&grid, boolean, number, <uint8_t*>fields_of(region).data, None, None)
     return region
 
 
@@ -176,7 +189,7 @@ cdef Py_ssize_t width_of(object rows) except -1:
             for value in row:
                 if not is_whole(value):
                     return 0
-    return cols
+    return 0 if text and separator_of(rows) else cols
 
 
 @cython.boundscheck(True)

@@ -9,6 +9,12 @@ from fastpoly.grid.cells cimport (
     window,
 )
 
+
+cdef extern from "within.h" nogil:
+    # Which of 64 cells have a key from `least` to `least + span`.
+    word within_portable "fp_within_portable"(const char* cells, int width, word least, word span, bint floating)
+    word within_avx2 "fp_within_avx2"(const char* cells, int width, word least, word span, bint floating)
+
 # A cell in both fields is a seed, and a tile is in the queue exactly when it has a seed.
 ctypedef struct Tile:
     word open  # cells of the start's value that are not filled yet
@@ -19,6 +25,8 @@ ctypedef struct Flood:
     const word* packed_input  # if not NULL, this holds the cells: one bit each, in reading order
     char value[WINDOW_BYTES]  # a cell is open if it equals this, or, with `invert` set, if it does not
     word invert
+    bint ranged, floating  # if `ranged`, a cell is open if its key is in a range instead: see tolerance.py
+    word least, span
 
     # Tiles go strip by strip, so that the one below is the next in memory. An empty tile stands before
     # and after each strip, and the rows outside top..bottom are empty too until they are packed.
@@ -60,8 +68,15 @@ cdef inline void write_bits(word* words, Py_ssize_t start, word bits) noexcept n
 cdef inline word open_cells(const Flood* flood, const Grid* grid, Place at, char* room, bint vector) noexcept nogil:
     if flood.packed_input:
         return read_bits(flood.packed_input, at.row * grid.cols + 64 * at.strip, inside(grid, at.strip))
-    cdef word equal = equal_cells(window(grid, at, room), flood.value, grid.width, vector)
-    return (equal ^ flood.invert) & inside(grid, at.strip)
+    cdef const char* cells = window(grid, at, room)
+    cdef word found
+    if not flood.ranged:
+        found = equal_cells(cells, flood.value, grid.width, vector) ^ flood.invert
+    elif vector:
+        found = within_avx2(cells, grid.width, flood.least, flood.span, flood.floating)
+    else:
+        found = within_portable(cells, grid.width, flood.least, flood.span, flood.floating)
+    return found & inside(grid, at.strip)
 
 
 cdef inline void pack(Flood* flood, Py_ssize_t first, Py_ssize_t stop, bint vector) noexcept nogil:
