@@ -2,6 +2,7 @@ import io
 import itertools
 import re
 import sys
+import unicodedata
 from xml.etree import ElementTree
 
 import pytest
@@ -98,7 +99,8 @@ def test_a_stream_without_box_characters_gets_ascii():
 def test_a_label_stays_text(label):
     picture = Picture([[[0]]], {(0, 0, 0): label})
     assert str(picture).count("\n") == 2
-    assert str(picture).replace("\n", "").isprintable()
+    assert not {"Cc", "Cs", "Zl", "Zp"} & set(map(unicodedata.category, str(picture).replace("\n", "")))
+    assert "\u202e" not in str(picture)
     (text,) = ElementTree.fromstring(picture.to_svg()).iter(SVG + "text")
     assert len(text) == 0
     if label.isprintable() and len(label) <= 16:

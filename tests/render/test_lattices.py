@@ -10,8 +10,9 @@ from PIL import Image
 
 import fastpoly as fp
 from fastpoly import hexagon, pyramid
-from fastpoly.render import Drawable, scene_of
-from fastpoly.render.scene import BLACK, Disc, Lines, Polygon, Text
+from fastpoly.render import Drawable
+from fastpoly.render.scene import BLACK, Disc, Inscription, Lines, Polygon
+from fastpoly.render.style import Style
 from fastpoly.shapes import board_drawing, lattice_named
 
 
@@ -24,7 +25,7 @@ class Cut(Drawable):
 
 
 def items(drawable, kind):
-    return [item for item in scene_of(drawable).items if isinstance(item, kind)]
+    return [item for item in drawable._scene(Style()).items if isinstance(item, kind)]
 
 
 def area(polygon):
@@ -59,7 +60,7 @@ def test_each_cell_shows_its_colour_in_svg_and_png(board):
     fills = {element.get("fill") for element in ElementTree.fromstring(picture.to_svg()).iter()}
     assert fills >= {"#" + bytes(color).hex() for color in colors.values()}
     image = Image.open(io.BytesIO(picture.to_png()))
-    labels = items(Cut(board, {}, dict.fromkeys(board, "?")), Text)
+    labels = items(Cut(board, {}, dict.fromkeys(board, "?")), Inscription)
     centres = [(2 * text.x, 2 * text.y) for text in labels if text.text == "?"]
     assert list(map(image.getpixel, centres)) == list(colors.values())
 
@@ -68,13 +69,13 @@ def test_a_covered_cell_shows_its_colour_as_a_spot():
     board = fp.Board("###", colors={(0, 0): "#010203"}, optional=[(0, 2)])
     picture = Cut(board, {(0, 0): 0, (0, 1): 1})
     assert items(picture, Disc)[-1].color == (1, 2, 3)
-    assert [text.text for text in items(picture, Text)] == ["+"]
+    assert [text.text for text in items(picture, Inscription)] == ["+"]
     assert str(board).splitlines()[1::3] == ["│ a   ·   + │", "a = '#010203'"]
 
 
 def test_the_layers_of_a_pyramid_are_centred():
     apex, *base = (disc for disc in items(pyramid(2), Disc) if disc.color == BLACK)
-    first, second = items(pyramid(2), Text)
+    first, second = items(pyramid(2), Inscription)
     assert (apex.x, apex.y) == (first.x, sum(disc.y for disc in base) / 4)
     assert sum(disc.x for disc in base) / 4 == second.x
 

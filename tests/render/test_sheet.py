@@ -12,7 +12,8 @@ from pypdf import PdfReader
 import fastpoly as fp
 from fastpoly import sheet
 from fastpoly.fillomino import Puzzle
-from fastpoly.render.scene import Lines, Text
+from fastpoly.render.scene import Inscription, Lines
+from fastpoly.render.style import Style
 
 PUZZLE = Puzzle([[1, 0], [0, 0]])
 HOSTILE = "<b>é & (x) \\ {0}\x1b[2J\n"
@@ -51,12 +52,12 @@ def test_a_sheet_fills_pages_in_order(paper, size):
 @pytest.mark.parametrize("boards", [[(1, 60)], [(60, 1)], [(2, 2), (30, 3), (3, 30)] * 3, [(1, 1)] * 150])
 def test_everything_lies_on_its_page(boards, columns):
     made = sheet([fp.rect(*board) for board in boards], columns, captions=["w" * 90] * len(boards), title="T")
-    for scene in [made._scene(), *made._pages()]:
+    for scene in [made._scene(Style()), *made._pages(Style())]:
         for item in scene.items:
             if isinstance(item, Lines):
                 assert item.width > 0
                 assert all(0 <= x <= scene.width and 0 <= y <= scene.height for _, _, x, y in item.segments)
-            elif isinstance(item, Text):
+            elif isinstance(item, Inscription):
                 assert 0 < item.x < scene.width
                 assert 0 < item.y < scene.height
 

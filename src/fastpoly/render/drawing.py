@@ -1,6 +1,6 @@
 """What to draw, as plain data."""
 
-from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 from fastpoly._checks import within_limit
@@ -18,6 +18,20 @@ OPTIONAL = "+"
 """In text, the mark of a plain cell that may stay empty."""
 COLOR_MARKS = "abcdefghijklmnpqrstuwyz"
 """For the colours of cells, in capitals where a cell is optional. The letters that are left out draw cells."""
+VIEWS = "flat", "solid", "cut"
+UNSAFE = "[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+"""A pattern for the characters that a terminal obeys, that reorder the text round them, or that XML forbids."""
+
+
+class Workpiece(NamedTuple):
+    """A real piece, for a printer or a laser cutter."""
+
+    name: str
+    """As a sentence would call it."""
+    cells: Collection[Place]
+    tiles: Tiles
+    in_place: bool = False
+    """It may be cut out where it lies, since no other piece lies there."""
 
 
 class Drawing(NamedTuple):
@@ -36,6 +50,21 @@ class Drawing(NamedTuple):
     """The user's colour of each cell that has one."""
     optional: Collection[Place] = ()
     """Cells that may stay blank."""
+    hues: Sequence[int] | None = None
+    """By region, the number of its colour in the palette. Of regions that share one and touch, the later is shaded."""
+    fills: Mapping[int, tuple[int, int, int]] | None = None
+    """The colours of some regions, whatever their hues and neighbours."""
+    tints: Mapping[Hashable, tuple[int, int, int]] | None = None
+    """How to paint some of `colors`."""
+    find: Callable[[object], Collection[int] | None] | None = None
+    """The regions of the piece that a user's key means; None if it means no piece of the problem."""
+    spare: Sequence["Drawing"] = ()
+    """Pieces that lie beside the grid."""
+    order: Sequence[int] = ()
+    """The region of each piece, in the order in which the caller numbers them."""
+    caption: str = ""
+    view: str = "flat"
+    """The view that it is drawn in unless another is asked for."""
 
     @classmethod
     def from_cells(
@@ -85,3 +114,23 @@ class Drawing(NamedTuple):
                 for col, region in enumerate(regions):
                     if region is not None:
                         yield (layer, row, col), region
+
+    def workpieces(self) -> list[Workpiece]:
+        """Each region; or the blank cells, if there is none."""
+        regions: dict[int, list[Place]] = {}
+        for place, region in self.cells():
+            regions.setdefault(region, []).append(place)
+        if list(regions) == [BLANK]:
+            return [Workpiece("the board", regions[BLANK], self.tiles)]
+        is_flat = len(self.regions) == 1
+        return [
+            Workpiece(f"the piece at {cells[0][is_flat:]}", cells, self.tiles, is_flat)
+            for region, cells in regions.items()
+            if region != BLANK
+        ]
+
+
+def copy_suffix(number: int) -> str:
+    """What tells a copy of a piece from the others: from 0, a to z, then aa, ab and so on."""
+    rest, last = divmod(number, 26)
+    return (copy_suffix(rest - 1) if rest else "") + chr(ord("a") + last)

@@ -1,5 +1,6 @@
 """What every back end needs to know of a drawing: outlines, colours and safe labels."""
 
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -7,7 +8,7 @@ from functools import cached_property
 
 from fastpoly._checks import within_limit
 from fastpoly.render import palette
-from fastpoly.render.drawing import BLANK, MAX_CELLS, Drawing, Place
+from fastpoly.render.drawing import BLANK, MAX_CELLS, UNSAFE, Drawing, Place
 from fastpoly.render.scene import Color
 from fastpoly.render.tiles import Dot
 
@@ -25,12 +26,13 @@ class Figure:
         self.tiles = drawing.tiles
         self.sides = [self.tiles.sides(phase) for phase in range(len(self.tiles.polygons))]
         self.regions = dict(drawing.cells())
-        self.labels = {place: _legible(label) for place, label in (drawing.labels or {}).items() if label}
+        self.labels = {place: legible(label) for place, label in (drawing.labels or {}).items() if label}
         self.given, self.optional = frozenset(drawing.given), frozenset(drawing.optional)
         self.cell_colors = drawing.colors or {}
-        tints = palette.tints(set(self.cell_colors.values()))
+        tints = palette.tints(set(self.cell_colors.values())) | dict(drawing.tints or {})
         self.tints = {place: tints[color] for place, color in self.cell_colors.items()}
         self.is_uncut = len(set(self.regions.values())) <= 1 and not self.labels and not drawing.walls
+        self._hues, self._fills = drawing.hues, drawing.fills or {}
         self._walls = {(min(wall), max(wall)) for wall in drawing.walls}
 
     def outlined(self, before: Place, after: Place) -> bool:
@@ -79,14 +81,22 @@ class Figure:
 
     @cached_property
     def colors(self) -> dict[int, Color]:
-        """By region. Those that touch within a layer differ."""
+        """By region. Those that touch differ, and none depends on a later one."""
         touching = defaultdict(set)
-        for place, region in self.regions.items():
-            for neighbour in self.later_neighbours(place) if region != BLANK else ():
-                if (other := self.regions.get(neighbour, BLANK)) not in (region, BLANK):
-                    touching[region].add(other)
-                    touching[other].add(region)
-        return palette.region_colors({r: touching[r] for r in sorted(set(self.regions.values()) - {BLANK})})
+        regions = self.regions
+        steps = [
+            [(z, y, x - phase) for z, y, x in self.tiles.neighbours(0, 0, phase) if (z, y, x) > (0, 0, phase)]
+            for phase in range(len(self.sides))
+        ]
+        for (layer, row, col), region in regions.items():
+            for z, y, x in steps[(row + col) % len(steps)] if region != BLANK else ():
+                if (other := regions.get((layer + z, row + y, col + x), BLANK)) not in (region, BLANK):
+                    touching[max(region, other)].add(min(region, other))
+        earlier = {region: touching[region] for region in sorted(set(regions.values()) - {BLANK})}
+        found = (
+            palette.region_colors(earlier) if self._hues is None else palette.hue_colors(self._hues, earlier)
+        )
+        return {**found, **self._fills}
 
 
 def width_of(text: str) -> int:
@@ -97,8 +107,8 @@ def width_of(text: str) -> int:
     return sum(2 if unicodedata.east_asian_width(char) in "WF" else 1 for char in spacing)
 
 
-def _legible(label: str) -> str:
+def legible(label: str) -> str:
     """`label` cut short, with nothing in it that a terminal would obey or that XML forbids."""
     if len(label) > _LONGEST_LABEL:
         label = label[: _LONGEST_LABEL - 3] + "..."
-    return "".join(char if char.isprintable() else "?" for char in label)
+    return label if label.isprintable() else re.sub(UNSAFE, "?", label)

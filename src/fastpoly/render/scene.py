@@ -11,7 +11,8 @@ from typing import NamedTuple, TypeAlias
 Color: TypeAlias = tuple[int, int, int]
 Point: TypeAlias = tuple[float, float]
 
-CELL = 40
+CELL, MARGIN = 40, 8
+POINTS_PER_MM = 72 / 25.4
 WHITE, GREY, SLATE, BLACK = (255, 255, 255), (150, 150, 150), (60, 70, 105), (0, 0, 0)
 
 
@@ -55,7 +56,19 @@ class Lines(NamedTuple):
         return self._replace(segments=moved, width=scale * self.width)
 
 
-class Text(NamedTuple):
+class Outline(NamedTuple):
+    """Closed paths, not filled."""
+
+    loops: Sequence[Sequence[Point]]
+    width: float
+    color: Color
+
+    def placed(self, x: float, y: float, scale: float) -> Outline:
+        moved = [[(x + scale * a, y + scale * b) for a, b in loop] for loop in self.loops]
+        return Outline(moved, scale * self.width, self.color)
+
+
+class Inscription(NamedTuple):
     """Text that is centred on (x, y). Its baseline is 0.35 * size below that."""
 
     x: float
@@ -65,11 +78,11 @@ class Text(NamedTuple):
     color: Color
     bold: bool = False
 
-    def placed(self, x: float, y: float, scale: float) -> Text:
+    def placed(self, x: float, y: float, scale: float) -> Inscription:
         return self._replace(x=x + scale * self.x, y=y + scale * self.y, size=scale * self.size)
 
 
-Item: TypeAlias = Polygon | Disc | Lines | Text
+Item: TypeAlias = Polygon | Disc | Lines | Outline | Inscription
 
 
 class Scene(NamedTuple):
@@ -82,3 +95,19 @@ class Scene(NamedTuple):
     def placed(self, x: float, y: float, scale: float = 1) -> list[Item]:
         """The items for a larger scene, in which this one is scaled and has its top left corner at (x, y)."""
         return [item.placed(x, y, scale) for item in self.items]
+
+    def scaled(self, scale: float) -> Scene:
+        return Scene(scale * self.width, scale * self.height, self.placed(0, 0, scale))
+
+
+def shelves(sizes: Sequence[Point], width: float, gap: float) -> tuple[list[Point], float, float]:
+    """Next-fit decreasing-height packing of boxes in rows of about `width`: their corners, and the size of all."""
+    corners: list[Point] = [(0, 0)] * len(sizes)
+    x = y = right = bottom = 0.0
+    for index in sorted(range(len(sizes)), key=lambda index: -round(sizes[index][1], 6)):
+        across, down = sizes[index]
+        if x and x + across > width:
+            x, y = 0, bottom + gap
+        corners[index] = x, y
+        right, bottom, x = max(right, x + across), max(bottom, y + down), x + across + gap
+    return corners, right, bottom

@@ -1,4 +1,4 @@
-"""Lays a drawing out as a scene."""
+"""Lays a drawing out as a scene, layer by layer."""
 
 import math
 from collections import defaultdict
@@ -6,28 +6,28 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import TypeAlias
 
-from fastpoly.render.drawing import BLANK, Drawing, Place
+from fastpoly.render.drawing import BLANK, Place
 from fastpoly.render.figure import Figure, width_of
 from fastpoly.render.palette import is_dark
 from fastpoly.render.scene import (
     BLACK,
     CELL,
     GREY,
+    MARGIN,
     SLATE,
     WHITE,
     Color,
     Disc,
+    Inscription,
     Item,
     Lines,
     Point,
     Polygon,
     Scene,
-    Text,
 )
-from fastpoly.render.tiles import SQUARES, Dot
+from fastpoly.render.tiles import SQUARES, Dot, bends
 
 THIN, THICK = 1, 3
-_MARGIN = 8
 _CAPTION = 24
 _LARGEST_TYPE = 22
 _PAGE_WIDTH = 24 * CELL  # layers stand side by side as long as they fit
@@ -37,25 +37,24 @@ _Strokes: TypeAlias = defaultdict[Dot, set[Dot]]
 """For each direction, rightwards or straight down, the dots from which a side runs that way."""
 
 
-def stage(drawing: Drawing) -> Scene:
-    figure = Figure(drawing)
+def stage(figure: Figure) -> Scene:
     across, down = (CELL * unit for unit in figure.tiles.unit)
     left, top, right, bottom = figure.bounds()
     width, height = (right - left) * across, (bottom - top) * down
     caption = _CAPTION if figure.layers > 1 else 0
-    step_x, step_y = width + CELL, height + caption + _MARGIN
+    step_x, step_y = width + CELL, height + caption + MARGIN
     abreast = max(1, min(figure.layers, int(_PAGE_WIDTH // step_x)))
     items: list[Item] = []
     for layer, places in enumerate(figure.by_layer()):
-        x, y = _MARGIN + layer % abreast * step_x, _MARGIN + layer // abreast * step_y + caption
-        items += _Layer(figure, places, (x - left * across, y - top * down)).items()
+        x, y = MARGIN + layer % abreast * step_x, MARGIN + layer // abreast * step_y + caption
+        items += _FlatLayer(figure, places, (x - left * across, y - top * down)).items()
         if caption:
-            items.append(Text(x + width / 2, y - caption // 2 - 2, f"layer {layer}", 14, SLATE))
+            items.append(Inscription(x + width / 2, y - caption // 2 - 2, f"layer {layer}", 14, SLATE))
     bands = -(-figure.layers // abreast)
-    return Scene(math.ceil(abreast * step_x - CELL + 2 * _MARGIN), math.ceil(bands * step_y + _MARGIN), items)
+    return Scene(math.ceil(abreast * step_x - CELL + 2 * MARGIN), math.ceil(bands * step_y + MARGIN), items)
 
 
-class _Layer:
+class _FlatLayer:
     """The cells of one layer, in reading order, and where dot (0, 0) lies on the page."""
 
     def __init__(self, figure: Figure, places: list[Place], origin: Point) -> None:
@@ -104,7 +103,7 @@ class _Layer:
             upper, lower = halves[self._tiles.phase(phase, col)]
             above += [(x + right, y + down) for right, down in upper]
             below += [(x + right, y + down) for right, down in lower]
-        return _bends([*above, *reversed(below)])
+        return bends([*above, *reversed(below)])
 
     def _halves(self, phase: int) -> tuple[list[Dot], list[Dot]]:
         """The corners above, and those below, the sides that a polygon shares in its row: left to right."""
@@ -166,13 +165,8 @@ class _Layer:
                 size = room if tint is None else min(room, 3 * _SPOT // 2)
                 color = SLATE if figure.given and place not in figure.given else BLACK
                 ink = WHITE if is_dark(ground) else color
-                yield Text(*self._centre(place), label, max(size, 1), ink, place in figure.given)
+                yield Inscription(*self._centre(place), label, max(size, 1), ink, place in figure.given)
             elif place in figure.optional and figure.regions[place] == BLANK:
-                yield Text(*self._centre(place), "+", _LARGEST_TYPE, WHITE if is_dark(ground) else SLATE)
-
-
-def _bends(dots: list[Dot]) -> list[Dot]:
-    """The corners of a closed path, less those that are repeated or lie on a straight stretch."""
-    dots = [dot for dot, _ in groupby(dots)]
-    triples = zip([dots[-1], *dots[:-1]], dots, [*dots[1:], dots[0]], strict=True)
-    return [(x, y) for (a, b), (x, y), (c, d) in triples if (x - a) * (d - y) != (y - b) * (c - x)]
+                yield Inscription(
+                    *self._centre(place), "+", _LARGEST_TYPE, WHITE if is_dark(ground) else SLATE
+                )

@@ -1,24 +1,55 @@
 """A scene as an SVG document."""
 
+import re
 from functools import lru_cache
 from html import escape
 from itertools import groupby
 
-from fastpoly.render.scene import WHITE, Color, Disc, Item, Lines, Polygon, Scene, Text
+from fastpoly.render.scene import (
+    POINTS_PER_MM,
+    WHITE,
+    Color,
+    Disc,
+    Inscription,
+    Item,
+    Lines,
+    Outline,
+    Polygon,
+    Scene,
+)
 
-_TYPE = '<g font-family="Helvetica, Arial, sans-serif" text-anchor="middle">'
 
-
-def to_svg(scene: Scene) -> str:
+def to_svg(scene: Scene, to_scale: bool, font: str | None) -> str:
+    """A scene that is `to_scale` is written in millimetres."""
+    scene, unit = (scene.scaled(1 / POINTS_PER_MM), "mm") if to_scale else (scene, "")
     width, height = _number(scene.width), _number(scene.height)
-    parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}">',
-        _box(0, 0, scene.width, scene.height, WHITE),
-    ]
-    for is_text, items in groupby(scene.items, lambda item: isinstance(item, Text)):
+    size = f'width="{width}{unit}" height="{height}{unit}" viewBox="0 0 {width} {height}"'
+    parts = [f'<svg xmlns="http://www.w3.org/2000/svg" {size}>']
+    if not (scene.items and isinstance(scene.items[0], Outline)):  # a laser would cut the background out
+        parts.append(_box(0, 0, scene.width, scene.height, WHITE))
+    family = "Helvetica, Arial"
+    if font is not None:
+        family, rule = _embedded(font, [item.text for item in scene.items if isinstance(item, Inscription)])
+        parts.append(f"<style>{rule}</style>")
+    group = f'<g font-family="{family}, sans-serif" text-anchor="middle">'
+    for is_text, items in groupby(scene.items, lambda item: isinstance(item, Inscription)):
         elements = list(map(_element, items))
-        parts += [_TYPE, *elements, "</g>"] if is_text else elements
+        parts += [group, *elements, "</g>"] if is_text else elements
     return "\n".join([*parts, "</svg>"]) + "\n"
+
+
+def _embedded(font: str, texts: list[str]) -> tuple[str, str]:
+    """The families to ask for, and a CSS rule that holds the letters. Editors ignore it, and go by the font's name."""
+    from base64 import b64encode
+    from zlib import crc32
+
+    from fastpoly.render.fonts import Typeface
+
+    typeface = Typeface(font)
+    data = typeface.subset("".join(map(typeface.checked, dict.fromkeys(texts))))
+    own, name = f"font-{crc32(data):x}", re.sub(r"[^\w -]", "", typeface.family)
+    source = f"url(data:font/ttf;base64,{b64encode(data).decode()})"
+    return f"{own}, '{name}'", f"@font-face {{ font-family: {own}; src: {source} }}"
 
 
 def _element(item: Item) -> str:
@@ -36,7 +67,11 @@ def _element(item: Item) -> str:
         return (
             f'<path d="{path}" stroke="{color}" stroke-width="{_number(item.width)}" stroke-linecap="{cap}"/>'
         )
-    baseline = item.y + round(0.35 * item.size)  # not every viewer can centre text by itself
+    if isinstance(item, Outline):
+        loops = ("L".join(f"{_number(x)} {_number(y)}" for x, y in loop) for loop in item.loops)
+        path = "".join(f"M{loop}Z" for loop in loops)
+        return f'<path d="{path}" fill="none" stroke="{color}" stroke-width="{_number(item.width)}"/>'
+    baseline = item.y + 0.35 * item.size  # not every viewer can centre text by itself
     style = f'font-size="{_number(item.size)}" fill="{color}"' + ' font-weight="bold"' * item.bold
     return f'<text x="{_number(item.x)}" y="{_number(baseline)}" {style}>{escape(item.text)}</text>'
 
@@ -52,4 +87,4 @@ def _hex(color: Color) -> str:
 
 @lru_cache(maxsize=1 << 12)  # a grid has few distinct coordinates
 def _number(value: float) -> str:
-    return f"{value:.2f}".rstrip("0").rstrip(".")
+    return f"{value:.3f}".rstrip("0").rstrip(".")

@@ -1,24 +1,34 @@
 """A drawing as lines of text, with or without a terminal's colours."""
 
 import os
+import re
+from itertools import zip_longest
 from typing import TextIO
 
 from fastpoly.render.drawing import Drawing
-from fastpoly.render.figure import Figure, width_of
+from fastpoly.render.figure import Figure, legible, width_of
 from fastpoly.render.pen import Pen
 from fastpoly.render.slanted import SlashWriter, sketch
 from fastpoly.render.tiles import SQUARES
 
 _CORNERS = " ╵╷│╴┘┐┤╶└┌├─┴┬┼"  # indexed by the arms: up 1, down 2, left 4, right 8
-_TO_ASCII = str.maketrans({**dict.fromkeys(_CORNERS[1:], "+"), "│": "|", "─": "-", "·": "."})
+_TO_ASCII = str.maketrans({**dict.fromkeys(_CORNERS[1:], "+"), "│": "|", "─": "-", "·": ".", "×": "x"})
 _PAGE_WIDTH = 100  # layers stand side by side as long as they fit
+_SPARES_WIDTH = 80
 _GAP = "   "
 
 
 def text_for(stream: TextIO, drawing: Drawing) -> str:
     """The text that suits `stream`: in colour if it is a terminal, in ASCII if it cannot take more."""
     color = stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-    text = to_text(drawing, color)
+    spares = [
+        "\n".join(filter(None, [to_text(each, color), legible(each.caption)])) for each in drawing.spare
+    ]
+    return encodable(stream, "\n\n".join([to_text(drawing, color), *_abreast(spares)]))
+
+
+def encodable(stream: TextIO, text: str) -> str:
+    """`text` with what the stream's encoding lacks replaced."""
     encoding = getattr(stream, "encoding", None) or "utf-8"
     try:
         text.encode(encoding)
@@ -33,7 +43,7 @@ def to_text(drawing: Drawing, color: bool = False) -> str:
     pen = Pen(figure, color)
     if figure.is_uncut and figure.tiles != SQUARES:
         return "\n\n".join(filter(None, [sketch(figure, pen), pen.legend()]))
-    writer = _Writer(figure, pen) if figure.tiles.type_unit is None else SlashWriter(figure, pen)
+    writer = _BoxWriter(figure, pen) if figure.tiles.type_unit is None else SlashWriter(figure, pen)
     width = max(writer.width, len(f"layer {figure.layers - 1}") if figure.layers > 1 else 0)
     layers = [
         [f"layer {layer}".ljust(width)] * (figure.layers > 1)
@@ -46,7 +56,26 @@ def to_text(drawing: Drawing, color: bool = False) -> str:
     return "\n\n".join(filter(None, [*blocks, pen.legend()]))
 
 
-class _Writer:
+def _abreast(blocks: list[str]) -> list[str]:
+    """Blocks of text side by side, in as many bands as the page needs."""
+
+    def width(line: str) -> int:
+        return width_of(re.sub("\x1b.*?m", "", line))
+
+    bands: list[list[str]] = []
+    for block in blocks:
+        lines = block.split("\n")
+        used = max(map(width, bands[-1])) + len(_GAP) if bands else _PAGE_WIDTH
+        if used + max(map(width, lines)) > _SPARES_WIDTH:
+            bands.append(lines)
+        else:
+            bands[-1] = [
+                a + " " * (used - width(a)) + b for a, b in zip_longest(bands[-1], lines, fillvalue="")
+            ]
+    return ["\n".join(line.rstrip() for line in band) for band in bands]
+
+
+class _BoxWriter:
     """Writes a layer as lines of equal width: rows of cells alternate with rows of edges."""
 
     def __init__(self, figure: Figure, pen: Pen) -> None:

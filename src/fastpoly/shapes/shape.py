@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Collection, Iterable, Mapping
 from itertools import product
 from typing import TYPE_CHECKING, Protocol, TypeAlias, final
 
 from fastpoly._checks import show, whole, within_limit
 from fastpoly._public import public
 from fastpoly.errors import InputError
-from fastpoly.render import Drawable, Drawing
+from fastpoly.render import Drawable, Drawing, Workpiece
+from fastpoly.render.drawing import UNSAFE
 from fastpoly.shapes import forms, geometry, names, pictures
 from fastpoly.shapes.cells import read_cells
 from fastpoly.shapes.forms import Cell, Form, Motion
@@ -287,9 +289,13 @@ class Shape(Cells):
         return self._layout.lattice.motions_of(self._layout.form, self._layout.dimensions, flip, rotate)
 
     def _drawing(self) -> Drawing:
-        return Drawing.from_cells(
-            dict.fromkeys(self.cells, 0), tiles=self._layout.lattice.tiles, colors=self.colors
+        tiles = self._layout.lattice.tiles
+        return Drawing.from_cells(dict.fromkeys(self.cells, 0), tiles=tiles, colors=self.colors)._replace(
+            find=lambda key: [0] if pieces_meant(key, {self: ""}) else None, caption=self._name or ""
         )
+
+    def _workpieces(self) -> Iterable[Workpiece]:
+        return [workpiece_of(self)]
 
 
 def layout_of(cells: Cells) -> Layout:
@@ -306,6 +312,42 @@ def shape_of(form: Form, lattice: Lattice = SQUARE, paint: Paint = (), name: str
 def given_name(shape: Shape) -> str | None:
     """The name that the user gave it, as against a standard one."""
     return shape._name
+
+
+def pieces_meant(key: object, labels: Mapping[Shape, str]) -> list[Shape]:
+    """Those of some labelled pieces that a user's key means: by name or label, or else by the least turning."""
+    if not isinstance(key, str | Shape) or not labels:
+        return []
+    name = key if isinstance(key, str) else key._name
+    if name and (named := [piece for piece, label in labels.items() if name in (piece._name, label)]):
+        return named
+    try:
+        shape = Shape(key, next(iter(labels)).lattice)
+    except InputError:
+        return []
+    if shape in labels:
+        return [shape]
+    lattice, form, _, _ = shape._layout
+    for dimensions in 2, 3:
+        turned = set(lattice.turned(form, lattice.motions(dimensions, False, True)))
+        if found := [piece for piece in labels if piece._layout.form in turned]:
+            return found
+    return []
+
+
+def workpiece_of(piece: Shape, cells: Collection[Cell] | None = None) -> Workpiece:
+    """A piece, or the copy of it that has these cells, turned to lie as low as it can on its widest base."""
+
+    def height(form: Form) -> tuple[int, int]:
+        layers = [cell[0] for cell in geometry.coordinates(form, 3)]
+        return layers[-1], -layers.count(layers[-1])
+
+    lattice = piece._layout.lattice
+    form = piece._layout.form if cells is None else lattice.form_of(cells)[0]
+    if not forms.is_flat(form):
+        form = min(lattice.turned(form, lattice.motions(3, False, True)), key=height)
+    places = [(layer, row, col) for layer, row, col in geometry.coordinates(form, 3)]
+    return Workpiece(f"the piece {piece.name or picture_of(piece)}", places, lattice.tiles)
 
 
 def picture_of(shape: Shape, largest: int | None = _LARGEST_PICTURE) -> str:
@@ -358,10 +400,10 @@ def _placeless(lattice: Lattice, form: Form, paint: Paint = ()) -> Layout:
 
 
 def _checked_name(name: object) -> str:
-    if not isinstance(name, str) or not name.strip() or not " ".join(name.split()).isprintable():
+    if not isinstance(name, str) or not name.strip() or re.search(UNSAFE, name):
         raise InputError(f"the name of a piece must be text that can be printed, not {show(name)}")
     within_limit(len(name), _LONGEST_NAME, "characters in the name of a piece")
-    return " ".join(name.split())
+    return str(name).strip()
 
 
 def _clockwise_turns(lattice: Lattice) -> list[Motion]:

@@ -4,24 +4,40 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, NamedTuple, NotRequired, TypedDict, final
+from typing import TYPE_CHECKING, Any, NamedTuple, NotRequired, TypedDict, final
 
 from fastpoly._public import public
-from fastpoly.render import Drawable, Drawing
+from fastpoly.render import Drawable, Drawing, Workpiece
 from fastpoly.render.drawing import MAX_CELLS
-from fastpoly.shapes import Board, Shape, board_drawing, layout_of, picture_of
+from fastpoly.shapes import Board, Shape, layout_of, picture_of
 from fastpoly.shapes.forms import Cell
+from fastpoly.shapes.shape import workpiece_of
+from fastpoly.tiling.legend import LETTERS as LETTERS
+from fastpoly.tiling.legend import Counts, Legend
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
-
 
 @public()
 class Placement(NamedTuple):
-    """A piece, as it was listed, and the cells of the board that it covers."""
+    """A piece on a board.
+
+    Parameters
+    ----------
+    piece : Shape
+        The piece as it was listed, not as it is turned.
+    cells : frozenset of tuple
+        The cells of the board that it covers.
+
+    Examples
+    --------
+    >>> from fastpoly import Tiling
+    >>> [(piece, cells)] = Tiling("#/#", "I2").solve().placements
+    >>> piece, sorted(cells)
+    (Shape('I2'), [(0, 0), (1, 0)])
+    """
 
     piece: Shape
     cells: frozenset[Cell]
@@ -44,45 +60,125 @@ class SolutionData(TypedDict):
     placements: list[PlacementData]
 
 
+class Origin:
+    """What solutions know of their problem. Those of one listing share it."""
+
+    __slots__ = ("pieces", "placed")
+
+    def __init__(self, pieces: Counts, placed: tuple[Placement, ...]) -> None:
+        self.pieces, self.placed = pieces, placed
+
+    def stored(self) -> dict[str, object]:
+        """The arguments that make it again, as a Solution's pickle holds them."""
+        return {"pieces": self.pieces, "placed": self.placed}
+
+
 @final
 @public()
 class Solution(Drawable):
-    """Placements on a board. Two solutions are equal when they cut the board into the same sets of cells.
+    """Placements on a board, as a search finds them. It draws itself.
 
-    Where cells do not tell pieces apart, as with colours or on a wrapped board, the pieces must be equal too.
+    Two solutions are equal when they cut the board into the same sets of cells. Where cells do not tell pieces
+    apart, as with colours or on a wrapped board, the pieces must be equal too.
+
+    Parameters
+    ----------
+    board : Board
+        What the pieces lie on.
+    placements : iterable of Placement
+        They are not checked: `Tiling.solution` does that.
+    origin : optional
+        What a search passes on of its problem, so that pieces look as they do in its other pictures.
+
+    Examples
+    --------
+    >>> from fastpoly import Tiling
+    >>> print(Tiling("####/##..", "O4 I2").solve())
+    ┌───────┬───────┐
+    │ O   O │ I   I │
+    │       ├───────┘
+    │ O   O │
+    └───────┘
     """
 
-    __slots__ = ("_board", "_placements")
+    __slots__ = ("_board", "_origin", "_placements")
 
-    def __init__(self, board: Board, placements: Iterable[Placement]) -> None:
-        self._board, self._placements = board, tuple(placements)
+    def __init__(self, board: Board, placements: Iterable[Placement], origin: Origin | None = None) -> None:
+        self._board, self._placements, self._origin = board, tuple(placements), origin
 
     @property
     def board(self) -> Board:
+        """The board that the pieces lie on."""
         return self._board
 
     @property
     def placements(self) -> tuple[Placement, ...]:
-        """In reading order of their first cells."""
+        """The pieces and their cells, in reading order of their first cells."""
         return self._placements
 
     def to_array(self) -> NDArray[np.int32]:
-        """By cell: the number of its placement from 1, 0 if it is empty, and -1 off the board.
+        """The solution as a NumPy array with an entry for each cell.
 
-        Each axis starts at 0, or at the board's least coordinate if that is negative.
+        Returns
+        -------
+        ndarray of int32
+            The number of the cell's placement from 1, 0 if it is empty, and -1 off the board. Each axis starts
+            at 0, or at the board's least coordinate if that is negative.
+
+        Raises
+        ------
+        LimitError
+            If the array would have more than 2**28 entries.
+
+        Examples
+        --------
+        >>> from fastpoly import Tiling
+        >>> Tiling("###/##.", "O4 O1").solve().to_array().tolist()
+        [[1, 1, 2], [1, 1, -1]]
         """
         from fastpoly.tiling.exporting import as_array
 
         return as_array(self._board, self._placements)
 
     def to_position(self) -> str:
-        """Text that `Tiling.from_position` reads: letters for the pieces, and dots for empty cells."""
+        """The solution as text that `Tiling.from_position` reads.
+
+        Returns
+        -------
+        str
+            Letters for the pieces, dots for empty cells, and a blank line between layers.
+
+        Raises
+        ------
+        LimitError
+            If the board's bounding box has more than 4,194,304 cells.
+
+        Examples
+        --------
+        >>> from fastpoly import Tiling
+        >>> print(Tiling("####/##..", "O4 I2").solve().to_position())
+        OOII
+        OO
+        """
         from fastpoly.tiling.exporting import as_position
 
         return as_position(self._board, self._placements)
 
     def to_dict(self) -> SolutionData:
-        """Plain data that is ready for JSON."""
+        """The solution as plain data that is ready for JSON, and that `Tiling.solution` reads.
+
+        Returns
+        -------
+        dict
+            The board's "lattice", "wrap" and cells ("board"), and the "placements": of each its "name", a
+            picture of its "piece", that picture's "colors" if it has any, and its "cells".
+
+        Examples
+        --------
+        >>> from fastpoly import Tiling
+        >>> Tiling("##", "I2").solve().to_dict()["placements"]
+        [{'name': 'I2', 'piece': '##', 'cells': [[0, 0], [0, 1]]}]
+        """
         from fastpoly.tiling.exporting import as_data
 
         return as_data(self._board, self._placements)
@@ -94,7 +190,10 @@ class Solution(Drawable):
         return hash(self._key())
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Solution, (self._board, self._placements)
+        return Solution, (self._board, self._placements), self._origin and self._origin.stored()
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self._origin = Origin(**state)
 
     def __repr__(self) -> str:
         return f"<Solution: {len(self._placements):,} pieces on {self._board!r}>"
@@ -105,7 +204,23 @@ class Solution(Drawable):
         return self._board, frozenset(parts)
 
     def _drawing(self) -> Drawing:
-        return draw(self._board, self._placements)
+        origin = self._origin or Origin({}, ())
+        pieces = dict(origin.pieces)
+        for piece, copies in Counter(placement.piece for placement in self._placements).items():
+            pieces.setdefault(piece, (copies, copies))
+        rank = {placement: number for number, placement in enumerate(origin.placed)}
+        drawn = sorted(self._placements, key=lambda placement: rank.get(placement, len(rank)))
+        regions = {placement: number for number, placement in enumerate(drawn)}
+        drawing = Legend(self._board, pieces).drawing(drawn)
+        return drawing._replace(order=list(map(regions.__getitem__, self._placements)))
+
+    def _workpieces(self) -> Iterable[Workpiece]:
+        board = self._board
+        for piece, cells in self._placements:
+            made = workpiece_of(piece, None if board.wrap else cells)
+            if layout_of(board).dimensions == 2 and not board.wrap:
+                made = made._replace(cells=[(0, row, col) for row, col in cells], in_place=True)
+            yield made
 
 
 def piece_data(piece: Shape) -> PieceData:
@@ -120,24 +235,4 @@ def _as_json(color: object) -> object:
 
 
 def draw(board: Board, placements: tuple[Placement, ...]) -> Drawing:
-    regions, labels = {}, {}
-    for number, (placement, label) in enumerate(zip(placements, _labels(board, placements), strict=True)):
-        regions.update(dict.fromkeys(placement.cells, number))
-        labels.update(dict.fromkeys(placement.cells if label else (), label))
-    return board_drawing(board, regions, labels)
-
-
-def _labels(board: Board, placements: tuple[Placement, ...]) -> list[str]:
-    """Named pieces show their letters, and their sizes too where two names share a letter.
-
-    In 3-D and on a wrapped board each piece has a label of its own, to follow it across layers and seams.
-    """
-    names = {piece: piece.name or "" for piece in {placement.piece for placement in placements}}
-    sharing = Counter(name[:1] for name in set(names.values()))
-    short = {piece: name if sharing[name[:1]] > 1 else name[:1] for piece, name in names.items()}
-    labels = [short[placement.piece] for placement in placements]
-    is_cut = layout_of(board).dimensions == 3 or board.wrap
-    if is_cut and (not all(labels) or len(set(labels)) < len(labels)):
-        few = len(placements) <= len(LETTERS)
-        return [LETTERS[number] if few else str(number + 1) for number in range(len(placements))]
-    return labels
+    return Solution(board, placements)._drawing()
