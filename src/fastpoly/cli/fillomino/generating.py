@@ -3,29 +3,23 @@
 from __future__ import annotations
 
 import re
-import secrets
+from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from fastpoly import fillomino
-from fastpoly._checks import within_limit
+from fastpoly.cli.booklets import add_booklet_flags, booklet, first_seed, seeds_from, tell_seed
 from fastpoly.cli.console import Console, Status
-from fastpoly.cli.flags import Args, command, numbers, positive, size
+from fastpoly.cli.flags import Args, command, numbers, size
 from fastpoly.cli.searching import keywords, save_picture
 from fastpoly.cli.source import parsed
 from fastpoly.errors import InputError
 from fastpoly.fillomino import Puzzle
 from fastpoly.fillomino.formats import FORMATS, tatham
 from fastpoly.fillomino.setting.request import DIFFICULTIES, SYMMETRIES, read_pattern
-from fastpoly.render import Drawable
 from fastpoly.search import ProgressCallback, SearchControl
 
 if TYPE_CHECKING:
     from fastpoly.cli.flags import Commands
-
-MAX_PUZZLES = 1000
-_SEED_STRIDE = 10**9  # between a booklet's puzzles, so that booklets from nearby seeds share none
-_CELLS_ACROSS_PAGE = 24  # of puzzles; solutions are drawn smaller
-_SOLVED_CELLS_ACROSS_PAGE = 36
 
 
 class _Made(NamedTuple):
@@ -46,7 +40,6 @@ def register(commands: Commands) -> None:
     )
     add = parser.add_argument
     add("size", type=size, metavar="ROWSxCOLS")
-    add("--seed", type=int, help="the same seed gives the same puzzle (default: a new one)")
     add("--difficulty", type=str.lower, choices=DIFFICULTIES, help="(default: medium, if the board has such)")
     symmetry = parser.add_mutually_exclusive_group().add_argument
     symmetry(
@@ -56,13 +49,7 @@ def register(commands: Commands) -> None:
     add("--sizes", type=numbers, metavar="LIST", help="those that regions may have, as 1-3,6 (default: 1-9)")
     add("--pattern", metavar="FILE|GRID|-", help="where the clues go: a picture in # and ., or a puzzle")
     add("--no-hidden-regions", action="store_true", help="put a clue in every region")
-    add(
-        "--puzzles",
-        type=positive,
-        metavar="N",
-        help="make N puzzles; --output is then a booklet with solutions",
-    )
-    add("--paper", type=str.lower, choices=("a4", "letter"), help="for a PDF booklet (default: a4)")
+    add_booklet_flags(parser)
     add(
         "--format",
         type=str.lower,
@@ -73,11 +60,8 @@ def register(commands: Commands) -> None:
 
 
 def _generate(args: Args, console: Console) -> Status:
-    if args.paper and not (args.puzzles and args.output):
-        raise InputError("--paper is for a booklet: add --puzzles and --output")
-    within_limit(args.puzzles or 1, MAX_PUZZLES, "puzzles")
-    seed = secrets.randbelow(_SEED_STRIDE) if args.seed is None else args.seed
-    seeds = [seed + _SEED_STRIDE * index for index in range(args.puzzles or 1)]
+    seed = first_seed(args)
+    seeds = list(islice(seeds_from(seed), args.puzzles or 1))
     made = _make(args, seeds, SearchControl(**keywords(args, console)))
     records = [_record(each, args.format) for each in made]
     if args.json:
@@ -86,10 +70,14 @@ def _generate(args: Args, console: Console) -> Status:
         _print(args, console, made, records)
     if args.difficulty is None and any(each.grade != "medium" for each in made):
         console.remark("no medium puzzle was found, so an easy one takes its place")
-    if args.seed is None:
-        console.remark(f"--seed {seed} makes {'these puzzles' if args.puzzles else 'this puzzle'} again")
-    if args.output:
-        save_picture(args, _booklet(made, args.paper or "a4") if args.puzzles else made[0].puzzle)
+    tell_seed(args, console, seed)
+    if args.output and args.puzzles:
+        pages = [
+            (each.puzzle, each.grade, solution) for each in made for solution in each.puzzle.solutions(1)
+        ]
+        save_picture(args, booklet(args, "Fillomino", pages, args.size[1]))
+    else:
+        save_picture(args, made[0].puzzle)
     return Status.DONE
 
 
@@ -137,23 +125,3 @@ def _print(args: Args, console: Console, made: list[_Made], records: list[dict[s
             console.draw(made[index].puzzle)
             text = str(record["url"])
         console.print(text)
-
-
-def _booklet(made: list[_Made], paper: str) -> Drawable:
-    from fastpoly.render.sheet import sheet
-
-    cols = len(made[0].puzzle.clues[0])
-    puzzles = sheet(
-        [each.puzzle for each in made],
-        max(1, min(3, _CELLS_ACROSS_PAGE // cols)),
-        captions=[f"{number} ({each.grade})" for number, each in enumerate(made, 1)],
-        title="Fillomino",
-        paper=paper,
-    )
-    return puzzles + sheet(
-        [solution for each in made for solution in each.puzzle.solutions(1)],
-        max(1, min(4, _SOLVED_CELLS_ACROSS_PAGE // cols)),
-        captions=range(1, len(made) + 1),
-        title="Solutions",
-        paper=paper,
-    )
