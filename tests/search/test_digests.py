@@ -15,7 +15,7 @@ from tests.stored.samples import begun
 
 def swap_axes(patch):
     def swapped(symmetry):
-        move, spine, slides = symmetry
+        move, spine, _ = symmetry
         return symmetry._replace(move=lambda y, x: move(x, y)[::-1], spine=lambda t: spine(t)[::-1])
 
     patch.setattr(enumeration, "_SYMMETRIES", {k: swapped(v) for k, v in enumeration._SYMMETRIES.items()})
@@ -58,7 +58,7 @@ def test_digests_are_those_that_checkpoints_hold():
     symmetries = list(enumeration._SYMMETRIES)
     jobs = {
         "halves": [enumeration._HalvesJob(30, name) for name in symmetries if "quarter" not in name],
-        "redelmeier": [enumeration._Job(9, name) for name in ("identity", *symmetries)],
+        "redelmeier": [enumeration._RedelmeierJob(9, name) for name in ("identity", *symmetries)],
         "strip": [StripJob(30, 9)],
         "sweep": [SweepJob(4, 2, (1, 2, 3))],
     }

@@ -3,8 +3,10 @@
 import logging
 import multiprocessing
 import os
+import pickle
 import signal
 import stat
+import tempfile
 import threading
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager
@@ -12,10 +14,10 @@ from contextlib import contextmanager
 import pytest
 
 from fastpoly import FastpolyError, InputError, SearchTimeout, fillomino
-from fastpoly.search import executors
+from fastpoly.search import executors, files
 from fastpoly.search.merging import driver
 from tests.problems import queens
-from tests.search.counts import COUNTS, MERGING, Count, Interrupt
+from tests.search.counts import COUNTS, MERGING, Count, Interrupt, at_fraction
 
 SHARED = {"search": Count(lambda **how: queens(13).count(**how), 73712), "merging": MERGING["fillomino"]}
 KILL = getattr(signal, "SIGKILL", signal.SIGTERM)
@@ -71,6 +73,20 @@ def test_the_work_of_a_killed_pool_is_done_here(name):
 
 
 @pytest.mark.parametrize("name", SHARED)
+def test_the_pipes_of_a_process_pool_carry_only_atomic_messages(name, tmp_path, monkeypatch):
+    """A process that is killed in the middle of a longer one hangs its pool."""
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    with ProcessPoolExecutor(1, mp_context=multiprocessing.get_context("spawn")) as pool:
+        calls, submit = {}, pool.submit
+        pool.submit = lambda *call: (calls.update({(future := submit(*call)): call}), future)[1]
+        assert SHARED[name].run(executor=pool) == SHARED[name].total
+        assert max(len(pickle.dumps((call, future.result()))) for future, call in calls.items()) < 512
+        with pytest.raises(Interrupt):
+            SHARED[name].run(executor=pool, progress=at_fraction(0.3))
+    assert not list(tmp_path.glob("fastpoly-*"))
+
+
+@pytest.mark.parametrize("name", SHARED)
 def test_workers_of_another_release_are_noticed(name, monkeypatch):
     monkeypatch.setattr(
         executors, "release", lambda: "0.0" if threading.current_thread().name.startswith("old") else "9.9"
@@ -116,11 +132,19 @@ def dask_client():
 @pytest.mark.dask
 def test_a_cluster_holds_the_states_and_survives_its_losses(tmp_path, caplog, monkeypatch):
     """One cluster serves every case, since starting it takes longer than they do."""
+    from distributed import get_task_stream
+
     from fastpoly.search.merging.cluster import Cluster
 
     path, levels, one_round = tmp_path / "count", [], Cluster._round
     with dask_client() as client:
-        executor = client.get_executor(pure=False)
+        executor, chosen = client, max(client.nthreads())
+        with get_task_stream(client) as tasks, client.get_executor(workers=[chosen]) as confined:
+            assert fillomino.count(4, 4, executor=confined) == 259728
+        assert {task["worker"] for task in tasks.data} == {chosen}
+        assert queens(13).count(executor=client) == 73712
+        with pytest.raises(FastpolyError, match="shutdown"):
+            fillomino.count(4, 4, executor=confined)
 
         def note_and_kill(cluster, spread, level, wait):
             levels.append(level)
@@ -155,6 +179,22 @@ def begun(path):
     with pytest.raises(SearchTimeout):
         queens(12).count(checkpoint=path, timeout=0)
     return path
+
+
+@pytest.mark.parametrize("name", ["count", "c" * 48, "c" * 60])
+@pytest.mark.parametrize("was_saved", [False, True])
+def test_the_drafts_of_a_killed_count_are_removed_and_no_others(name, was_saved, tmp_path, monkeypatch):
+    path, other = tmp_path / name, tmp_path / f"{name}2"
+    if was_saved:
+        begun(path)
+    with monkeypatch.context() as killed:
+        killed.setattr(os, "replace", lambda *_: None)
+        killed.setattr(os, "unlink", lambda *_: None)
+        files.replace(str(other), [b"half"])
+        [others_draft] = set(tmp_path.iterdir()) - {path}
+        files.replace(str(path), [b"half"])
+    assert queens(12).count(checkpoint=path) == 14200
+    assert set(tmp_path.iterdir()) == {path, others_draft}
 
 
 @posix_only

@@ -14,9 +14,10 @@ import pytest
 
 import fastpoly as fp
 from fastpoly import InputError, LimitError, SearchTimeout, fillomino
-from fastpoly.fillomino.counting.count import plan_job
+from fastpoly.cover.count.branches import BranchesJob
+from fastpoly.search import SearchControl, tasks
 from fastpoly.search.merging import driver, spill
-from tests.search.counts import MERGING, Interrupt, at_fraction
+from tests.search.counts import MERGING, Count, Interrupt, at_fraction
 
 
 @pytest.fixture
@@ -69,8 +70,8 @@ def test_spilling_keeps_to_the_budget_and_still_merges():
     while not tight.run(1 << 14):
         most = max(most, tight.layers.held)
     assert tight.tally() == finished(roomy).tally() > 1 << 64
-    assert tight.figures().states < 1.1 * roomy.figures().states
-    assert most < 1.25 * (1 << 20) < tight.figures().peak
+    assert tight.statistics().states < 1.1 * roomy.statistics().states
+    assert most < 1.25 * (1 << 20) < tight.statistics().peak
 
 
 def test_a_full_disk_is_an_error_and_the_checkpoint_survives(tmp_path, monkeypatch):
@@ -172,14 +173,40 @@ def test_damaged_states_are_refused_and_left_alone(tmp_path):
             assert path.read_bytes() == content
 
 
-def test_states_too_many_for_a_unit_give_way_to_the_last_that_were_not(monkeypatch):
-    monkeypatch.setattr("fastpoly.search.merging.merger._MOST_UNIT_BYTES", 300_000)
-    job = plan_job(4, 4, tuple(range(1, 17)))
-    merger, saves = job.counter(0), []
-    merger.load(())
-    while not merger.run(10_000):
-        saves.append(merger.save())
-    assert 1 < len(set(saves)) < len(saves)
-    for tally, unit in set(saves):
-        merger.load(unit)
-        assert merger.reduced(tally + finished(merger).tally()) == 259728
+TORUS = Count(fp.Tiling(fp.rect(6, 6, wrap=(0, 1)), "tetrominoes:any").count, 109424360)
+
+
+@pytest.fixture
+def large_branches(monkeypatch):
+    """The prefixes of the branches that are taken over as merging counts, once they have 128 KiB of states."""
+    monkeypatch.setattr(tasks, "MOST_UNIT_BYTES", 1 << 17)
+    monkeypatch.setattr(driver, "LEAST_REMOTE_BYTES", 1 << 17)
+    monkeypatch.setattr(SearchControl, "cores", lambda *_: 1)  # or an executor would get scans
+    taken, first = [], BranchesJob.first_summand
+    monkeypatch.setattr(
+        BranchesJob, "first_summand", lambda *given: (taken.append(given[1][:2]), first(*given))[1]
+    )
+    return taken
+
+
+def test_large_branches_finish_through_an_executor(large_branches):
+    with ThreadPoolExecutor(1) as pool:
+        assert TORUS.run(executor=pool) == TORUS.total
+    assert large_branches
+
+
+@pytest.mark.parametrize("workers", [1, 3])
+def test_large_branches_keep_their_states_in_a_checkpoint(workers, large_branches, tmp_path):
+    path, saved = tmp_path / "count", []
+    assert TORUS.run(checkpoint=tmp_path / "whole", workers=workers) == TORUS.total
+    assert large_branches
+    while len(saved) == len(set(saved)):
+        with contextlib.suppress(SearchTimeout):
+            assert TORUS.run(checkpoint=path, timeout=0, workers=workers) == TORUS.total
+            break
+        saved.append(path.read_bytes())
+    assert len(saved) == len(set(saved)), "a call added nothing"
+    with_states = [content for content in saved if re.search(rb'"\w+ \w+ states"', content)]
+    path.write_bytes(with_states[len(with_states) // 2])
+    with ThreadPoolExecutor(2) as pool:
+        assert TORUS.run(checkpoint=path, executor=pool) == TORUS.total

@@ -5,12 +5,12 @@ from typing import Any, NamedTuple
 TILING_FORM = 3
 
 
-def Model(*arrays: bytes) -> tuple[bytes, ...]:
+def first_model(*arrays: bytes) -> tuple[bytes, ...]:
     """A cover's model in the first release: the arrays low, high, start, item and mark."""
     return arrays
 
 
-class Spec(NamedTuple):
+class FirstTilingState(NamedTuple):
     """A tiling's state in the first release."""
 
     board: Any

@@ -81,7 +81,7 @@ def _enumerate(name: str, args: Args, console: Console) -> Status:
         shapes = list(islice(shapes, _MOST_ON_A_SHEET + 1))
         if len(shapes) > _MOST_ON_A_SHEET:
             raise LimitError(f"a picture holds at most {_MOST_ON_A_SHEET:,} {name}: add --limit")
-        save_picture(args, _Sheet(shapes))
+        save_picture(args, _Gallery(shapes))
     if args.json:
         with console.json_list(name) as add:
             for shape in shapes:
@@ -92,7 +92,7 @@ def _enumerate(name: str, args: Args, console: Console) -> Status:
     return Status.DONE
 
 
-class _Sheet(Drawable):
+class _Gallery(Drawable):
     """Shapes side by side, in lines that make a picture somewhat wider than it is high.
 
     The layers of a solid shape stand next to each other, and a wider gap parts it from the next shape.

@@ -14,12 +14,12 @@ from fastpoly._checks import show
 from fastpoly._log import warn
 from fastpoly.errors import InputError, SearchTimeout
 from fastpoly.search import files
-from fastpoly.search.ledger import STORED_STATES, UNTOUCHED, Account, Task
 from fastpoly.search.merging.batches import Batch, States, joined
 from fastpoly.search.protocols import FIRST_CUT, Job, Unit
+from fastpoly.search.tasks import STORED_STATES, UNTOUCHED, PartialCount, Task, has_stored_states
 
 FORMAT = "fastpoly checkpoint"
-VERSION = 2
+VERSION = 3
 _MAX_JSON_BYTES, _PIECE_BYTES = 1 << 30, 1 << 16
 _FRAME = struct.Struct("<IIQ")  # level, limbs, bytes
 
@@ -45,8 +45,8 @@ class Checkpoint:
             content = self._content() if os.path.exists(self._path) else None
             return str(content.get("cut", FIRST_CUT)) if content and content["jobs"] else None
 
-    def open(self, problem: bytes, cut: str, n_jobs: int) -> list[Account]:
-        """The account of each job. A new file is written at once, so that a bad path shows at once."""
+    def open(self, problem: bytes, cut: str, n_jobs: int) -> list[PartialCount]:
+        """The count of each job. A new file is written at once, so that a bad path shows at once."""
         self._problem, self._cut = hashlib.sha256(problem).hexdigest(), cut
         self._methods, self._digests = [""] * n_jobs, [""] * n_jobs
         with self._reading():
@@ -54,16 +54,18 @@ class Checkpoint:
                 content = self._content()
                 if content["problem"] != self._problem:
                     raise self._refusal("belongs to another problem")
+                files.remove_drafts(self._path)
                 if not n_jobs:
                     return []
                 if content["jobs"]:
-                    accounts = self._accounts(content)
-                    if any(account.tasks for account in accounts):
+                    counts = self._counts(content)
+                    if any(count.tasks for count in counts):
                         files.check_replaceable(self._path)
-                    return accounts
-            accounts = [UNTOUCHED] * n_jobs
-            self._write(accounts)
-        return accounts
+                    return counts
+            counts = [UNTOUCHED] * n_jobs
+            files.remove_drafts(self._path)
+            self._write(counts)
+        return counts
 
     def method(self, index: int) -> str:
         return self._methods[index]
@@ -83,10 +85,10 @@ class Checkpoint:
             content = self._content()
             return States(int(content["state_bytes"]), self._batches(content["checksum"]))
 
-    def save(self, accounts: Sequence[Account], states: States | None = None) -> bool:
+    def save(self, counts: Sequence[PartialCount], states: States | None = None) -> bool:
         """Replace the file. A failure is a warning, since stopping would lose more than going on."""
         try:
-            self._write(accounts, states)
+            self._write(counts, states)
         except SearchTimeout:
             raise
         except OSError as error:
@@ -117,7 +119,7 @@ class Checkpoint:
             content = json.loads(_head(file))
         if content["format"] != FORMAT:
             raise self._refusal("is not a fastpoly checkpoint")
-        if content["version"] not in (1, VERSION):
+        if content["version"] not in range(1, VERSION + 1):
             raise self._refusal(f"has format version {show(content['version'])}, which this release lacks")
         if content["checksum"] != _checksum({key: content[key] for key in content if key != "checksum"}):
             raise self._refusal("is damaged: its checksum does not match")
@@ -138,35 +140,35 @@ class Checkpoint:
                 yield level, limbs, data
             raise self._refusal("is damaged: its states are cut short, or do not match their checksum")
 
-    def _accounts(self, content: Any) -> list[Account]:
+    def _counts(self, content: Any) -> list[PartialCount]:
         if len(content["jobs"]) != len(self._methods) or content.get("cut", FIRST_CUT) != self._cut:
             raise self.unknown_method()
-        accounts = [
-            Account(_number(job["tally"]), tuple(map(_task, job["tasks"]))) for job in content["jobs"]
+        counts = [
+            PartialCount(_number(job["tally"]), tuple(map(_task, job["tasks"]))) for job in content["jobs"]
         ]
-        tasks = [task for account in accounts for task in account.tasks[::-1]]
-        if any(task.unit == STORED_STATES for task in tasks[1:]):
+        tasks = [task for count in counts for task in count.tasks[::-1]]
+        if any(has_stored_states(task.unit) for task in tasks[1:]):
             raise ValueError("only the work that comes next can have states")
         for index, job in enumerate(content["jobs"]):
-            if accounts[index] != UNTOUCHED:
+            if counts[index] != UNTOUCHED:
                 self._methods[index], self._digests[index] = str(job["method"]), str(job.get("digest", ""))
-        return accounts
+        return counts
 
     def _refusal(self, reason: str) -> InputError:
         return InputError(f"the checkpoint {self.name} {reason}; it is left as it is")
 
-    def _write(self, accounts: Sequence[Account], states: States | None = None) -> None:
+    def _write(self, counts: Sequence[PartialCount], states: States | None = None) -> None:
         assert (states is not None) == any(
-            unit == STORED_STATES for _, tasks in accounts for unit, _ in tasks
+            has_stored_states(task.unit) for count in counts for task in count.tasks
         )
         jobs = [
             {
                 "method": method,
                 "digest": digest,
                 "tally": f"{tally:x}",
-                "tasks": [{"unit": _unit_text(unit), "share": share} for unit, share in tasks],
+                "tasks": [{"unit": _unit_text(task.unit), "share": task.share} for task in tasks],
             }
-            for method, digest, (tally, tasks) in zip(self._methods, self._digests, accounts, strict=True)
+            for method, digest, (tally, tasks) in zip(self._methods, self._digests, counts, strict=True)
         ]
         content = {
             "format": FORMAT,
@@ -194,14 +196,14 @@ def _number(digits: str) -> int:
 
 
 def _unit_text(unit: Unit) -> str:
-    return "states" if unit == STORED_STATES else " ".join(f"{n:x}" for n in unit)
+    return " ".join("states" if n < 0 else f"{n:x}" for n in unit)
 
 
 def _task(content: Any) -> Task:
-    text = content["unit"]
-    return Task(
-        STORED_STATES if text == "states" else tuple(map(_number, str.split(text))), float(content["share"])
-    )
+    words = str.split(content["unit"])
+    stored = words[-1:] == ["states"]
+    unit = tuple(map(_number, words[: len(words) - stored])) + STORED_STATES * stored
+    return Task(unit, float(content["share"]), large=stored)
 
 
 def _head(file: BinaryIO) -> bytes:

@@ -5,23 +5,34 @@ from __future__ import annotations
 import math
 import os
 from collections.abc import Callable, Sequence
-from functools import partial
+from itertools import starmap
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from fastpoly import _log
 from fastpoly._checks import show
 from fastpoly.errors import InputError, SearchTimeout
 from fastpoly.search.control import Pace, SearchControl, memory_budget
-from fastpoly.search.ledger import UNTOUCHED, Account, account_of, load, merge
 from fastpoly.search.merging.merger import Merger
-from fastpoly.search.protocols import FIRST_CUT, Counter, Job, Plan
+from fastpoly.search.protocols import FIRST_CUT, Counter, Job, Plan, Sum, Summand
+from fastpoly.search.tasks import (
+    STORED_STATES,
+    UNTOUCHED,
+    PartialCount,
+    Task,
+    is_large,
+    load,
+    merge,
+    snapshot_of,
+    taking_saved_work,
+)
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
     from fastpoly.search.checkpoint import Checkpoint
-    from fastpoly.search.crew import Crew
     from fastpoly.search.merging.batches import States
+    from fastpoly.search.pool import SearchPool
 
 _ALONE_SECONDS = 0.01  # a job that is over by then starts no thread
 _LEAST_SAMPLE = 0.02  # the part of that time that must pass before a forecast is believed
@@ -60,19 +71,21 @@ def count(
     """
     budget = memory_budget(memory)
     if executor is not None and not callable(getattr(executor, "submit", None)):
-        raise InputError(f"executor must be a concurrent.futures.Executor, not {show(executor)}")
-    file, accounts = None, [UNTOUCHED] * len(jobs)
+        raise InputError(
+            f"executor must be a concurrent.futures.Executor or a Dask client, not {show(executor)}"
+        )
+    file, counts = None, [UNTOUCHED] * len(jobs)
     if checkpoint is not None:
         from fastpoly.search.checkpoint import Checkpoint
 
         file = Checkpoint(checkpoint)
-        accounts = file.open(problem(), cut, len(jobs))
-    totals = _Count(jobs, accounts, control, executor, file, budget).run(weights or [1.0] * len(jobs))
+        counts = file.open(problem(), cut, len(jobs))
+    totals = _CountDriver(jobs, counts, control, executor, file, budget).run(weights or [1.0] * len(jobs))
     control.finish()
     return totals
 
 
-def _figures(counters: list[Counter]) -> str:
+def _statistics(counters: list[Counter]) -> str:
     """What the log says of the counters' work. A counter that counts its steps has them as `work`."""
     if not _log.listening():
         return ""
@@ -83,13 +96,13 @@ def _figures(counters: list[Counter]) -> str:
     return f", {sum(steps):,} steps" * any(steps) + f", on {len(counters)} threads" * (len(counters) > 1)
 
 
-class _Count:
-    """One call of `count`. `_accounts` is true at every moment, if not up to date."""
+class _CountDriver:
+    """One call of `count`. `_counts` is true at every moment, if not up to date."""
 
     def __init__(
         self,
         jobs: Sequence[Job | Plan],
-        accounts: list[Account],
+        counts: list[PartialCount],
         control: SearchControl,
         executor: Executor | None,
         file: Checkpoint | None,
@@ -97,13 +110,13 @@ class _Count:
     ) -> None:
         self._jobs, self._control = jobs, control
         self._executor, self._file, self._memory = executor, file, memory
-        self._accounts = accounts
-        self._saved, self._saved_at = list(self._accounts), 0.0
+        self._counts = counts
+        self._saved, self._saved_at = list(self._counts), 0.0
         self._states_saved = False
         self._ready: Job | None = None  # the next job, if it was planned ahead
 
     def run(self, weights: Sequence[float]) -> list[int]:
-        done, total, opened = 0.0, sum(weights), list(self._accounts)
+        done, total, opened = 0.0, sum(weights), list(self._counts)
         try:
             for index, weight in enumerate(weights):
                 with self._control.part(done / total, (done + weight) / total):
@@ -113,7 +126,7 @@ class _Count:
             if self._file and self._save():
                 stuck = (
                     ", but needs longer to add to it"
-                    if self._accounts == opened and not self._states_saved
+                    if self._counts == opened and not self._states_saved
                     else ""
                 )
                 raise SearchTimeout(
@@ -124,10 +137,10 @@ class _Count:
             self._save()
             raise
         self._save()
-        return [account.tally for account in self._accounts]
+        return [count.tally for count in self._counts]
 
     def _finish_job(self, index: int) -> None:
-        if not self._accounts[index].tasks:
+        if not self._counts[index].tasks:
             return
         job, self._ready = self._ready or self._job(index), None
         started = self._control.elapsed()
@@ -136,77 +149,119 @@ class _Count:
         threads = self._control.workers if job.divisible else 1
         counter = job.counter(self._memory // threads)
         if isinstance(counter, Merger):
-            figures = self._merge(index, job, counter if threads == 1 else None)
+            statistics = self._merge(index, job, counter if threads == 1 else None)
         else:
-            figures = self._search(index, job, counter, threads)
+            statistics = self._search_or_merge(index, job, counter, threads)
         if logged:
             seconds = self._control.elapsed() - started
-            _log.debug("job %d: %s finished in %.3f s%s", index + 1, job.method.split()[0], seconds, figures)
-        if any(account.tasks for account in self._accounts):
+            _log.debug(
+                "job %d: %s finished in %.3f s%s", index + 1, job.method.split()[0], seconds, statistics
+            )
+        if any(count.tasks for count in self._counts):
             self._between_slices(1.0)
 
     def _merge(self, index: int, job: Job, merger: Merger | None) -> str:
-        """Returns figures for the log."""
+        """Returns statistics for the log."""
         if merger and self._control.workers == 1 and self._executor is None and self._file is None:
             self._count_alone(index, merger, math.inf, forecast=False)
-            return str(merger.figures()) if _log.listening() else ""
+            return str(merger.statistics()) if _log.listening() else ""
+        while (count := self._counts[index]).tasks:
+            *others, task = count.tasks
+            whole = Summand(job, 1, task.unit, (), 1.0, [])
+            statistics = self._merge_summand(
+                index, whole, merger, count.tally, task.share, PartialCount(0, tuple(others))
+            )
+            merger = None
+        return statistics
+
+    def _merge_summand(
+        self,
+        index: int,
+        summand: Summand,
+        merger: Merger | None,
+        tally: int,
+        share: float,
+        others: PartialCount,
+    ) -> str:
+        """Finish a summand, of which `tally` is counted and `share` is left. The job is that and the `others`."""
         from fastpoly.search.merging.driver import MergingCount
 
-        while (account := self._accounts[index]).tasks:
-            others = Account(0, account.tasks[:-1])
-            count = MergingCount(job, merger, self._memory, self._control, self._executor)
-            tally = count.run(
-                account.tally, account.tasks[-1], self._file, partial(self._save_states, index, others)
-            )
-            self._accounts[index], merger = Account(tally, others.tasks), None
-        return str(count.figures)
+        def save(tally: int, left: float, states: States) -> None:
+            assert self._file
+            counts, task = list(self._counts), Task(summand.prefix + STORED_STATES, summand.share * left)
+            counts[index] = merge(others, PartialCount(summand.weight * tally, (task,)))
+            self._saved = list(self._counts)  # whatever happens next, they must not overwrite the states
+            self._states_saved |= self._file.save(counts, states)
 
-    def _save_states(self, index: int, others: Account, merging: Account, states: States) -> None:
-        assert self._file
-        accounts = list(self._accounts)
-        accounts[index] = merge(others, merging)
-        self._saved = list(self._accounts)  # whatever happens next, they must not overwrite the states
-        self._states_saved |= self._file.save(accounts, states)
+        count = MergingCount(summand.job, merger, self._memory, self._control, self._executor)
+        with self._control.part(1 - others.left() - summand.share, 1 - others.left()):
+            tally = count.run(tally, Task(summand.unit, share), self._file, save)
+        self._counts[index] = merge(others, PartialCount(summand.weight * tally, ()))
+        self._executor = count.executor
+        return str(count.statistics)
+
+    def _search_or_merge(self, index: int, job: Job, counter: Counter, threads: int) -> str:
+        """A summand that grows large interrupts the search, and is finished as a merging count."""
+        statistics = ""
+        while (count := self._counts[index]).tasks:
+            *others, task = sorted(count.tasks, key=attrgetter("large"))
+            if not (task.large and isinstance(job, Sum)):
+                statistics = self._search(index, job, counter, threads)
+                continue
+            with taking_saved_work():
+                summand = job.first_summand(task.unit)
+                if not isinstance(merger := summand.job.counter(self._memory), Merger):
+                    raise ValueError("this method merges no states")
+            rest = PartialCount(count.tally, (*others, *starmap(Task, summand.rest)))
+            self._merge_summand(index, summand, merger, 0, 1.0, rest)
+            self._between_slices(1 - rest.left())
+        return statistics
 
     def _search(self, index: int, job: Job, counter: Counter, threads: int) -> str:
-        """Count on this thread, and hand over to a crew once the job proves long enough to need one."""
+        """Count on this thread, and hand over to a pool once the job proves long enough to need one."""
         executor = self._executor if job.divisible else None
-        needs_crew = threads > 1 or executor is not None or self._file is not None
-        patience = _ALONE_SECONDS if needs_crew else math.inf
+        needs_pool = threads > 1 or executor is not None or self._file is not None
+        patience = _ALONE_SECONDS if needs_pool else math.inf
         # Threads are cheap enough to start on a forecast, without waiting out the time alone.
         if self._count_alone(index, counter, patience, forecast=threads > 1 and executor is None):
-            return _figures([counter])
-        from fastpoly.search.crew import NoThread
+            return _statistics([counter])
+        from fastpoly.search.pool import NoThread
 
         try:
             if executor is not None:
                 self._send_out(index, job, counter, executor, self._memory // threads)
                 return ""
-            return _figures(self._share_out(index, job, counter, threads))
+            return _statistics(self._share_out(index, job, counter, threads))
         except NoThread:
             _log.debug("no thread can be started, so the calling thread does all the work")
             self._count_alone(index, counter, math.inf, forecast=False)
-            return _figures([counter])
+            return _statistics([counter])
 
     def _count_alone(self, index: int, counter: Counter, patience: float, forecast: bool) -> bool:
-        """False if the job outlasts `patience`. The counter is then in the middle of the account's last task."""
+        """Until the job ends, or a task grows large.
+
+        False if that outlasts `patience`. The counter is then in the middle of the count's last task.
+        """
         control, pace, started = self._control, Pace(), self._control.elapsed()
-        while (account := self._accounts[index]).tasks:
-            others = Account(account.tally, account.tasks[:-1])
-            load(counter, account.tasks[-1])
+        while (count := self._counts[index]).tasks:
+            others = PartialCount(count.tally, count.tasks[:-1])
+            load(counter, count.tasks[-1])
             while not pace.run(counter):
+                if self._file and is_large(counter):
+                    self._counts[index] = merge(others, snapshot_of(counter))
+                    return True
                 left = counter.left()
                 try:
                     control.check(1 - others.left() - left)
                 except BaseException:
                     if self._file:
-                        self._accounts[index] = merge(others, account_of(counter))
+                        self._counts[index] = merge(others, snapshot_of(counter))
                     raise
                 if control.elapsed() - started >= patience * (
                     max(_LEAST_SAMPLE, 1 - left) if forecast else 1
                 ):
                     return False
-            self._accounts[index] = Account(others.tally + counter.tally(), others.tasks)
+            self._counts[index] = PartialCount(others.tally + counter.tally(), others.tasks)
         return True
 
     def _job(self, index: int) -> Job:
@@ -221,42 +276,41 @@ class _Count:
         return job
 
     def _plan_ahead(self, index: int) -> None:
-        """Plan a job while a crew counts the one before, unless that would hold up a checkpoint."""
+        """Plan a job while a pool counts the one before, unless that would hold up a checkpoint."""
         if index < len(self._jobs) and self._file is None and self._ready is None:
             self._ready = self._job(index)
 
     def _share_out(self, index: int, job: Job, begun: Counter, threads: int) -> list[Counter]:
-        from fastpoly.search.crew import LocalCrew
+        from fastpoly.search.pool import ThreadSearchPool
 
-        crew = LocalCrew(self._accounts[index], keep_account=self._file is not None)
-        self._supervise(index, crew, lambda: crew.launch(job, threads, self._memory // threads, begun))
-        return crew.counters
+        pool = ThreadSearchPool(self._counts[index], saves=self._file is not None)
+        self._supervise(index, pool, lambda: pool.launch(job, threads, self._memory // threads, begun))
+        return pool.counters
 
     def _send_out(self, index: int, job: Job, begun: Counter, executor: Executor, memory: int) -> None:
         from concurrent.futures import BrokenExecutor
 
         from fastpoly.search.executors import warn_of_broken
-        from fastpoly.search.remote import RemoteCrew
+        from fastpoly.search.remote import ExecutorSearchPool
 
-        account, seconds = self._accounts[index], self._control.remaining()
-        crew = RemoteCrew(merge(Account(account.tally, account.tasks[:-1]), account_of(begun)))
+        count, seconds = self._counts[index], self._control.remaining()
+        pool = ExecutorSearchPool(merge(PartialCount(count.tally, count.tasks[:-1]), snapshot_of(begun)))
         try:
-            self._supervise(index, crew, lambda: crew.launch(job, executor, memory, seconds))
+            self._supervise(index, pool, lambda: pool.launch(job, executor, memory, seconds))
         except BrokenExecutor as error:
             warn_of_broken(error)
             self._executor = None
-            self._search(index, job, begun, self._control.workers)
 
-    def _supervise(self, index: int, crew: Crew, launch: Callable[[], None]) -> None:
+    def _supervise(self, index: int, pool: SearchPool, launch: Callable[[], None]) -> None:
         try:
             launch()
             self._plan_ahead(index + 1)
-            while not crew.wait(max(0.0, min(_POLL_SECONDS, self._control.remaining()))):
-                self._accounts[index] = crew.account()
-                self._between_slices(1 - crew.left())
+            while not pool.wait(max(0.0, min(_POLL_SECONDS, self._control.remaining()))):
+                self._counts[index] = pool.snapshot()
+                self._between_slices(1 - pool.left())
         finally:
-            crew.stop()
-            self._accounts[index] = crew.account()
+            pool.stop()
+            self._counts[index] = pool.snapshot()
 
     def _between_slices(self, fraction: float) -> None:
         if self._control.elapsed() - self._saved_at > _SAVE_SECONDS:
@@ -266,9 +320,9 @@ class _Count:
     def _save(self) -> bool:
         """Bring the checkpoint up to date. False if that failed."""
         self._saved_at = self._control.elapsed()
-        accounts = list(self._accounts)
-        if self._file and accounts != self._saved:
-            if not self._file.save(accounts):
+        counts = list(self._counts)
+        if self._file and counts != self._saved:
+            if not self._file.save(counts):
                 return False
-            self._saved = accounts
+            self._saved = counts
         return True

@@ -1,9 +1,11 @@
 """Replacing a file so that a crash at any moment leaves the old one or the new one."""
 
 import os
+import re
 import stat
 import sys
 import time
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import BinaryIO
@@ -16,6 +18,16 @@ def check_replaceable(path: str) -> None:
     """OSError if no file can be made beside `path`."""
     with _draft(path):
         pass
+
+
+def remove_drafts(path: str) -> None:
+    """Remove the drafts of `path` that a killed process left."""
+    folder, base = os.path.split(path)
+    pattern = re.compile(re.escape(_draft_prefix(base)) + r"[0-9a-f]{12}\.tmp")
+    with suppress(OSError):
+        for name in filter(pattern.fullmatch, os.listdir(folder)):
+            with suppress(OSError):
+                os.unlink(os.path.join(folder, name))
 
 
 def replace(path: str, pieces: Iterable[bytes]) -> None:
@@ -32,11 +44,16 @@ def replace(path: str, pieces: Iterable[bytes]) -> None:
     _sync_folder(os.path.dirname(path))
 
 
+def _draft_prefix(base: str) -> str:
+    """Short enough for any file system, and different for each file."""
+    return f".{base}." if len(base) <= 48 else f".{base[:48]}.{zlib.crc32(os.fsencode(base)):08x}."
+
+
 @contextmanager
 def _draft(path: str) -> Iterator[tuple[str, BinaryIO]]:
     """A new hidden file beside `path`, with its permissions if it exists. It is removed unless it is renamed."""
     folder, base = os.path.split(path)
-    name = os.path.join(folder, f".{base[:48]}.{os.urandom(6).hex()}.tmp")
+    name = os.path.join(folder, f"{_draft_prefix(base)}{os.urandom(6).hex()}.tmp")
     old = os.stat(path) if sys.platform != "win32" and os.path.exists(path) else None
     try:
         with open(

@@ -5,7 +5,7 @@ returns. A step is worth some tens of nanoseconds. Where the slices end never ch
 """
 
 from collections.abc import Callable
-from typing import Protocol, TypeAlias, TypeVar
+from typing import NamedTuple, Protocol, TypeAlias, TypeVar, runtime_checkable
 
 Unit: TypeAlias = tuple[int, ...]
 """A part of a job, as non-negative integers of any size. The empty unit is the whole job."""
@@ -71,6 +71,28 @@ class Job(Protocol):
 
         Checkpoints hash them. They describe the numbered model, or else the kernel (see digests.py).
         """
+
+
+class Summand(NamedTuple):
+    """The count of a unit of a `Sum` is `weight` times that of `unit` in `job`, plus those of the `rest`."""
+
+    job: Job
+    weight: int
+    unit: Unit
+    prefix: Unit
+    """Before a unit of `job`, it makes the Sum's unit for just that."""
+    share: float
+    """The estimated fraction of the Sum that all of `job` is."""
+    rest: list[tuple[Unit, float]]
+    """Units of the Sum, and their shares."""
+
+
+@runtime_checkable
+class Sum(Protocol):
+    """A job that adds up others. Its counter has the `bytes_held` of the merging count that it is in, if any."""
+
+    def first_summand(self, unit: Unit) -> Summand:
+        """A unit that this job cannot have made is a ValueError."""
 
 
 Plan: TypeAlias = Callable[[str], Job | None]

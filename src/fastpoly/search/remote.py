@@ -1,19 +1,19 @@
 """Counting through a `concurrent.futures.Executor`: a process pool, or a cluster."""
 
-from concurrent.futures import Executor, Future
+from concurrent.futures import Executor
 from time import perf_counter
 
 from fastpoly.search.control import Pace
-from fastpoly.search.crew import Crew
-from fastpoly.search.executors import finished, result_of, submit
-from fastpoly.search.ledger import Account, Task, account_of, load, merge, split_off
+from fastpoly.search.executors import Calls
+from fastpoly.search.pool import SearchPool
 from fastpoly.search.protocols import Job
+from fastpoly.search.tasks import PartialCount, Task, is_large, load, merge, snapshot_of, split_off
 
 _SHORTEST_TURN, _LONGEST_TURN = 0.1, 2.0  # seconds; a turn costs Dask's scheduler about 10 ms
 _MOST_TASKS = 1 << 14
 
 
-def take_turn(job: Job, task: Task, memory: int, seconds: float, divide: bool) -> tuple[Account, float]:
+def take_turn(job: Job, task: Task, memory: int, seconds: float, divide: bool) -> tuple[PartialCount, float]:
     """Work on `task` for `seconds`, wherever the executor runs this. Returns the result and the time taken.
 
     It has no side effect, so a cluster may run it again after losing a worker.
@@ -24,10 +24,11 @@ def take_turn(job: Job, task: Task, memory: int, seconds: float, divide: bool) -
     pace = Pace()
     deadline = perf_counter() + seconds
     while not pace.run(counter):
-        if perf_counter() > deadline:
+        if perf_counter() > deadline or is_large(counter):
             part = split_off(counter) if divide else None
-            return merge(account_of(counter), Account(0, (part,) if part else ())), perf_counter() - started
-    return Account(counter.tally(), ()), perf_counter() - started
+            result = merge(snapshot_of(counter), PartialCount(0, (part,) if part else ()))
+            return result, perf_counter() - started
+    return PartialCount(counter.tally(), ()), perf_counter() - started
 
 
 def _turn_seconds(elapsed: float, left: float) -> float:
@@ -36,7 +37,7 @@ def _turn_seconds(elapsed: float, left: float) -> float:
     return min(max(min(elapsed / 2, remaining / 5), _SHORTEST_TURN), _LONGEST_TURN)
 
 
-class RemoteCrew(Crew):
+class ExecutorSearchPool(SearchPool):
     """One thread that keeps an executor supplied with short turns of work.
 
     An executor does not tell its size. Tasks are therefore divided for as long as they come back without
@@ -48,7 +49,7 @@ class RemoteCrew(Crew):
 
     def _supply(self, job: Job, executor: Executor, memory: int, seconds_left: float) -> None:
         started = perf_counter()
-        flying: dict[Future[tuple[Account, float]], tuple[object, float]] = {}  # holder, time sent
+        calls = Calls[tuple[object, float], tuple[PartialCount, float]](executor)  # by holder and time sent
         queued = 0.0  # how long the latest turn took to come back, beyond its own running time
         try:
             while not self._stopping:
@@ -56,14 +57,11 @@ class RemoteCrew(Crew):
                 turn = min(_turn_seconds(elapsed, self.left()), (seconds_left - elapsed) / 4)
                 while self._waiting and not self._stopping:
                     holder = object()
-                    divide = len(flying) < 4 or (queued < 2 * turn and len(flying) < _MOST_TASKS)
-                    future = submit(executor, take_turn, job, self._hold(holder), memory, turn, divide)
-                    flying[future] = holder, perf_counter()
-                for future in finished(flying):
-                    holder, sent = flying.pop(future)
-                    result, ran = result_of(future)
+                    divide = len(calls) < 4 or (queued < 2 * turn and len(calls) < _MOST_TASKS)
+                    task = self._hold(holder)
+                    calls.submit((holder, perf_counter()), take_turn, job, task, memory, turn, divide)
+                for (holder, sent), (result, ran) in calls.results():
                     queued = perf_counter() - sent - ran
                     self._settle(holder, result)
         finally:
-            for future in flying:
-                future.cancel()
+            calls.cancel()

@@ -37,7 +37,7 @@ _STEPS = [[(0, -1, 0), (0, 0, -1), (0, 1, 0), (0, 0, 1)]]
 _MOTIONS = {"free": forms.PLANE_MOTIONS, "one-sided": forms.PLANE_ROTATIONS, "fixed": (forms.IDENTITY,)}
 
 
-class _Symmetry(NamedTuple):
+class _GridSymmetry(NamedTuple):
     """A motion of the grid. Up to translation, each polyomino that it keeps has a first cell on the `spine`."""
 
     move: Callable[[int, int], Cell]
@@ -46,14 +46,14 @@ class _Symmetry(NamedTuple):
 
 
 _SYMMETRIES = {
-    "mirror through cells": _Symmetry(lambda y, x: (y, -x), lambda t: (t, 0), slides=True),
-    "mirror between cells": _Symmetry(lambda y, x: (y, -1 - x), lambda t: (t, 0), slides=True),
-    "diagonal mirror": _Symmetry(lambda y, x: (x, y), lambda t: (t, t), slides=True),
-    "half turn about a cell": _Symmetry(lambda y, x: (-y, -x), lambda t: (0, t), slides=False),
-    "half turn about an edge": _Symmetry(lambda y, x: (-y, -1 - x), lambda t: (0, t), slides=False),
-    "half turn about a corner": _Symmetry(lambda y, x: (-1 - y, -1 - x), lambda t: (0, t), slides=False),
-    "quarter turn about a cell": _Symmetry(lambda y, x: (x, -y), lambda t: (0, t), slides=False),
-    "quarter turn about a corner": _Symmetry(lambda y, x: (x, -1 - y), lambda t: (0, t), slides=False),
+    "mirror through cells": _GridSymmetry(lambda y, x: (y, -x), lambda t: (t, 0), slides=True),
+    "mirror between cells": _GridSymmetry(lambda y, x: (y, -1 - x), lambda t: (t, 0), slides=True),
+    "diagonal mirror": _GridSymmetry(lambda y, x: (x, y), lambda t: (t, t), slides=True),
+    "half turn about a cell": _GridSymmetry(lambda y, x: (-y, -x), lambda t: (0, t), slides=False),
+    "half turn about an edge": _GridSymmetry(lambda y, x: (-y, -1 - x), lambda t: (0, t), slides=False),
+    "half turn about a corner": _GridSymmetry(lambda y, x: (-1 - y, -1 - x), lambda t: (0, t), slides=False),
+    "quarter turn about a cell": _GridSymmetry(lambda y, x: (x, -y), lambda t: (0, t), slides=False),
+    "quarter turn about a corner": _GridSymmetry(lambda y, x: (x, -1 - y), lambda t: (0, t), slides=False),
 }
 _IDENTITY = "identity"
 # How many motions of the group each symmetry stands for.
@@ -144,14 +144,14 @@ class _Term(NamedTuple):
 def _terms(size: int, group: dict[str, int], by_transfer: bool) -> Iterator[_Term]:
     for symmetry, times in group.items():
         if not by_transfer:
-            yield _Term(_Job(size, symmetry), times, 2.0**size if symmetry == _IDENTITY else 8.0)
+            yield _Term(_RedelmeierJob(size, symmetry), times, 2.0**size if symmetry == _IDENTITY else 8.0)
         elif symmetry == _IDENTITY:
             from fastpoly.shapes.transfer.jobs import StripJob
 
             strips = [StripJob(size, width) for width in range(1, (size + 3) // 2)]
             yield from (_Term(strip, times, strip.cost()) for strip in strips)
         elif symmetry.startswith("quarter"):
-            yield _Term(_Job(size, symmetry), times, 2.0 ** (size / 2))
+            yield _Term(_RedelmeierJob(size, symmetry), times, 2.0 ** (size / 2))
         else:
             yield _Term(_HalvesJob(size, symmetry), times, 2.0**size)
 
@@ -178,7 +178,7 @@ class _HalvesJob(NamedTuple):
         return repr((self.size, subtree_counts(self._replace(size=18).counter(0), 3))).encode()
 
 
-class _Job(NamedTuple):
+class _RedelmeierJob(NamedTuple):
     """Counts the fixed polyominoes that any symmetry leaves unchanged, by visiting each one."""
 
     size: int
@@ -234,7 +234,7 @@ def _half_plane(size: int) -> list[Cell]:
     return [(y, x) for y in range(size) for x in range(y + 1 - size if y else 0, size - y)]
 
 
-def _orbits(symmetry: _Symmetry, size: int) -> tuple[list[Orbit], int]:
+def _orbits(symmetry: _GridSymmetry, size: int) -> tuple[list[Orbit], int]:
     """The orbits of cells that a polyomino can reach, and how many of the first of them it may start from."""
 
     def orbit(cell: Cell) -> Orbit:

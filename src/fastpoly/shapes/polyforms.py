@@ -86,7 +86,7 @@ def count_polyforms(
     terms = symmetric.symmetries(family.lattice, family.dimensions, family.motions)
     question = f"polyforms {family.size} {family.lattice.name} {family.dimensions} {kind} {family.holes}"
     counts = search.count(
-        [_Job(family, symmetry) for symmetry, _ in terms],
+        [_PolyformJob(family, symmetry) for symmetry, _ in terms],
         control,
         problem=question.encode,
         executor=executor,
@@ -121,14 +121,14 @@ class _Family(NamedTuple):
         return self.lattice is SQUARE and self.dimensions == 2 and self.holes
 
     def graph(self, symmetry: Move) -> symmetric.Graph:
-        return symmetric.Orbits(self.lattice, self.dimensions, symmetry, self.size).graph()
+        return symmetric.OrbitGraph(self.lattice, self.dimensions, symmetry, self.size).graph()
 
     def animals(self, graph: symmetric.Graph, moves: Sequence[Move] = ()) -> Animals:
         steps = symmetric.steps_of(self.lattice, self.dimensions)
         return Animals(graph.vertices, graph.roots, self.size, steps, graph.connected, self.holes, moves)
 
 
-class _Job(NamedTuple):
+class _PolyformJob(NamedTuple):
     """Counts the fixed polyforms that a symmetry leaves unchanged."""
 
     family: _Family

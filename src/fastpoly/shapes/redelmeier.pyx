@@ -8,9 +8,10 @@ cimport cython
 from libc.string cimport memset
 
 from fastpoly._core.bits cimport bit, word
+from fastpoly._core.sorting cimport sort_numbers
 from fastpoly._core.tree cimport SOLVED, Tree
 from fastpoly.shapes.affine cimport MOST_PHASES, Move, map_cells, read_move
-from fastpoly.shapes.geometry cimport AXIS_BITS, compare_forms, coordinate, key, measure, sort_keys
+from fastpoly.shapes.geometry cimport AXIS_BITS, compare_forms, coordinate, key, measure
 from fastpoly.shapes.wholeness cimport MOST_CELLS, MOST_SIDES, MOST_SOLID_CELLS, Steps, has_hole, is_connected
 
 cdef enum:
@@ -219,13 +220,13 @@ cdef class Animals(Tree):
         if self.cols and left:
             return False
         map_cells(cells, count, self.moves, own)
-        sort_keys(own, count)
+        sort_numbers(own, count)
         for i in range(1, self.n_moves):
             self.work += count
             map_cells(cells, count, self.moves + i, other)
             if least_key(other, count) > own[0]:
                 continue
-            sort_keys(other, count)
+            sort_numbers(other, count)
             if compare_forms(other, own, count) < 0:
                 measure(other, count, spans)
                 if not self.cols or (spans[1] <= self.rows and spans[2] <= self.cols):

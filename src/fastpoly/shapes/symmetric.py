@@ -63,7 +63,7 @@ def cell_of(key: int) -> Cell:
     return tuple((key >> AXIS_BITS * axis) % (1 << AXIS_BITS) - _MARGIN for axis in (2, 1, 0))
 
 
-class Orbits:
+class OrbitGraph:
     """Makes the graph for the polyforms of `size` cells that a symmetry keeps."""
 
     def __init__(self, lattice: Lattice, dimensions: int, symmetry: Move, size: int) -> None:

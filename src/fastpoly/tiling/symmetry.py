@@ -1,7 +1,7 @@
 """The symmetries of a tiling problem: to search less, and to count classes."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
 from fastpoly._checks import within_limit
@@ -189,11 +189,14 @@ def _of_wrapped_board(numbering: Numbering, keeper: _Keeper) -> Iterator[tuple[I
             yield list(map(shift.__getitem__, first)), kinds
 
 
-class _Group:
-    """Members as permutations of the cells and then the kinds, each known by its images of a few of those."""
+class _PermutationGroup:
+    """Members as permutations of the cells and then the kinds, each known by its key: its images of a base."""
 
-    def __init__(self, members: list[Symmetry]) -> None:
-        self.moves = [[*cells, *(len(cells) + kind for kind in kinds)] for cells, kinds in members]
+    def __init__(self, members: list[Symmetry], poll: Callable[[], object]) -> None:
+        self.moves = []
+        for cells, kinds in members:
+            poll()
+            self.moves.append([*cells, *(len(cells) + kind for kind in kinds)])
         self.base: list[int] = []
         unmoved = list(range(len(self.moves[0]))) if members else []
         alike = [move for move in self.moves if move != unmoved]  # to the identity, on the base so far
@@ -205,27 +208,49 @@ class _Group:
     def key(self, move: list[int]) -> tuple[int, ...]:
         return tuple([move[point] for point in self.base])
 
+    def generators(self, poll: Callable[[], object]) -> list[list[int]]:
+        found, reached = [], {tuple(self.base)}
+        for move in self.moves:
+            if self.key(move) not in reached:
+                found.append(move)
+                queue = list(reached)
+                for key in queue:
+                    poll()
+                    products = {tuple([g[point] for point in key]) for g in found} - reached
+                    reached |= products
+                    queue += products
+        return found
 
-def conjugacy_classes(group: list[Symmetry]) -> Iterator[tuple[Symmetry, int]]:
-    """One member of each class, and the size of the class. Conjugates keep equally many tilings."""
-    whole = _Group(group)
+
+def conjugacy_classes(
+    group: list[Symmetry], poll: Callable[[], object] = lambda: None
+) -> Iterator[tuple[Symmetry, int]]:
+    """The first member of each class, and the size of the class. Conjugates keep equally many tilings."""
+    whole = _PermutationGroup(group, poll)
     keys = list(map(whole.key, whole.moves))
-    left = Counter(keys)
-    undone = [[move.index(point) for point in whole.base] for move in whole.moves]
-    for member, g, key in zip(group, whole.moves, keys, strict=True):
-        if key in left:
-            conjugates = {
-                tuple([h[g[p]] for p in points]) for h, points in zip(whole.moves, undone, strict=True)
-            }
-            yield member, sum(map(left.pop, conjugates))
+    left, move_of = Counter(keys), dict(zip(keys, whole.moves, strict=True))
+    generators = [(h, [h.index(point) for point in whole.base]) for h in whole.generators(poll)]
+    for member, key in zip(group, keys, strict=True):
+        if size := left.pop(key, 0):
+            queue = [move_of[key]]
+            for g in queue:
+                poll()
+                for h, undone in generators:
+                    if (conjugate := tuple([h[g[point]] for point in undone])) in left:
+                        size += left.pop(conjugate)
+                        queue.append(move_of[conjugate])
+            yield member, size
 
 
-def cosets(group: list[Symmetry], subgroup: list[Symmetry]) -> list[Symmetry]:
+def cosets(
+    group: list[Symmetry], subgroup: list[Symmetry], poll: Callable[[], object] = lambda: None
+) -> list[Symmetry]:
     """A member of each coset but the subgroup itself. They map what the subgroup keeps to each of its images."""
-    whole = _Group(group)
-    inner = [whole.base, *map(whole.key, _Group(subgroup).moves)]
+    whole = _PermutationGroup(group, poll)
+    inner = [whole.base, *map(whole.key, _PermutationGroup(subgroup, poll).moves)]
     seen, found = set(map(tuple, inner)), []
     for member, g in zip(group, whole.moves, strict=True):
+        poll()
         if whole.key(g) not in seen:
             seen.update(tuple([g[point] for point in points]) for points in inner)
             found.append(member)

@@ -1,10 +1,10 @@
-# All that a kernel supplies to a merging count: how to expand records. See piles.pxd for the words.
+# All that a kernel supplies to a merging count: how to expand records. See buckets.pxd for the words.
 
 from libc.stdint cimport int64_t
 
 from fastpoly._core.bits cimport word
 from fastpoly._core.limbs cimport add_limbs
-from fastpoly._core.merging.piles cimport Outlet, Pile, Row, extend, hash_of, open_row
+from fastpoly._core.merging.buckets cimport Outlet, Bucket, Row, extend, hash_of, open_row
 
 
 # Each thread has an expander of its own. A subclass sets these fields as it is made.
@@ -27,19 +27,19 @@ cdef inline void emit_if(
     """`emit`, without a branch on a condition that is hard to predict."""
     cdef Row* row = out.rows + level
     cdef int i
-    if row.piles == NULL and not open_row(out, level):
+    if row.buckets == NULL and not open_row(out, level):
         return
-    cdef Pile* pile = row.piles
+    cdef Bucket* bucket = row.buckets
     if row.bits:
-        pile += hash_of(key, key_words) >> (64 - row.bits)
-    if pile.cursor == pile.end and not extend(out, row, pile):
+        bucket += hash_of(key, key_words) >> (64 - row.bits)
+    if bucket.cursor == bucket.end and not extend(out, row, bucket):
         return
-    cdef word* record = pile.cursor
+    cdef word* record = bucket.cursor
     for i in range(key_words):
         record[i] = key[i]
     for i in range(limbs):
         record[key_words + i] = weight[i]
-    pile.cursor = record + ((key_words + limbs) & -<int>wanted)
+    bucket.cursor = record + ((key_words + limbs) & -<int>wanted)
 
 
 cdef inline void emit(

@@ -3,7 +3,7 @@ from cpython.pythread cimport PyThread_type_lock
 from libc.stdint cimport int64_t
 
 from fastpoly._core.arena cimport Arena
-from fastpoly._core.merging.piles cimport Block, Outlet, Sharding
+from fastpoly._core.merging.buckets cimport Block, Outlet, Sharding
 
 cdef extern from *:
     ctypedef Py_ssize_t polled "volatile Py_ssize_t"  # read without the lock, as a hint of when to take it
@@ -14,16 +14,16 @@ cdef enum Claim:
     HALTED  # the count is finished, or has got past `last`
 
 cdef enum:
-    MOST_SEATS = 256
+    MOST_SLOTS = 256
 
-ctypedef struct Seat:  # a thread's place
+ctypedef struct Slot:  # a thread's place
     Outlet out
-    Py_ssize_t told  # how much of `out.taken` the layers know of
+    Py_ssize_t reported  # how much of `out.taken` the layers know of
     int64_t held  # the layers' `held`, as of then
     bint working  # it has a shard
     Py_ssize_t level, shard
     Block* inbox  # the blocks of that shard that are yet to be merged
-    PyThread_type_lock bell  # locked, but for the moment when it is rung
+    PyThread_type_lock wakeup  # locked, but for the moment when the thread is woken
     bint asleep
 
 
@@ -32,30 +32,30 @@ ctypedef struct Seat:  # a thread's place
 cdef class Layers:
     cdef Arena arena
     cdef Sharding sharding
-    cdef Seat* seats[MOST_SEATS]
-    cdef readonly int n_seats, key_words
+    cdef Slot* slots[MOST_SLOTS]
+    cdef readonly int n_slots, key_words
     cdef readonly Py_ssize_t levels
     cdef readonly int64_t memory, held, on_disk, peak  # bytes: the budget, in memory, spilled, and most of both
     cdef int64_t* spilled  # by level: bytes written
     cdef readonly Py_ssize_t level  # the one being worked on; -1 at first and `levels` at the end
     cdef readonly Py_ssize_t n_shards, claimed  # of that level
     cdef public Py_ssize_t last  # no thread starts on a level past this one
-    cdef int working  # seats that have a shard, or are between levels
+    cdef int working  # slots that have a shard, or are between levels
     cdef polled levels_begun
-    cdef readonly bint cramped  # the budget cannot even hold a first block for each shard
+    cdef readonly bint too_small  # the budget cannot even hold a first block for each shard
 
-    cdef Seat* new_seat(self, int limbs) except NULL
+    cdef Slot* new_slot(self, int limbs) except NULL
     cdef void lock(self) noexcept nogil
     cdef void unlock(self) noexcept nogil
-    # With the lock: bring `held`, and the seat's copy of it, up to date.
-    cdef void tell(self, Seat* seat) noexcept nogil
-    # Give up the seat's shard, which must be finished, and fill its inbox with another of a level up to `last`.
-    cdef Claim claim(self, Seat* seat, Py_ssize_t last) noexcept nogil
-    # Send a block's records to their piles at `level`, and free it. Returns the next block.
-    cdef Block* deal(self, Seat* seat, Py_ssize_t level, Block* block) noexcept nogil
+    # With the lock: bring `held`, and the slot's copy of it, up to date.
+    cdef void report_memory(self, Slot* slot) noexcept nogil
+    # Give up the slot's shard, which must be finished, and fill its inbox with another of a level up to `last`.
+    cdef Claim claim(self, Slot* slot, Py_ssize_t last) noexcept nogil
+    # Send a block's records to their buckets at `level`, and free it. Returns the next block.
+    cdef Block* distribute(self, Slot* slot, Py_ssize_t level, Block* block) noexcept nogil
     cdef void choose_bits(self, int64_t size) noexcept nogil
-    cdef void wait(self, Seat* seat, Py_ssize_t levels_begun) noexcept nogil
-    cdef void begin_level(self, Seat* seat) noexcept nogil
+    cdef void wait(self, Slot* slot, Py_ssize_t levels_begun) noexcept nogil
+    cdef void begin_level(self, Slot* slot) noexcept nogil
     cdef void close_level(self, Py_ssize_t level) noexcept nogil
-    cdef void cut_finer(self, Seat* seat, Py_ssize_t level) noexcept nogil
+    cdef void cut_finer(self, Slot* slot, Py_ssize_t level) noexcept nogil
     cdef Block* gather(self, Py_ssize_t level, Py_ssize_t shard, Block* others) noexcept nogil

@@ -12,7 +12,7 @@ from libc.stdlib cimport calloc, free
 
 from fastpoly._core.bits cimport word
 from fastpoly._core.merging.expander cimport emit
-from fastpoly._core.merging.piles cimport (
+from fastpoly._core.merging.buckets cimport (
     FIRST_BLOCK_RECORDS, Row, free_block, lock_sharding, move_blocks, records_of, seal_row, unlock_sharding,
 )
 
@@ -20,7 +20,7 @@ from fastpoly._core.merging.piles cimport (
 cdef extern from "pythread.h" nogil:
     int PyThread_acquire_lock_timed(PyThread_type_lock lock, long long microseconds, int interruptible)
 
-MOST_THREADS = MOST_SEATS
+MOST_THREADS = MOST_SLOTS
 
 cdef enum:
     SHARD_BYTES = 512 << 10  # its table then stays in the processor's cache
@@ -29,7 +29,7 @@ cdef enum:
     SHARDS_PER_THREAD = 16  # so that none waits long at the end of a level,
     LEAST_SHARD_BYTES = 16 << 10  # unless shards would be smaller than this
     MOST_SHARD_BITS = 12
-    MEMORY_PER_SHARD = 32 << 10  # with less, piles would go to disk in scraps
+    MEMORY_PER_SHARD = 32 << 10  # with less, buckets would go to disk in scraps
     MOST_RECUT_BYTES = 32 << 20  # a level is cut again only while that is quick
     SPINS = 200_000  # about a tenth of a millisecond, which is what sleeping and waking would cost
     NAP_MICROSECONDS = 2000
@@ -56,18 +56,18 @@ cdef class Layers:
     def __dealloc__(self):
         cdef Py_ssize_t level, shard
         cdef Block* block
-        cdef Seat* seat
-        for level in range(max(self.level, 0), self.levels if self.n_seats else 0):
+        cdef Slot* slot
+        for level in range(max(self.level, 0), self.levels if self.n_slots else 0):
             for shard in range(self.sharding.shards[level]):
                 block = self.gather(level, shard, NULL)
                 while block:
-                    block = free_block(&self.seats[0].out, block)
+                    block = free_block(&self.slots[0].out, block)
             self.close_level(level)
-        for seat in self.seats[:self.n_seats]:
-            while seat.inbox:
-                seat.inbox = free_block(&seat.out, seat.inbox)
-            free(seat.out.tally)
-            PyThread_free_lock(seat.bell)
+        for slot in self.slots[:self.n_slots]:
+            while slot.inbox:
+                slot.inbox = free_block(&slot.out, slot.inbox)
+            free(slot.out.tally)
+            PyThread_free_lock(slot.wakeup)
         if self.sharding.lock:
             PyThread_free_lock(self.sharding.lock)
 
@@ -75,22 +75,22 @@ cdef class Layers:
         """Cut the levels that are about to be added into enough shards for `size` bytes."""
         self.choose_bits(size)
 
-    cdef Seat* new_seat(self, int limbs) except NULL:
+    cdef Slot* new_slot(self, int limbs) except NULL:
         """No thread may be at work."""
-        if self.n_seats == MOST_SEATS:
+        if self.n_slots == MOST_SLOTS:
             raise ValueError("too many threads")
-        cdef Seat* seat = <Seat*>self.arena.take(1, sizeof(Seat))
-        seat.out.rows = <Row*>self.arena.take(self.levels, sizeof(Row))
-        seat.out.key_words, seat.out.limbs, seat.out.sharding = self.key_words, limbs, &self.sharding
-        seat.bell = new_lock()
-        self.seats[self.n_seats] = seat
-        self.n_seats += 1
-        self.sharding.shared = self.n_seats > 1
-        PyThread_acquire_lock(seat.bell, NOWAIT_LOCK)
-        seat.out.tally = <word*>calloc(limbs + 2, sizeof(word))
-        if seat.out.tally == NULL:
+        cdef Slot* slot = <Slot*>self.arena.take(1, sizeof(Slot))
+        slot.out.rows = <Row*>self.arena.take(self.levels, sizeof(Row))
+        slot.out.key_words, slot.out.limbs, slot.out.sharding = self.key_words, limbs, &self.sharding
+        slot.wakeup = new_lock()
+        self.slots[self.n_slots] = slot
+        self.n_slots += 1
+        self.sharding.shared = self.n_slots > 1
+        PyThread_acquire_lock(slot.wakeup, NOWAIT_LOCK)
+        slot.out.tally = <word*>calloc(limbs + 2, sizeof(word))
+        if slot.out.tally == NULL:
             raise MemoryError
-        return seat
+        return slot
 
     cdef void lock(self) noexcept nogil:
         lock_sharding(&self.sharding)
@@ -98,68 +98,68 @@ cdef class Layers:
     cdef void unlock(self) noexcept nogil:
         unlock_sharding(&self.sharding)
 
-    cdef void tell(self, Seat* seat) noexcept nogil:
-        self.held += seat.out.taken - seat.told
+    cdef void report_memory(self, Slot* slot) noexcept nogil:
+        self.held += slot.out.taken - slot.reported
         self.peak = max(self.peak, self.held + self.on_disk)
-        seat.told, seat.held = seat.out.taken, self.held
+        slot.reported, slot.held = slot.out.taken, self.held
 
-    cdef Claim claim(self, Seat* seat, Py_ssize_t last) noexcept nogil:
+    cdef Claim claim(self, Slot* slot, Py_ssize_t last) noexcept nogil:
         cdef Claim outcome = CLAIMED
         self.lock()
-        self.tell(seat)
-        self.working -= seat.working
+        self.report_memory(slot)
+        self.working -= slot.working
         if self.claimed == self.n_shards and not self.working and self.level < self.levels:
-            self.begin_level(seat)
+            self.begin_level(slot)
         cdef Py_ssize_t levels_begun = self.levels_begun
         if self.level == self.levels or (self.level > last and self.n_shards):
             outcome = HALTED
         elif self.claimed == self.n_shards:
             outcome = WAIT
         else:
-            seat.level, seat.shard = self.level, self.claimed
+            slot.level, slot.shard = self.level, self.claimed
             self.claimed += 1
-        seat.working = outcome == CLAIMED
-        self.working += seat.working
+        slot.working = outcome == CLAIMED
+        self.working += slot.working
         self.unlock()
         if outcome == CLAIMED:
-            seat.inbox = self.gather(seat.level, seat.shard, NULL)
+            slot.inbox = self.gather(slot.level, slot.shard, NULL)
         elif outcome == WAIT:
-            self.wait(seat, levels_begun)
+            self.wait(slot, levels_begun)
         return outcome
 
-    cdef void wait(self, Seat* seat, Py_ssize_t levels_begun) noexcept nogil:
+    cdef void wait(self, Slot* slot, Py_ssize_t levels_begun) noexcept nogil:
         """Until another level begins, or for a short nap."""
         for _ in range(SPINS):
             if self.levels_begun != levels_begun:
                 return
         self.lock()
-        cdef bint rung, sleepy = self.levels_begun == levels_begun
-        seat.asleep = sleepy
+        cdef bint woken, sleepy = self.levels_begun == levels_begun
+        slot.asleep = sleepy
         self.unlock()
         if sleepy:
-            rung = PyThread_acquire_lock_timed(seat.bell, NAP_MICROSECONDS, False)
+            woken = PyThread_acquire_lock_timed(slot.wakeup, NAP_MICROSECONDS, False)
             self.lock()
-            if not (rung or seat.asleep):  # it rang just too late
-                PyThread_acquire_lock(seat.bell, NOWAIT_LOCK)
-            seat.asleep = False
+            if not (woken or slot.asleep):  # the signal came just too late
+                PyThread_acquire_lock(slot.wakeup, NOWAIT_LOCK)
+            slot.asleep = False
             self.unlock()
 
-    cdef void begin_level(self, Seat* seat) noexcept nogil:
+    cdef void begin_level(self, Slot* slot) noexcept nogil:
         """With the lock, while no other thread has a shard: go on to the next level that has records."""
         cdef Py_ssize_t level, farthest = 0
-        cdef Seat* other
+        cdef Slot* other
         cdef int bits = self.sharding.bits
         if self.level >= 0:
             self.close_level(self.level)
-        for other in self.seats[:self.n_seats]:
+        for other in self.slots[:self.n_slots]:
             farthest = max(farthest, other.out.farthest)
         self.claimed = self.n_shards = 0
         self.choose_bits((self.held + self.on_disk) // max(1, min(farthest - self.level, <Py_ssize_t>FULL_LEVELS)))
         if self.sharding.bits > bits:
             self.working += 1
             self.unlock()
-            for level in range(self.level + 1 + (self.n_seats == 1), farthest + 1):  # the next one is complete
-                self.cut_finer(seat, level)
+            for level in range(self.level + 1 + (self.n_slots == 1), farthest + 1):  # the next one is complete
+                self.cut_finer(slot, level)
             self.lock()
             self.working -= 1
         self.level += 1
@@ -169,61 +169,61 @@ cdef class Layers:
             self.level = self.levels
         else:
             self.n_shards = self.sharding.shards[self.level]
-            for other in self.seats[:self.n_seats]:
+            for other in self.slots[:self.n_slots]:
                 other.out.ahead -= other.out.rows[self.level].held
                 other.out.rows[self.level].held = 0
         if self.n_shards != 1:  # the only shard is this thread's
             self.levels_begun += 1
-            for other in self.seats[:self.n_seats]:
+            for other in self.slots[:self.n_slots]:
                 if other.asleep:
                     other.asleep = False
-                    PyThread_release_lock(other.bell)
+                    PyThread_release_lock(other.wakeup)
 
     cdef void choose_bits(self, int64_t size) noexcept nogil:
         cdef int bits = 0
-        cdef int64_t shard_bytes = min(<int64_t>SHARD_BYTES, self.memory // (12 * max(self.n_seats, 1)))
-        cdef int64_t fewest = SHARDS_PER_THREAD * self.n_seats if self.n_seats > 1 else 1
+        cdef int64_t shard_bytes = min(<int64_t>SHARD_BYTES, self.memory // (12 * max(self.n_slots, 1)))
+        cdef int64_t fewest = SHARDS_PER_THREAD * self.n_slots if self.n_slots > 1 else 1
         while bits < MOST_SHARD_BITS and self.memory >> bits >= 2 * MEMORY_PER_SHARD and (
             size >> bits > shard_bytes or (1 << bits < fewest and size >> bits > 2 * LEAST_SHARD_BYTES)
         ):
             bits += 1
-        if self.n_seats == 1 and size <= UNCUT_SHARDS * shard_bytes:
+        if self.n_slots == 1 and size <= UNCUT_SHARDS * shard_bytes:
             bits = 0
         self.sharding.bits = bits
-        self.cramped = <int64_t>(FIRST_BLOCK_RECORDS * sizeof(word)) * self.key_words << bits > self.memory
+        self.too_small = <int64_t>(FIRST_BLOCK_RECORDS * sizeof(word)) * self.key_words << bits > self.memory
 
     cdef void close_level(self, Py_ssize_t level) noexcept nogil:
-        """Its piles must be empty."""
-        cdef Seat* seat
-        for seat in self.seats[:self.n_seats]:
-            free(seat.out.rows[level].piles)
-            seat.out.ahead -= seat.out.rows[level].held
-            seat.out.rows[level] = Row(NULL, 0, 0)
+        """Its buckets must be empty."""
+        cdef Slot* slot
+        for slot in self.slots[:self.n_slots]:
+            free(slot.out.rows[level].buckets)
+            slot.out.ahead -= slot.out.rows[level].held
+            slot.out.rows[level] = Row(NULL, 0, 0)
         self.sharding.shards[level] = 0
 
-    cdef void cut_finer(self, Seat* seat, Py_ssize_t level) noexcept nogil:
+    cdef void cut_finer(self, Slot* slot, Py_ssize_t level) noexcept nogil:
         """A level that was first written while the count was much smaller has too few shards."""
         cdef Py_ssize_t shard, held = 0, shards = self.sharding.shards[level]
         cdef Block* blocks = NULL
-        cdef Seat* other
-        for other in self.seats[:self.n_seats]:
+        cdef Slot* other
+        for other in self.slots[:self.n_slots]:
             held += other.out.rows[level].held
         if 0 < 4 * shards <= 1 << self.sharding.bits and held <= MOST_RECUT_BYTES and not self.spilled[level]:
             for shard in range(shards):
                 blocks = self.gather(level, shard, blocks)
             self.close_level(level)
             while blocks:
-                blocks = self.deal(seat, level, blocks)
+                blocks = self.distribute(slot, level, blocks)
 
     cdef Block* gather(self, Py_ssize_t level, Py_ssize_t shard, Block* others) noexcept nogil:
-        cdef Seat* seat
-        for seat in self.seats[:self.n_seats]:
-            if seat.out.rows[level].piles:
-                others = move_blocks(seat.out.rows[level].piles + shard, others)
+        cdef Slot* slot
+        for slot in self.slots[:self.n_slots]:
+            if slot.out.rows[level].buckets:
+                others = move_blocks(slot.out.rows[level].buckets + shard, others)
         return others
 
-    cdef Block* deal(self, Seat* seat, Py_ssize_t level, Block* block) noexcept nogil:
-        cdef Outlet* out = &seat.out
+    cdef Block* distribute(self, Slot* slot, Py_ssize_t level, Block* block) noexcept nogil:
+        cdef Outlet* out = &slot.out
         cdef int limbs = out.limbs, key_words = self.key_words
         cdef const word* record = records_of(block)
         if block.limbs != limbs:

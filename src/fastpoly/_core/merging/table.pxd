@@ -8,7 +8,7 @@ from libc.string cimport memmove, memset
 
 from fastpoly._core.bits cimport highest_bit, prefetch, same_words, word
 from fastpoly._core.limbs cimport add_limbs
-from fastpoly._core.merging.piles cimport hash_of
+from fastpoly._core.merging.buckets cimport hash_of
 
 cdef enum:
     BATCH = 64  # records that are merged together, which hides their cache misses

@@ -12,7 +12,7 @@ from fastpoly.cover.count.forks import Fork
 from fastpoly.cover.count.jobs import digest_of
 from fastpoly.cover.kernels.symmetry.branches import after_choosing
 from fastpoly.cover.model import Model
-from fastpoly.search import Counter, Job, Unit
+from fastpoly.search import Counter, Job, Summand, Unit
 
 Resume: TypeAlias = Callable[[Model, str], Job | None]
 
@@ -47,6 +47,8 @@ class BranchesJob:
     ) -> None:
         self.model, self.branches, self._resume, self._jobs = model, branches, resume, jobs
         self.forks = forks
+        costs = list(accumulate((branch.cost + 1 for branch in branches), initial=0))
+        self._before = [cost / (costs[-1] or 1) for cost in costs]
 
     @property
     def method(self) -> str:
@@ -56,7 +58,7 @@ class BranchesJob:
         return digest_of(self.model)
 
     def counter(self, memory: int) -> Counter:
-        return _Sum(self, memory)
+        return _BranchCounter(self, memory)
 
     def job(self, index: int) -> Job:
         if self._jobs:
@@ -67,6 +69,22 @@ class BranchesJob:
         if (job := self._resume(model, branch.method)) is None:
             raise ValueError("a branch has an unknown method")
         return job
+
+    def share(self, first: int, end: int) -> float:
+        """The estimated fraction of the work that a range of branches is."""
+        return self._before[end] - self._before[first]
+
+    def read(self, unit: Unit) -> tuple[int, int, Unit]:
+        first, end, *inner = unit or (0, len(self.branches))
+        if not first + bool(inner) <= end <= len(self.branches):
+            raise ValueError("a range of branches is out of bounds")
+        return first, end, tuple(inner)
+
+    def first_summand(self, unit: Unit) -> Summand:
+        first, end, inner = self.read(unit)
+        rest = [((first + 1, end), self.share(first + 1, end))] if first + 1 < end else []
+        weight, share = self.branches[first].weight, self.share(first, first + 1)
+        return Summand(self.job(first), weight, inner, (first, first + 1), share, list(rest))
 
     def __reduce__(self) -> tuple[object, ...]:
         return BranchesJob, (self.model, self.branches, self._resume)
@@ -85,22 +103,17 @@ def resume_branches(model: Model, detail: str, resume: Resume) -> Job | None:
     return None
 
 
-class _Sum:
+class _BranchCounter:
     def __init__(self, job: BranchesJob, memory: int) -> None:
         self._job, self._memory = job, memory
-        costs = [branch.cost + 1 for branch in job.branches]
         self._earlier_work = 0
         self._inner: Counter | None = None
-        whole = sum(costs) or 1
-        self._before = [cost / whole for cost in accumulate(costs, initial=0)]
 
     def load(self, unit: Unit) -> None:
-        self._first, self._end, *inner = unit or (0, len(self._job.branches))
-        if not self._first + bool(inner) <= self._end <= len(self._job.branches):
-            raise ValueError("a range of branches is out of bounds")
+        self._first, self._end, inner = self._job.read(unit)
         self._total, self._inner = 0, None
         if inner:
-            self._begin(tuple(inner))
+            self._begin(inner)
 
     def run(self, effort: int) -> bool:
         if self._first < self._end:
@@ -113,6 +126,10 @@ class _Sum:
     @property
     def work(self) -> int:
         return self._earlier_work + getattr(self._inner, "work", 0)
+
+    @property
+    def bytes_held(self) -> int:
+        return getattr(self._inner, "bytes_held", 0)
 
     def tally(self) -> int:
         return self._total
@@ -132,10 +149,10 @@ class _Sum:
         return None
 
     def left(self) -> float:
-        rest = self._before[self._end] - self._before[self._first]
+        rest = self._job.share(self._first, self._end)
         if self._inner is None:
             return rest
-        return rest - (self._before[self._first + 1] - self._before[self._first]) * (1 - self._inner.left())
+        return rest - self._job.share(self._first, self._first + 1) * (1 - self._inner.left())
 
     def _begin(self, unit: Unit) -> Counter:
         job = self._job.job(self._first)

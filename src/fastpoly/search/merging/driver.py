@@ -6,16 +6,16 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from time import perf_counter
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Protocol, TypeAlias
 
 from fastpoly.errors import FastpolyError, SearchTimeout
 from fastpoly.search.control import SearchControl
-from fastpoly.search.ledger import STORED_STATES, Account, Task, load, taking_saved_work
 from fastpoly.search.merging.batches import Batch, States, StatesLost, joined
-from fastpoly.search.merging.merger import Figures, Merger
-from fastpoly.search.merging.parts import new_merger
-from fastpoly.search.merging.team import Team
+from fastpoly.search.merging.merger import Merger, MergeStatistics
+from fastpoly.search.merging.partitions import new_merger
+from fastpoly.search.merging.pool import MergePool
 from fastpoly.search.protocols import Job
+from fastpoly.search.tasks import STORED_STATES, Task, load, taking_saved_work
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -30,14 +30,17 @@ _FIRST_SAVE_RATE = 300e6  # bytes a second, until a save has been timed
 _SURE_BYTES = 16 << 20  # so few states are always loaded and saved, even past a timeout
 _HEAD_START = 1 << 20  # steps that a resumed count takes before it looks at the clock
 
+Save: TypeAlias = Callable[[int, float, States], None]
+"""Takes the tally, the fraction that is left, and the states."""
 
-class Venue(Protocol):
+
+class Backend(Protocol):
     """Where the states are while an executor works on them."""
 
     merger: Merger
     """Holds every state once `run` has returned."""
-    figures: Figures
-    """Of the work that is not in `merger`'s own figures."""
+    statistics: MergeStatistics
+    """Of the work that is not in `merger`'s own statistics."""
     broken: bool
     """The executor is of no more use."""
 
@@ -60,18 +63,17 @@ class MergingCount:
     def __init__(
         self, job: Job, merger: Merger | None, memory: int, control: SearchControl, executor: Executor | None
     ) -> None:
-        self._job, self._memory, self._control, self._executor = job, memory, control, executor
+        self._job, self._memory, self._control = job, memory, control
+        self.executor = executor  # None once it is broken
         self._merger = merger or new_merger(job, memory)
-        self._team = Team(self._merger, control.workers)
-        self._venue: Venue | None = None
-        self._write: Callable[[Account, States], None] | None = None
+        self._pool = MergePool(self._merger, control.workers)
+        self._backend: Backend | None = None
+        self._write: Save | None = None
         self._saved_at, self._save_took, self._rate = 0.0, 0.0, _FIRST_SAVE_RATE
         self._saved_for_deadline = False
-        self.figures = Figures()
+        self.statistics = MergeStatistics()
 
-    def run(
-        self, tally: int, task: Task, file: Checkpoint | None, write: Callable[[Account, States], None]
-    ) -> int:
+    def run(self, tally: int, task: Task, file: Checkpoint | None, write: Save) -> int:
         """`tally` plus the count of a task. `write` saves how far that has got, to `file`."""
         self._load(task, file)
         self._merger.credit(tally)
@@ -82,11 +84,11 @@ class MergingCount:
                     self._merger.run(_HEAD_START)
                 self._finish()
             finally:
-                self._team.disband()
+                self._pool.close()
         except BaseException:
             self._last_save()
             raise
-        self.figures = self.figures.plus(self._merger.figures())
+        self.statistics = self.statistics.plus(self._merger.statistics())
         return self._merger.tally()
 
     def _load(self, task: Task, file: Checkpoint | None) -> None:
@@ -106,39 +108,40 @@ class MergingCount:
         while True:
             layers = self._merger.layers
             if (
-                self._executor is not None
+                self.executor is not None
                 and self._merger.bytes_held >= LEAST_REMOTE_BYTES
                 and layers.last == layers.levels
             ):
-                self._team.pause()
+                self._pool.pause()
                 layers.last = layers.level
-            if not self._team.run():
+            if not self._pool.run():
                 self._between_slices()
             elif layers.level == layers.levels:
                 return
-            elif self._executor is not None and self._merger.bytes_held >= LEAST_REMOTE_BYTES:
-                self._send_out(self._executor)
+            elif self.executor is not None and self._merger.bytes_held >= LEAST_REMOTE_BYTES:
+                self._send_out(self.executor)
             else:
                 layers.last = layers.levels
 
     def _send_out(self, executor: Executor) -> None:
-        dask = sys.modules.get("distributed.cfexecutor")
-        venue: Venue
-        if dask is not None and isinstance(executor, dask.ClientExecutor):
+        from fastpoly.search.executors import is_dask_client
+
+        backend: Backend
+        if is_dask_client(executor):
             from fastpoly.search.merging.cluster import Cluster
 
-            venue = Cluster(self._job, self._merger, self._memory, executor._client, LEAST_REMOTE_BYTES // 4)
+            backend = Cluster(self._job, self._merger, self._memory, executor, LEAST_REMOTE_BYTES // 4)
         else:
-            from fastpoly.search.merging.pool import Pool
+            from fastpoly.search.merging.remote import ExecutorBackend
 
-            venue = Pool(self._job, self._merger, executor, LEAST_REMOTE_BYTES // 4)
-        self._venue = venue
-        venue.run(self._between_slices)
-        self.figures = self.figures.plus(venue.figures)
-        if venue.merger is not self._merger:
-            self._team.disband()
-            self._merger, self._team = venue.merger, Team(venue.merger, self._control.workers)
-        self._venue, self._executor = None, None if venue.broken else executor
+            backend = ExecutorBackend(self._job, self._merger, executor, LEAST_REMOTE_BYTES // 4)
+        self._backend = backend
+        backend.run(self._between_slices)
+        self.statistics = self.statistics.plus(backend.statistics)
+        if backend.merger is not self._merger:
+            self._pool.close()
+            self._merger, self._pool = backend.merger, MergePool(backend.merger, self._control.workers)
+        self._backend, self.executor = None, None if backend.broken else executor
         self._merger.layers.last = self._merger.layers.levels
 
     def _between_slices(self) -> None:
@@ -155,7 +158,7 @@ class MergingCount:
             self._save(self._check_while_saving)
 
     def _check(self) -> None:
-        self._control.check(1 - (self._venue or self._merger).left())
+        self._control.check(1 - (self._backend or self._merger).left())
 
     def _check_while_saving(self) -> None:
         """A save that the timeout overtakes has as long to finish as a last one would."""
@@ -167,7 +170,7 @@ class MergingCount:
                 raise
 
     def _size(self) -> int:
-        return self._venue.size() if self._venue else self._merger.bytes_held
+        return self._backend.size() if self._backend else self._merger.bytes_held
 
     def _last_save(self) -> None:
         """Save if that is quick. Otherwise the file keeps the save before."""
@@ -176,7 +179,7 @@ class MergingCount:
             + _LAST_SAVE_SECONDS
             + min(0.0, max(self._control.remaining(), -_LAST_SAVE_SECONDS))
         )
-        sure = self._size() <= _SURE_BYTES and self._venue is None
+        sure = self._size() <= _SURE_BYTES and self._backend is None
 
         def check() -> None:
             if perf_counter() > deadline and not sure:
@@ -190,18 +193,18 @@ class MergingCount:
         if self._write is None:
             return
         started, merger = perf_counter(), self._merger
-        self._team.pause()
-        if self._venue:
-            snapshot = self._venue.snapshot(check)
+        self._pool.pause()
+        if self._backend:
+            snapshot = self._backend.snapshot(check)
         else:
             snapshot = (
                 None if merger.damaged else (merger.tally(), States(merger.bytes_held, merger.batches()))
             )
         if snapshot is not None:
             tally, (size, batches) = snapshot
-            task = Task(STORED_STATES, (self._venue or merger).left())
+            left = (self._backend or merger).left()
             with suppress(StatesLost):
-                self._write(Account(tally, (task,)), States(size, _checking(joined(batches), check)))
+                self._write(tally, left, States(size, _checking(joined(batches), check)))
             self._save_took = perf_counter() - started
             if size > _SURE_BYTES:
                 self._rate = size / self._save_took

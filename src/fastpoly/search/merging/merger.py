@@ -6,8 +6,8 @@ from _thread import allocate_lock
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from fastpoly._core.merging.hand import Hand
 from fastpoly._core.merging.layers import Layers
+from fastpoly._core.merging.worker import Worker
 from fastpoly.search.protocols import Unit
 
 if TYPE_CHECKING:
@@ -17,18 +17,19 @@ if TYPE_CHECKING:
 
 _LEAST_MEMORY = 1 << 20
 _RECORDS_AT_ONCE = 1 << 15
-_MOST_UNIT_BYTES = 32 << 20
 
 
-class Figures(NamedTuple):
+class MergeStatistics(NamedTuple):
     """What a merging count took."""
 
     steps: int = 0
     states: int = 0
     peak: int = 0  # bytes, in memory and on disk
 
-    def plus(self, other: Figures) -> Figures:
-        return Figures(self.steps + other.steps, self.states + other.states, max(self.peak, other.peak))
+    def plus(self, other: MergeStatistics) -> MergeStatistics:
+        return MergeStatistics(
+            self.steps + other.steps, self.states + other.states, max(self.peak, other.peak)
+        )
 
     def __str__(self) -> str:
         return f", {self.steps:,} steps, {self.states:,} states, at most {self.peak:,} bytes"
@@ -81,20 +82,20 @@ class Merger:
         self._clear()
 
     def _clear(self) -> None:
-        """Drop every record, the tally and the figures."""
+        """Drop every record, the tally and the statistics."""
         self.layers = Layers(self.key_words, self._expander.levels, self._memory)
         self._fresh, self._credit = True, 0
         self._disk = _LazySpill(self.key_words)
-        self.hands = [Hand(self.layers, self._expander, self._disk)]
+        self.workers = [Worker(self.layers, self._expander, self._disk)]
 
-    def hire(self) -> Hand:
-        """A hand for one more thread. None may be running."""
-        self.hands.append(Hand(self.layers, self._expanders(), self._disk))
-        return self.hands[-1]
+    def add_worker(self) -> Worker:
+        """A worker for one more thread. None may be running."""
+        self.workers.append(Worker(self.layers, self._expanders(), self._disk))
+        return self.workers[-1]
 
     def add(self, batch: Batch) -> None:
         self._fresh = False
-        self.hands[0].add(*batch)
+        self.workers[0].add(*batch)
 
     def credit(self, tally: int) -> None:
         """Add what was counted elsewhere."""
@@ -102,14 +103,14 @@ class Merger:
 
     def batches(self) -> Iterator[Batch]:
         """Every record. Nothing may run until the last has been read."""
-        for hand in self.hands:
-            yield from hand.batches()
+        for worker in self.workers:
+            yield from worker.batches()
         if self._disk.spill:
             yield from self._disk.spill.batches()
 
     @property
     def work(self) -> int:
-        return sum([hand.work for hand in self.hands])
+        return sum([worker.work for worker in self.workers])
 
     @property
     def bytes_held(self) -> int:
@@ -119,14 +120,14 @@ class Merger:
     @property
     def damaged(self) -> bool:
         """Whether an exception struck while records were on the move."""
-        return any(hand.damaged for hand in self.hands)
+        return any(worker.damaged for worker in self.workers)
 
-    def figures(self) -> Figures:
-        return Figures(self.work, sum([hand.states for hand in self.hands]), self.layers.peak)
+    def statistics(self) -> MergeStatistics:
+        return MergeStatistics(self.work, sum([worker.states for worker in self.workers]), self.layers.peak)
 
     def sharing(self) -> float:
         """About how many paths reach each state that is waiting now."""
-        return self.hands[0].sharing()
+        return self.workers[0].sharing()
 
     def load(self, unit: Unit) -> None:
         if not self._fresh:
@@ -153,8 +154,8 @@ class Merger:
         return [(unit[n], unit[0], unit[n + 1], unit[n + 2]) for n in range(1, len(unit), 3)]
 
     def save(self) -> tuple[int, Unit]:
-        """For a counter that wraps this one. States too many for a unit give way to the latest that were not."""
-        if self.bytes_held <= _MOST_UNIT_BYTES and not self.damaged:
+        """For a counter that wraps this one. If records were lost, it is the latest save that was whole."""
+        if not self.damaged:
             batches = list(self.batches())
             unit = [max([limbs for _, limbs, _ in batches], default=1)]
             for level, limbs, data in batches:
@@ -167,10 +168,10 @@ class Merger:
         return self._saved
 
     def run(self, effort: int) -> bool:
-        return self.hands[0].run(effort)
+        return self.workers[0].run(effort)
 
     def tally(self) -> int:
-        return self.reduced(self._credit + sum([hand.tally() for hand in self.hands]))
+        return self.reduced(self._credit + sum([worker.tally() for worker in self.workers]))
 
     def reduced(self, tally: int) -> int:
         """A sum of tallies, as the kernel means it."""

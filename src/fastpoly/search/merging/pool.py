@@ -1,88 +1,91 @@
-"""A merging count through a plain executor. The states stay here, and each shard goes out to be expanded."""
+"""Threads that help the calling thread with a merging count."""
 
-from collections.abc import Callable
-from concurrent.futures import BrokenExecutor, Executor, Future
-from itertools import chain
+import os
+import threading
 
-from fastpoly.search.executors import finished, result_of, submit, warn_of_broken
-from fastpoly.search.merging.batches import States, joined, size_of
-from fastpoly.search.merging.merger import Figures, Merger
-from fastpoly.search.merging.parts import Part, advanced
-from fastpoly.search.protocols import Job
+from fastpoly._core.merging.layers import MOST_THREADS
+from fastpoly._core.merging.worker import Worker
+from fastpoly.search.control import Pace
+from fastpoly.search.merging.merger import Merger
 
-_TASKS_PER_LEVEL = 32
-_LEAST_TASK_BYTES, _MOST_TASK_BYTES = 256 << 10, 8 << 20
-_MEMORY_SHARE = 16  # tasks that are out hold this part of the memory, and their results several times as much
+_LEAST_SHARED_BYTES = 128 << 10  # fewer states than this are not worth a thread
+_MEMORY_PER_THREAD = 1 << 20
+_THREADS_PER_CORE = 2  # all wait for the slowest at the end of each level, so many more would only hold it up
 
 
-class Pool:
-    """A `Venue`. `merger` is at the start of a level, and its `last` is the one before."""
+class MergePool:
+    """The threads start once the count is large, work between `run` and `pause`, and end with `close`."""
 
-    def __init__(self, job: Job, merger: Merger, executor: Executor, least_bytes: int) -> None:
-        self.merger, self.figures, self.broken = merger, Figures(), False
-        self._job, self._executor, self._least_bytes = job, executor, least_bytes
-        self._out: list[Part] = []  # taken from the merger, and not yet replaced by their results
-        self._flying: dict[Future[Part], Part] = {}
-        self._moving = False  # records are in neither place, or in both
+    def __init__(self, merger: Merger, threads: int) -> None:
+        self._merger, self._pace = merger, Pace()
+        most = min(
+            MOST_THREADS,
+            merger.layers.memory // _MEMORY_PER_THREAD,
+            _THREADS_PER_CORE * (os.cpu_count() or 1),
+        )
+        self._wanted = min(threads, most) - 1  # helpers that are yet to be started
+        self._threads: list[threading.Thread] = []
+        self._changed = threading.Condition()  # guards the fields below
+        self._going = self._over = False
+        self._running = 0
+        self._error: BaseException | None = None
 
-    def run(self, between_slices: Callable[[], None]) -> None:
-        layers = self.merger.layers
+    def run(self) -> bool:
+        """A slice on this thread. True, with the pool paused, when the count is finished or past its `last`."""
+        if self._wanted > 0 and self._merger.bytes_held > _LEAST_SHARED_BYTES:
+            self._start()
+        if self._threads and not self._going:
+            with self._changed:
+                self._going = True
+                self._changed.notify_all()
+        halted = self._pace.run(self._merger)
+        if halted:
+            self.pause()
+        if self._error is not None:
+            raise self._error
+        return halted
+
+    def pause(self) -> None:
+        with self._changed:
+            self._going = False
+            self._changed.wait_for(lambda: not self._running)
+
+    def close(self) -> None:
+        with self._changed:
+            self._over = True
+            self._changed.notify_all()
+        self.pause()
+        for thread in self._threads:
+            if thread.is_alive():
+                thread.join()
+
+    def _start(self) -> None:
+        """As many threads as the system allows."""
+        wanted, self._wanted = self._wanted, 0
         try:
-            while layers.level < layers.levels and self.size() >= self._least_bytes:
-                self._finish_level(between_slices)
-                self.merger.run(1)  # begins the next level, and halts there
-        except BrokenExecutor as error:
-            warn_of_broken(error)
-            self.broken = True
-            for part in list(self._out):
-                self._take_in(part, advanced(self._job, layers.level, 1, part, between_slices))
-        finally:
-            for future in self._flying:
-                future.cancel()
+            for _ in range(wanted):
+                thread = threading.Thread(
+                    target=self._help, args=(self._merger.add_worker(),), name="fastpoly", daemon=True
+                )
+                self._threads.append(thread)
+                thread.start()
+        except (RuntimeError, MemoryError):
+            pass
 
-    def left(self) -> float:
-        return self.merger.left()
-
-    def size(self) -> int:
-        return self.merger.bytes_held + self._bytes_out()
-
-    def snapshot(self, while_waiting: Callable[[], None]) -> tuple[int, States] | None:
-        if self._moving:
-            return None
-        batches = chain(self.merger.batches(), *(part.batches for part in self._out))
-        return self.merger.tally(), States(self.size(), batches)
-
-    def _bytes_out(self) -> int:
-        return sum(size_of(part.batches) for part in self._out)
-
-    def _finish_level(self, between_slices: Callable[[], None]) -> None:
-        layers = self.merger.layers
-        room = layers.memory // _MEMORY_SHARE
-        task_bytes = max(_LEAST_TASK_BYTES, min(self.size() // _TASKS_PER_LEVEL, room // 8, _MOST_TASK_BYTES))
-        while self._out or layers.claimed < layers.n_shards:
-            if layers.claimed < layers.n_shards and (len(self._out) < 4 or self._bytes_out() < room):
-                part = self._take_out(task_bytes)
-                self._flying[submit(self._executor, advanced, self._job, layers.level, 1, part)] = part
-            else:
-                for future in finished(self._flying)[:1]:
-                    self._take_in(self._flying.pop(future), result_of(future))
-            between_slices()
-
-    def _take_out(self, size: int) -> Part:
-        self._moving, layers, batches = True, self.merger.layers, []
-        while layers.claimed < layers.n_shards and size > 0:
-            shard = self.merger.hands[0].take_shard()
-            batches += shard
-            size -= size_of(shard)
-        self._out.append(Part(joined(batches)))
-        self._moving = False
-        return self._out[-1]
-
-    def _take_in(self, part: Part, result: Part) -> None:
-        self._moving = True
-        for batch in result.batches:
-            self.merger.add(batch)
-        self.merger.credit(result.tally)
-        self._out.remove(part)
-        self._moving = False
-        self.figures = self.figures.plus(result.figures)
+    def _help(self, worker: Worker) -> None:
+        pace = Pace()
+        while True:
+            with self._changed:
+                self._changed.wait_for(lambda: self._going or self._over)
+                if self._over:
+                    return
+                self._running += 1
+            try:
+                with pace as effort:
+                    halted = worker.run(effort)
+            except BaseException as error:
+                self._error, self._over, halted = error, True, True
+            with self._changed:
+                self._running -= 1
+                self._going &= not halted
+                self._changed.notify_all()

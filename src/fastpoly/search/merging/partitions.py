@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from fastpoly._core.merging.hand import split_records
+from fastpoly._core.merging.worker import split_records
 from fastpoly.search.merging.batches import Batch, joined, size_of
-from fastpoly.search.merging.merger import Figures, Merger
-from fastpoly.search.merging.team import Team
+from fastpoly.search.merging.merger import Merger, MergeStatistics
+from fastpoly.search.merging.pool import MergePool
 from fastpoly.search.protocols import Job
 
 _UNLIMITED = 1 << 50  # the result has to be in memory, so spilling on the way would save nothing
@@ -17,24 +17,26 @@ class Summary(NamedTuple):
     size: int
     level: int | None  # the lowest that has records
     n_batches: int
-    figures: Figures
+    statistics: MergeStatistics
 
 
-class Part:
+class Partition:
     """Some of the records, and of the tally. It is no tuple, so that Dask neither looks inside nor splits it."""
 
-    def __init__(self, batches: Iterable[Batch] = (), tally: int = 0, figures: Figures | None = None) -> None:
-        self.batches, self.tally, self.figures = list(batches), tally, figures or Figures()
+    def __init__(
+        self, batches: Iterable[Batch] = (), tally: int = 0, statistics: MergeStatistics | None = None
+    ) -> None:
+        self.batches, self.tally, self.statistics = list(batches), tally, statistics or MergeStatistics()
 
     def __sizeof__(self) -> int:
         return size_of(self.batches)
 
     def summary(self) -> Summary:
         level = min((level for level, _, _ in self.batches), default=None)
-        return Summary(self.tally, size_of(self.batches), level, len(self.batches), self.figures)
+        return Summary(self.tally, size_of(self.batches), level, len(self.batches), self.statistics)
 
-    def some_batches(self, start: int, stop: int) -> "Part":
-        return Part(self.batches[start:stop])
+    def some_batches(self, start: int, stop: int) -> "Partition":
+        return Partition(self.batches[start:stop])
 
 
 def new_merger(job: Job, memory: int) -> Merger:
@@ -43,17 +45,17 @@ def new_merger(job: Job, memory: int) -> Merger:
     return merger
 
 
-def united(*parts: Part) -> Part:
-    figures = Figures()
+def united(*parts: Partition) -> Partition:
+    statistics = MergeStatistics()
     for part in parts:
-        figures = figures.plus(part.figures)
+        statistics = statistics.plus(part.statistics)
     batches = sorted((batch for part in parts for batch in part.batches), key=lambda batch: batch[:2])
-    return Part(joined(batches), sum(part.tally for part in parts), figures)
+    return Partition(joined(batches), sum(part.tally for part in parts), statistics)
 
 
-def divided(part: Part, key_words: int, count: int) -> list[Part]:
+def divided(part: Partition, key_words: int, count: int) -> list[Partition]:
     """Equal keys go to the same one of `count` parts."""
-    parts = [Part((), part.tally, part.figures)] + [Part() for _ in range(count - 1)]
+    parts = [Partition((), part.tally, part.statistics)] + [Partition() for _ in range(count - 1)]
     for level, limbs, data in part.batches:
         for target, piece in zip(parts, split_records(data, key_words, limbs, count), strict=True):
             if piece:
@@ -62,8 +64,8 @@ def divided(part: Part, key_words: int, count: int) -> list[Part]:
 
 
 def advanced(
-    job: Job, level: int, threads: int, part: Part, between_slices: Callable[[], None] = lambda: None
-) -> Part:
+    job: Job, level: int, threads: int, part: Partition, between_slices: Callable[[], None] = lambda: None
+) -> Partition:
     """The part after its records of `level`, its lowest, have been merged and expanded."""
     merger = new_merger(job, _UNLIMITED)
     due = [batch for batch in part.batches if batch[0] == level]
@@ -71,19 +73,21 @@ def advanced(
     for batch in due:
         merger.add(batch)
     merger.layers.last = level
-    team = Team(merger, threads)
+    pool = MergePool(merger, threads)
     try:
-        while not team.run():
+        while not pool.run():
             between_slices()
     finally:
-        team.disband()
+        pool.close()
     later = [batch for batch in part.batches if batch[0] != level]
-    return Part(
-        [*later, *joined(merger.batches())], part.tally + merger.tally(), part.figures.plus(merger.figures())
+    return Partition(
+        [*later, *joined(merger.batches())],
+        part.tally + merger.tally(),
+        part.statistics.plus(merger.statistics()),
     )
 
 
 def advanced_and_divided(
-    job: Job, level: int, threads: int, key_words: int, count: int, part: Part
-) -> list[Part]:
+    job: Job, level: int, threads: int, key_words: int, count: int, part: Partition
+) -> list[Partition]:
     return divided(advanced(job, level, threads, part), key_words, count)

@@ -1,7 +1,7 @@
 """Background threads that work off a job's tasks, here or through an executor.
 
 Ctrl-C lands on the calling thread at any moment. That thread therefore only watches, and these threads,
-which no signal interrupts, keep the account.
+which no signal interrupts, keep the count.
 """
 
 from __future__ import annotations
@@ -11,8 +11,8 @@ from collections.abc import Callable
 from time import perf_counter
 
 from fastpoly.search.control import SLICE_SECONDS, Pace
-from fastpoly.search.ledger import Account, Task, account_of, load, merge, split_off
 from fastpoly.search.protocols import Counter, Job
+from fastpoly.search.tasks import PartialCount, Task, is_large, load, merge, snapshot_of, split_off
 
 _PUBLISH_SECONDS = 1.0
 _PUBLISH_RATIO = 20  # a state that is slow to copy, and so slower to write, is published less often
@@ -25,13 +25,13 @@ class NoThread(Exception):
     """Not even one thread could be started."""
 
 
-class Crew:
-    """The threads and their shared account. `_changed` guards every field that they write."""
+class SearchPool:
+    """The threads and their shared count. `_changed` guards every field that they write."""
 
-    def __init__(self, account: Account) -> None:
-        self._tally = account.tally
-        self._waiting = list(account.tasks)
-        self._held: dict[object, Account] = {}  # by holder: its task, as last published
+    def __init__(self, count: PartialCount) -> None:
+        self._tally = count.tally
+        self._waiting = list(count.tasks)
+        self._held: dict[object, PartialCount] = {}  # by holder: its task, as last published
         self._changed = threading.Condition()
         self._threads: list[threading.Thread] = []
         self._error: BaseException | None = None
@@ -50,7 +50,7 @@ class Crew:
                 return
 
     def wait(self, seconds: float) -> bool:
-        """True once all is counted. An error in a thread is raised here."""
+        """True once all is counted, or a task has grown large. An error in a thread is raised here."""
         over = self._over.wait(seconds)
         if self._error is not None:
             raise self._error
@@ -63,12 +63,12 @@ class Crew:
             if thread.is_alive():
                 thread.join()
 
-    def account(self) -> Account:
+    def snapshot(self) -> PartialCount:
         with self._changed:
-            return merge(Account(self._tally, tuple(self._waiting)), *self._held.values())
+            return merge(PartialCount(self._tally, tuple(self._waiting)), *self._held.values())
 
     def left(self) -> float:
-        return self.account().left()
+        return self.snapshot().left()
 
     @property
     def _stopping(self) -> bool:
@@ -87,35 +87,35 @@ class Crew:
             self._end()
 
     def _hold(self, holder: object) -> Task:
-        """Hand the next waiting task to `holder`."""
+        """Give the next waiting task to `holder`."""
         with self._changed:
             task = self._waiting.pop()
-            self._held[holder] = Account(0, (task,))
+            self._held[holder] = PartialCount(0, (task,))
             return task
 
-    def _settle(self, holder: object, result: Account) -> None:
+    def _settle(self, holder: object, result: PartialCount) -> None:
         """Replace what `holder` held by its result."""
         with self._changed:
             del self._held[holder]
             self._tally += result.tally
             self._waiting += result.tasks
-            if not self._waiting and not self._held:
+            if not (self._waiting or self._held) or any(task.large for task in result.tasks):
                 self._end()
 
 
-class LocalCrew(Crew):
+class ThreadSearchPool(SearchPool):
     """Counts on threads of this process. A thread that runs dry gets a part of another's task."""
 
-    def __init__(self, account: Account, keep_account: bool) -> None:
-        super().__init__(account)
-        self._keep_account = keep_account  # saving may be costly, and only a checkpoint needs it
+    def __init__(self, count: PartialCount, saves: bool) -> None:
+        super().__init__(count)
+        self._saves = saves  # saving may be costly, and only a checkpoint needs it
         self.counters: list[Counter] = []  # one for each thread that got to work
         self._idle = 0
         self._size, self._started = 1, perf_counter()
         self._left: dict[object, float] = {}  # by holder: fresher than the share in `_held`
 
     def launch(self, job: Job, threads: int, memory: int, begun: Counter) -> None:
-        """`begun` is a counter in the middle of the account's last task."""
+        """`begun` is a counter in the middle of the count's last task."""
         self._hold(begun)
         self._size = threads
         others = [lambda: self._join_in(job, memory)] * (threads - 1)
@@ -123,7 +123,7 @@ class LocalCrew(Crew):
 
     def left(self) -> float:
         with self._changed:
-            held = sum(self._left.get(holder, account.left()) for holder, account in self._held.items())
+            held = sum(self._left.get(holder, count.left()) for holder, count in self._held.items())
             return held + sum(task.share for task in self._waiting)
 
     def _join_in(self, job: Job, memory: int) -> None:
@@ -160,7 +160,10 @@ class LocalCrew(Crew):
         while not self._stopping:
             pace.seconds = min(SLICE_SECONDS, max(shortest, (perf_counter() - self._started) * _SLICE_SHARE))
             if pace.run(counter):
-                self._settle(counter, Account(counter.tally(), ()))
+                self._settle(counter, PartialCount(counter.tally(), ()))
+                return
+            if self._saves and is_large(counter):
+                self._settle(counter, snapshot_of(counter))
                 return
             # One task is kept in reserve, so that a thread that runs dry seldom has to wait.
             while self._size > 1 and len(self._waiting) <= self._idle and self._share(counter):
@@ -183,7 +186,7 @@ class LocalCrew(Crew):
         return True
 
     def _publish(self, counter: Counter) -> None:
-        if self._keep_account:
-            account = account_of(counter)
+        if self._saves:
+            count = snapshot_of(counter)
             with self._changed:
-                self._held[counter] = account
+                self._held[counter] = count

@@ -1,4 +1,4 @@
-"""The account of a count in progress: what has been added up, and what is still to do."""
+"""A count in progress: what has been added up, and what is still to do."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,13 +7,16 @@ from typing import NamedTuple
 from fastpoly.errors import InputError
 from fastpoly.search.protocols import Counter, Unit
 
+MOST_UNIT_BYTES = 16 << 20
+
 
 class Task(NamedTuple):
     unit: Unit
     share: float  # the estimated fraction of its job; it drives progress reports and nothing else
+    large: bool = False  # see `is_large`
 
 
-class Account(NamedTuple):
+class PartialCount(NamedTuple):
     """The count of a job is `tally` plus the counts of `tasks`. Being immutable, it is never half updated."""
 
     tally: int
@@ -23,14 +26,26 @@ class Account(NamedTuple):
         return sum(task.share for task in self.tasks)
 
 
-UNTOUCHED = Account(0, (Task((), 1.0),))
+UNTOUCHED = PartialCount(0, (Task((), 1.0),))
 STORED_STATES: Unit = (-1,)
-"""Stands for the states of a merging count, which the checkpoint holds in binary."""
+"""At the end of a unit, stands for the states of a merging count, which the checkpoint holds in binary."""
+
+
+def has_stored_states(unit: Unit) -> bool:
+    return unit[-1:] == STORED_STATES
+
+
+def is_large(counter: Counter) -> bool:
+    """Whether a counter of a `Sum` has too many states to pass them around as a unit.
+
+    The driver then takes that summand over, as a merging count of its own.
+    """
+    return getattr(counter, "bytes_held", 0) > MOST_UNIT_BYTES
 
 
 def load(counter: Counter, task: Task) -> None:
     with taking_saved_work():
-        if task.unit == STORED_STATES:
+        if has_stored_states(task.unit):
             raise ValueError("this method merges no states")
         counter.load(task.unit)
 
@@ -43,10 +58,10 @@ def taking_saved_work() -> Iterator[None]:
         raise InputError(f"the checkpoint holds work that is no part of this search ({error})") from None
 
 
-def account_of(counter: Counter) -> Account:
+def snapshot_of(counter: Counter) -> PartialCount:
     """Where an unfinished counter stands."""
     tally, unit = counter.save()
-    return Account(tally, (Task(unit, counter.left()),))
+    return PartialCount(tally, (Task(unit, counter.left(), is_large(counter)),))
 
 
 def split_off(counter: Counter) -> Task | None:
@@ -55,5 +70,5 @@ def split_off(counter: Counter) -> Task | None:
     return None if unit is None else Task(unit, max(0.0, before - counter.left()))
 
 
-def merge(*accounts: Account) -> Account:
-    return Account(sum(a.tally for a in accounts), tuple(task for a in accounts for task in a.tasks))
+def merge(*counts: PartialCount) -> PartialCount:
+    return PartialCount(sum(a.tally for a in counts), tuple(task for a in counts for task in a.tasks))

@@ -11,24 +11,24 @@ from libc.string cimport memcpy, memset
 from fastpoly._core.arena cimport Arena
 from fastpoly._core.bits cimport lowest_bit, scramble, word
 from fastpoly._core.merging.expander cimport Expander
-from fastpoly._core.merging.layers cimport CLAIMED, HALTED, Claim, Layers, Seat
+from fastpoly._core.merging.layers cimport CLAIMED, HALTED, Claim, Layers, Slot
 from fastpoly._core.limbs cimport in_other_order, words_to_int
-from fastpoly._core.merging.piles cimport (
-    Block, Outlet, Pile, Row, block_bytes, free_block, hash_of, new_block, records_of, seal_row,
+from fastpoly._core.merging.buckets cimport (
+    Block, Outlet, Bucket, Row, block_bytes, free_block, hash_of, new_block, records_of, seal_row,
 )
 from fastpoly._core.merging.table cimport BATCH, MOST_RECORDS, Table, merge_records, pad_records, prepare, widen_table
 
 cdef enum:
     MOST_AT_ONCE = 256  # records in a call of `expand`,
     STEPS_AT_ONCE = 8192  # which should take about this long
-    UNTOLD_BYTES = 64 << 10  # a thread reports its memory when it has changed by this much
+    UNREPORTED_BYTES = 64 << 10  # a thread reports its memory when it has changed by this much
     SAMPLE = 256  # records of each level, for `sharing`
     INDEX_BYTES = 16  # for each record of a table, at most
 
 cdef enum Need:  # what a slice stopped for
     NOTHING
     NO_MORE_WORK
-    ROOM  # piles must go to disk
+    ROOM  # buckets must go to disk
     SPILLED  # the shard may have more records on disk
 
 
@@ -49,20 +49,20 @@ cdef list batches_of(Py_ssize_t level, const Block* block, const word* cursor):
 
 
 @cython.final
-cdef class Hand:
-    """`spill` keeps what does not fit in memory. Only `run` may be called while another hand runs."""
+cdef class Worker:
+    """`spill` keeps what does not fit in memory. Only `run` may be called while another worker runs."""
 
     cdef Layers layers
     cdef Expander expander
     cdef object spill
-    cdef Seat* seat
+    cdef Slot* slot
     cdef Outlet* out
     cdef Table table
     cdef bint expanding  # the table is being used up, from its end
     cdef bint on_disk  # the shard may have records there
     cdef Py_ssize_t awaited  # records of the shard, or -1 until those on disk are counted
     cdef Py_ssize_t at_once
-    cdef Py_ssize_t spill_level, spill_shard  # the pile that goes to disk next
+    cdef Py_ssize_t spill_level, spill_shard  # the bucket that goes to disk next
     cdef readonly int64_t work, states  # steps spent, and merged records expanded
     cdef readonly bint damaged  # an exception struck while records were on the move
 
@@ -70,8 +70,8 @@ cdef class Hand:
         if (expander.key_words, expander.levels) != (layers.key_words, layers.levels):
             raise ValueError("the layers are another kernel's")
         self.layers, self.expander, self.spill, self.at_once = layers, expander, spill, 1
-        self.seat = layers.new_seat(expander.limbs)
-        self.out = &self.seat.out
+        self.slot = layers.new_slot(expander.limbs)
+        self.out = &self.slot.out
 
     def __dealloc__(self):
         free(self.table.records)
@@ -87,8 +87,8 @@ cdef class Hand:
                 need = self.work_until(stop)
             self.check_memory()
             if need == ROOM:
-                while self.crowded():
-                    self.spill_a_pile()
+                while self.must_spill():
+                    self.spill_a_bucket()
             elif need == SPILLED:
                 self.fetch()
             else:
@@ -111,58 +111,58 @@ cdef class Hand:
                 raise ValueError("a layer has an impossible state")
         self.damaged = True
         with nogil:
-            self.layers.deal(self.seat, level, block)
+            self.layers.distribute(self.slot, level, block)
         self.check_memory()
-        while self.crowded():
-            self.spill_a_pile()
+        while self.must_spill():
+            self.spill_a_bucket()
         self.damaged = False
 
     def take_shard(self):
-        """Remove a shard of the present level, to be expanded elsewhere. The hand must have none of its own."""
-        cdef Seat* seat = self.seat
-        if seat.working or self.layers.claimed == self.layers.n_shards:
+        """Remove a shard of the present level, to be expanded elsewhere. The worker must have none of its own."""
+        cdef Slot* slot = self.slot
+        if slot.working or self.layers.claimed == self.layers.n_shards:
             raise ValueError("no shard can be taken")
         self.damaged = True
-        self.layers.claim(seat, self.layers.levels)
-        self.on_disk = self.layers.spilled[seat.level] != 0
+        self.layers.claim(slot, self.layers.levels)
+        self.on_disk = self.layers.spilled[slot.level] != 0
         while self.on_disk:
             self.fetch()
-        batches = batches_of(seat.level, seat.inbox, NULL)
-        while seat.inbox:
-            seat.inbox = free_block(self.out, seat.inbox)
-        seat.working = self.damaged = False
+        batches = batches_of(slot.level, slot.inbox, NULL)
+        while slot.inbox:
+            slot.inbox = free_block(self.out, slot.inbox)
+        slot.working = self.damaged = False
         self.layers.working -= 1
         return batches
 
     def batches(self):
-        """The records that this hand holds in memory. No hand may be used until the last has been read."""
+        """The records that this worker holds in memory. No worker may be used until the last has been read."""
         cdef Py_ssize_t level, shard
         cdef Row* row
         if self.table.count:
-            yield batch_of(self.seat.level, self.out.limbs, self.table.records, self.table.count * self.size())
-        yield from batches_of(self.seat.level, self.seat.inbox, NULL)
+            yield batch_of(self.slot.level, self.out.limbs, self.table.records, self.table.count * self.size())
+        yield from batches_of(self.slot.level, self.slot.inbox, NULL)
         for level in range(max(self.layers.level, 0), self.out.farthest + 1):
             row = self.out.rows + level
-            for shard in range(1 << row.bits if row.piles else 0):
-                yield from batches_of(level, row.piles[shard].newest, row.piles[shard].cursor)
+            for shard in range(1 << row.bits if row.buckets else 0):
+                yield from batches_of(level, row.buckets[shard].newest, row.buckets[shard].cursor)
 
     def tally(self):
         return words_to_int(self.out.tally, self.out.limbs + 2)
 
     def sharing(self):
-        """The mean weight of a sample of this hand's records."""
+        """The mean weight of a sample of this worker's records."""
         cdef double paths = 0
         cdef Py_ssize_t level, shard, wanted, states = 0
-        cdef const Pile* pile
+        cdef const Bucket* bucket
         cdef const Block* block
         states += self.weigh(self.table.records, self.table.count * self.size(), self.out.limbs, SAMPLE, &paths)
         for level in range(max(self.layers.level, 0), self.out.farthest + 1):
             wanted = states + SAMPLE
-            for shard in range(1 << self.out.rows[level].bits if self.out.rows[level].piles else 0):
-                pile = self.out.rows[level].piles + shard
-                block = pile.newest
+            for shard in range(1 << self.out.rows[level].bits if self.out.rows[level].buckets else 0):
+                bucket = self.out.rows[level].buckets + shard
+                block = bucket.newest
                 while block and states < wanted:
-                    used = pile.cursor - records_of(block) if pile.cursor and block == pile.newest else block.used
+                    used = bucket.cursor - records_of(block) if bucket.cursor and block == bucket.newest else block.used
                     states += self.weigh(records_of(block), used, block.limbs, wanted - states, &paths)
                     block = block.next
         return min(paths, 1e30) / max(states, 1)
@@ -187,25 +187,25 @@ cdef class Hand:
         while self.work < stop and not self.out.failed:
             if self.expanding:
                 self.expand_some()
-                if self.crowded():
+                if self.must_spill():
                     return ROOM
-            elif self.seat.inbox and self.awaited >= 0:
+            elif self.slot.inbox and self.awaited >= 0:
                 self.merge_some()
             elif self.on_disk:
                 return SPILLED
             elif self.table.count:
                 self.expanding = True
             else:
-                claim = self.layers.claim(self.seat, self.layers.last)
+                claim = self.layers.claim(self.slot, self.layers.last)
                 if claim != CLAIMED:
                     return NO_MORE_WORK if claim == HALTED else NOTHING
-                self.on_disk = self.layers.spilled[self.seat.level] != 0
+                self.on_disk = self.layers.spilled[self.slot.level] != 0
                 self.awaited = -1 if self.on_disk else self.records_in_inbox()
                 self.work += 1
         return NOTHING
 
     cdef Py_ssize_t records_in_inbox(self) noexcept nogil:
-        cdef const Block* block = self.seat.inbox
+        cdef const Block* block = self.slot.inbox
         cdef Py_ssize_t records = 0
         while block:
             records += block.used // (self.out.key_words + block.limbs)
@@ -215,10 +215,10 @@ cdef class Hand:
     cdef void merge_some(self) noexcept nogil:
         """A full table is expanded before the rest of its shard. That merges fewer records, and loses none."""
         cdef Table* table = &self.table
-        cdef Block* block = self.seat.inbox
+        cdef Block* block = self.slot.inbox
         cdef Py_ssize_t count, size = self.size()
         if block.used == 0:
-            self.seat.inbox = free_block(self.out, block)
+            self.slot.inbox = free_block(self.out, block)
         elif block.limbs > self.out.limbs:
             self.widen(block.limbs)
         elif block.limbs < self.out.limbs:
@@ -238,7 +238,7 @@ cdef class Hand:
     cdef bint prepare_table(self) noexcept nogil:
         """The threads' tables share a quarter of the memory."""
         cdef Table* table = &self.table
-        cdef int64_t room = self.layers.memory // (4 * self.layers.n_seats)
+        cdef int64_t room = self.layers.memory // (4 * self.layers.n_slots)
         cdef int64_t most = min(room // (self.size() * <int64_t>sizeof(word) + INDEX_BYTES), <int64_t>MOST_RECORDS)
         self.out.taken -= table.record_bytes + table.index_bytes
         self.out.failed |= not prepare(
@@ -252,7 +252,7 @@ cdef class Hand:
         self.table.count -= count
         self.expanding = self.table.count != 0
         cdef const word* records = self.table.records + self.table.count * self.size()
-        cdef int64_t steps = max(1, self.expander.expand(self.seat.level, records, count, self.out))
+        cdef int64_t steps = max(1, self.expander.expand(self.slot.level, records, count, self.out))
         self.at_once = max(1, min(<int64_t>MOST_AT_ONCE, 2 * self.at_once, count * STEPS_AT_ONCE // steps))
         self.work += steps
         self.states += count
@@ -269,37 +269,37 @@ cdef class Hand:
         if not out.failed:
             memset(tally + out.limbs + 2, 0, (limbs - out.limbs) * sizeof(word))
             out.limbs = limbs
-            for level in range(self.seat.level + 1, out.farthest + 1):
+            for level in range(self.slot.level + 1, out.farthest + 1):
                 seal_row(out.rows + level)
 
     cdef void pad_inbox(self) noexcept nogil:
         """Give the first block as many limbs as the table has."""
-        cdef Block* narrow = self.seat.inbox
+        cdef Block* narrow = self.slot.inbox
         cdef Py_ssize_t size = self.out.key_words + narrow.limbs, count = narrow.used // size
         cdef Block* wide = new_block(self.out, count * self.size(), self.out.limbs, narrow.next)
         if wide:
             pad_records(records_of(wide), records_of(narrow), count, size, self.size())
             free_block(self.out, narrow)
-            self.seat.inbox = wide
+            self.slot.inbox = wide
 
     # Memory and disk
 
-    cdef bint crowded(self) noexcept nogil:
-        """The piles of later levels may always take an eighth of the memory, so that they spill in long runs."""
-        cdef Seat* seat = self.seat
+    cdef bint must_spill(self) noexcept nogil:
+        """The buckets of later levels may always take an eighth of the memory, so that they spill in long runs."""
+        cdef Slot* slot = self.slot
         cdef int64_t eighth = self.layers.memory // 8
-        if not -UNTOLD_BYTES < seat.out.taken - seat.told < UNTOLD_BYTES:
+        if not -UNREPORTED_BYTES < slot.out.taken - slot.reported < UNREPORTED_BYTES:
             self.layers.lock()
-            self.layers.tell(seat)
+            self.layers.report_memory(slot)
             self.layers.unlock()
-        return seat.held + seat.out.taken - seat.told > 7 * eighth and seat.out.ahead > max(
-            eighth // self.layers.n_seats, <int64_t>UNTOLD_BYTES
+        return slot.held + slot.out.taken - slot.reported > 7 * eighth and slot.out.ahead > max(
+            eighth // self.layers.n_slots, <int64_t>UNREPORTED_BYTES
         )
 
     cdef int check_memory(self) except -1:
         if self.out.failed:
             raise MemoryError("cannot allocate room for the states; with a smaller memory=, more go to disk")
-        if self.layers.cramped:
+        if self.layers.too_small:
             raise MemoryError(f"a few states for each shard need more than memory={self.layers.memory}")
         return 0
 
@@ -311,8 +311,8 @@ cdef class Hand:
         memcpy(records_of(block), <const char*>data, len(data))
         return block
 
-    cdef Pile* pile_to_spill(self) noexcept:
-        """The piles of the fullest later level go one after another, so that what is written is seldom short."""
+    cdef Bucket* bucket_to_spill(self) noexcept:
+        """The buckets of the fullest later level go one after another, so that what is written is seldom short."""
         cdef Row* rows = self.out.rows
         cdef Py_ssize_t level
         while True:
@@ -323,40 +323,41 @@ cdef class Hand:
                 for level in range(self.layers.level + 1, self.out.farthest):
                     if rows[level].held > rows[self.spill_level].held:
                         self.spill_level = level
-            if rows[self.spill_level].piles[self.spill_shard].newest:
-                return rows[self.spill_level].piles + self.spill_shard
+            if rows[self.spill_level].buckets[self.spill_shard].newest:
+                return rows[self.spill_level].buckets + self.spill_shard
             self.spill_shard += 1
 
-    cdef int spill_a_pile(self) except -1:
-        cdef Pile* pile = self.pile_to_spill()
+    cdef int spill_a_bucket(self) except -1:
+        cdef Bucket* bucket = self.bucket_to_spill()
         cdef Row* row = self.out.rows + self.spill_level
-        cdef int64_t size = self.spill.write(self.spill_shard, batches_of(self.spill_level, pile.newest, pile.cursor))
-        while pile.newest:
-            row.held -= block_bytes(pile.newest)
-            self.out.ahead -= block_bytes(pile.newest)
-            pile.newest = free_block(self.out, pile.newest)
-        pile.cursor = pile.end = NULL
+        batches = batches_of(self.spill_level, bucket.newest, bucket.cursor)
+        cdef int64_t size = self.spill.write(self.spill_shard, batches)
+        while bucket.newest:
+            row.held -= block_bytes(bucket.newest)
+            self.out.ahead -= block_bytes(bucket.newest)
+            bucket.newest = free_block(self.out, bucket.newest)
+        bucket.cursor = bucket.end = NULL
         self.spill_shard += 1
         self.note_disk(self.spill_level, size)
         return 0
 
     cdef int fetch(self) except -1:
         """Bring a run of the shard's records back from disk, if any is left."""
-        cdef Seat* seat = self.seat
+        cdef Slot* slot = self.slot
         if self.awaited < 0:
-            self.awaited = self.records_in_inbox() + self.spill.records(seat.level, seat.shard)
-        batch = self.spill.read(seat.level, seat.shard)
+            self.awaited = self.records_in_inbox() + self.spill.records(slot.level, slot.shard)
+        batch = self.spill.read(slot.level, slot.shard)
         self.on_disk = batch is not None
         if self.on_disk:
-            seat.inbox = self.block_of(batch[1], batch[2], seat.inbox)
-            self.note_disk(seat.level, -len(batch[2]))
+            slot.inbox = self.block_of(batch[1], batch[2], slot.inbox)
+            self.note_disk(slot.level, -len(batch[2]))
         return 0
 
     cdef void note_disk(self, Py_ssize_t level, int64_t change) noexcept nogil:
         self.layers.lock()
         self.layers.on_disk += change
         self.layers.spilled[level] = self.layers.spilled[level] + max(change, 0)
-        self.layers.tell(self.seat)
+        self.layers.report_memory(self.slot)
         self.layers.unlock()
         self.work += 1000 + max(change, -change) // 8
 

@@ -2,7 +2,7 @@
 #
 # A *record* is a key, which names a state, and then a weight: the number of ways to reach it, in limbs. The
 # records of one *level* are cut by the high bits of their hash into *shards*, so equal keys share a shard. Each
-# thread writes through an *outlet* of its own, which has a *pile* of blocks for each shard, and so takes no lock.
+# thread writes through an *outlet* of its own, which has a *bucket* of blocks for each shard, and so takes no lock.
 
 from cpython.pythread cimport WAIT_LOCK, PyThread_acquire_lock, PyThread_release_lock, PyThread_type_lock
 from libc.stdlib cimport calloc, free, malloc
@@ -10,21 +10,21 @@ from libc.stdlib cimport calloc, free, malloc
 from fastpoly._core.bits cimport lowest_bit, word
 
 cdef enum:
-    FIRST_BLOCK_RECORDS = 8  # each further block of a pile is over twice as large,
+    FIRST_BLOCK_RECORDS = 8  # each further block of a bucket is over twice as large,
     LARGEST_BLOCK_WORDS = 4096  # up to this
 
 ctypedef struct Block:  # followed in memory by its records
     Block* next
-    Py_ssize_t room, used  # in words; `used` is out of date while a pile is writing to the block
+    Py_ssize_t room, used  # in words; `used` is out of date while a bucket is writing to the block
     Py_ssize_t limbs
 
-ctypedef struct Pile:
+ctypedef struct Bucket:
     word* cursor  # within the newest block; both are NULL once that is sealed
     word* end
     Block* newest
 
-ctypedef struct Row:  # an outlet's piles for one level
-    Pile* piles  # NULL until it writes there
+ctypedef struct Row:  # an outlet's buckets for one level
+    Bucket* buckets  # NULL until it writes there
     int bits  # there are 2^bits of them
     Py_ssize_t held  # bytes in their blocks
 
@@ -40,7 +40,7 @@ ctypedef struct Outlet:
     Row* rows  # by level
     Py_ssize_t farthest  # the last level that it has written to
     Py_ssize_t taken  # bytes allocated less bytes freed, whoever had allocated those
-    Py_ssize_t ahead  # bytes in its piles for levels that have not begun
+    Py_ssize_t ahead  # bytes in its buckets for levels that have not begun
     bint failed  # memory was refused, and records are lost
     Sharding* sharding
 
@@ -91,24 +91,24 @@ cdef inline Block* free_block(Outlet* out, Block* block) noexcept nogil:
     return next
 
 
-cdef inline void seal(Pile* pile) noexcept nogil:
-    if pile.cursor:
-        pile.newest.used = pile.cursor - records_of(pile.newest)
-        pile.cursor = pile.end = NULL
+cdef inline void seal(Bucket* bucket) noexcept nogil:
+    if bucket.cursor:
+        bucket.newest.used = bucket.cursor - records_of(bucket.newest)
+        bucket.cursor = bucket.end = NULL
 
 
 cdef inline void seal_row(Row* row) noexcept nogil:
     cdef int shard
-    for shard in range(1 << row.bits if row.piles else 0):
-        seal(row.piles + shard)
+    for shard in range(1 << row.bits if row.buckets else 0):
+        seal(row.buckets + shard)
 
 
-cdef inline Block* move_blocks(Pile* pile, Block* others) noexcept nogil:
-    """Empty a pile, and return a list of its blocks and the `others`."""
+cdef inline Block* move_blocks(Bucket* bucket, Block* others) noexcept nogil:
+    """Empty a bucket, and return a list of its blocks and the `others`."""
     cdef Block* block
-    seal(pile)
-    while pile.newest:
-        block, pile.newest = pile.newest, pile.newest.next
+    seal(bucket)
+    while bucket.newest:
+        block, bucket.newest = bucket.newest, bucket.newest.next
         block.next, others = others, block
     return others
 
@@ -121,19 +121,20 @@ cdef inline bint open_row(Outlet* out, Py_ssize_t level) noexcept nogil:
         sharding.shards[level] = 1 << sharding.bits
     row.bits = lowest_bit(sharding.shards[level])
     unlock_sharding(sharding)
-    row.piles = <Pile*>calloc((<size_t>1) << row.bits, sizeof(Pile))
+    row.buckets = <Bucket*>calloc((<size_t>1) << row.bits, sizeof(Bucket))
     out.farthest = max(out.farthest, level)
-    out.failed |= row.piles == NULL
-    return row.piles != NULL
+    out.failed |= row.buckets == NULL
+    return row.buckets != NULL
 
 
-cdef inline bint extend(Outlet* out, Row* row, Pile* pile) noexcept nogil:
+cdef inline bint extend(Outlet* out, Row* row, Bucket* bucket) noexcept nogil:
     cdef Py_ssize_t size = out.key_words + out.limbs
-    cdef Py_ssize_t room = min(2 * pile.newest.used + 8 * size, <Py_ssize_t>LARGEST_BLOCK_WORDS) if pile.newest else 0
+    cdef Block* full = bucket.newest
+    cdef Py_ssize_t room = min(2 * full.used + 8 * size, <Py_ssize_t>LARGEST_BLOCK_WORDS) if full else 0
     cdef Py_ssize_t records = max(room // size, <Py_ssize_t>FIRST_BLOCK_RECORDS)
-    cdef Block* block = new_block(out, records * size, out.limbs, pile.newest)
+    cdef Block* block = new_block(out, records * size, out.limbs, bucket.newest)
     if block:
-        pile[0] = Pile(records_of(block), records_of(block) + block.room, block)
+        bucket[0] = Bucket(records_of(block), records_of(block) + block.room, block)
         row.held += block_bytes(block)
         out.ahead += block_bytes(block)
     return block != NULL
