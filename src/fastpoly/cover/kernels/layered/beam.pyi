@@ -1,9 +1,10 @@
 from typing import final
 
 from fastpoly.cover.kernels.layered.contacts import Contacts
+from fastpoly.cover.kernels.layered.store import Store
 
 @final
-class Beam:
+class Beam(Store):
     def __new__(
         cls,
         contacts: Contacts,

@@ -1,9 +1,10 @@
 from typing import final
 
 from fastpoly.cover.kernels.layered.reduced_costs import ReducedCosts
+from fastpoly.cover.kernels.layered.store import Store
 
 @final
-class BoundedDP:
+class BoundedDP(Store):
     def __new__(
         cls, tariff: ReducedCosts, limit: int, ahead: list[int], width: int, memory: int
     ) -> BoundedDP: ...

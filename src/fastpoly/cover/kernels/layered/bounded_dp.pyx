@@ -1,6 +1,6 @@
-"""A merging scan that bounds the cost of the covers within a limit, and finds the cheapest if it is wide enough.
+"""A bounded dynamic program: a merging scan that bounds the covers within a limit, and finds the cheapest if it can.
 
-A record is a state, what it has paid by the tariff, and the link that it came by. Of equal states the one that
+A record is a state, the reduced costs that it has paid, and the link that it came by. Of equal states the one that
 has paid least stays. Where more than `width` are left, a cap on what a state may have paid comes down.
 
 Even so the scan learns what every cover must pay before each position. To a scan from the other end, that is
@@ -8,35 +8,21 @@ what is still to come, so it drops states sooner. Two such scans meet in the mid
 """
 
 cimport cython
-from libc.stdint cimport int64_t, uint32_t
+from libc.stdint cimport int64_t
 from libc.string cimport memset
 
-from fastpoly._core.arena cimport Arena
-from fastpoly._core.bits cimport highest_bit, low_bits, lowest_bit, on_avx2, on_baseline, word
+from fastpoly._core.bits cimport highest_bit, low_bits, on_avx2, on_baseline, word
 from fastpoly._core.cpu cimport BASELINE, cpu_path
-from fastpoly.cover.kernels.scan.stations cimport (
-    MOST_WORDS,
-    ONWARD,
-    Counter,
-    Station,
-    Stations,
-    Track,
-    make_move,
-    moves_that_fit,
-)
-from fastpoly.cover.kernels.layered.store cimport Pile, clear_index, record_of, release, reserve, slot_of
 from fastpoly.cover.kernels.layered.reduced_costs cimport ReducedCosts
+from fastpoly.cover.kernels.layered.store cimport (
+    Buffer, Link, Moves, Store, merge, moves_of, next_move, number_of, record_of, reserve,
+)
+from fastpoly.cover.kernels.scan.stations cimport MOST_WORDS, Counter, make_move
 
 cdef enum:
-    START = -1  # the link before the first
-    MERGED = -1  # as what a record has paid: another one stands for it
+    TAIL_WORDS = 2
     GRADE_BITS = 7  # the cap comes down by one of so many grades at a time
     GRADES = 1 << GRADE_BITS
-
-
-cdef struct Link:
-    int before  # in `history`
-    int move
 
 
 cdef struct Tail:  # of a record
@@ -49,19 +35,14 @@ cdef inline Tail* tail_of(word* record, int words) noexcept nogil:
 
 
 @cython.final
-cdef class BoundedDP:
+cdef class BoundedDP(Store):
     """BoundedDP(tariff, limit, ahead, width, memory). Short of memory it first drops its history, and then overflows.
 
     `ahead` has, for each position and the end, a floor under what the moves from there on cost.
     """
 
-    cdef Arena arena
     cdef ReducedCosts tariff
-    cdef Stations stations
-    cdef Track track
-    cdef Pile* buckets  # of records, by position
-    cdef Pile index, history
-    cdef Py_ssize_t width, room
+    cdef Py_ssize_t width
     cdef word priced[MOST_WORDS]  # the counters that the surcharge reads, which must be kept to the end
     cdef int64_t slack, cap  # the most that a cover may pay, and that a state may have paid
     cdef int64_t* ahead
@@ -81,31 +62,21 @@ cdef class BoundedDP:
         cdef int i, length = tariff.stations.track.length
         if len(ahead) != length + 1 or limit < tariff.floor:
             raise ValueError("a sieve needs a floor for each position, and a limit that is not below the tariff's")
-        self.arena, self.tariff, self.stations, self.track = Arena(), tariff, tariff.stations, tariff.stations.track
-        self.width, self.room, self.history.size = width, memory, sizeof(Link)
+        self.tariff, self.width, self.room = tariff, width, memory
+        self.open_layers(tariff.stations, sizeof(Tail))
         self.slack = self.cap = limit - tariff.floor
         self.least_cut = self.best.paid = self.slack + 1
-        self.buckets = <Pile*>self.arena.take(length, sizeof(Pile))
         self.ahead = <int64_t*>self.arena.take(length + 1, sizeof(int64_t))
         self.least = <int64_t*>self.arena.take(length + 1, sizeof(int64_t))
         for i in range(length + 1):
             self.ahead[i], self.least[i] = ahead[i], self.slack + 1
-        for i in range(length):
-            self.buckets[i].size = self.track.words * sizeof(word) + sizeof(Tail)
         for i in range(self.stations.n_counters):
             counter = self.stations.counters + i
             if tariff.price[counter.item]:
                 self.priced[counter.shift >> 6] |= low_bits(counter.bits) << (counter.shift & 63)
         self.work = 100 * length
-        self.arrive(0, self.track.origin, Tail(0, Link(START, -1)), self.track.words)
-        self.open_bucket()
-
-    def __dealloc__(self):
-        cdef int position
-        release(&self.index, &self.room)
-        release(&self.history, &self.room)
-        for position in range(self.track.length if self.buckets else 0):
-            release(self.buckets + position, &self.room)
+        self.arrive(0, self.track.origin, Tail(0, Link(0, -1)), self.track.words)
+        self.open_layer()
 
     def run(self, int64_t effort):
         """One slice. True when it is finished or has overflowed."""
@@ -137,53 +108,40 @@ cdef class BoundedDP:
 
     def cover(self):
         """Once finished: the cheapest cover that it came to. None if there is none, or if it is forgotten."""
-        cdef Link link = self.best.link
-        if self.best.paid > self.slack or self.forgetful:
-            return None
-        options = []
-        while link.before != START:
-            if link.move < self.stations.model.n_options:
-                options.append(link.move)
-            link = (<Link*>self.history.data)[link.before]
-        return tuple(sorted(options))
+        return None if self.best.paid > self.slack or self.forgetful else self.trace(self.best.link)
 
-    cdef bint make_room(self, Pile* pile) noexcept nogil:
-        if not reserve(pile, 1, &self.room):
+    cdef bint make_room(self, Buffer* layer) noexcept nogil:
+        if not reserve(self, layer, 1):
             self.forget()
-            self.overflowed |= not reserve(pile, 1, &self.room)
+            self.overflowed |= not reserve(self, layer, 1)
         return not self.overflowed
 
     cdef void forget(self) noexcept nogil:
-        release(&self.history, &self.room)
+        self.release(&self.history)
         self.forgetful = True
 
-    cdef void open_bucket(self) noexcept nogil:
+    cdef void open_layer(self) noexcept nogil:
         self.merged = self.moved = 0
         self.grade_shift = max(highest_bit(self.cap | 1) + 1 - GRADE_BITS, 0)
         memset(self.by_grade, 0, sizeof(self.by_grade))
-        if not clear_index(&self.index, self.buckets[self.here].count, &self.room):
+        if not self.begin_merge(self.layers + self.here):
             self.forget()
-            self.overflowed |= not clear_index(&self.index, self.buckets[self.here].count, &self.room)
+            self.overflowed |= not self.begin_merge(self.layers + self.here)
 
-    cdef inline void merge(self, Pile* bucket, int words) noexcept nogil:
-        cdef Tail* tail = tail_of(record_of(bucket, self.merged), words)
-        cdef Tail* twin
-        cdef uint32_t* slot
+    cdef inline void merge_next(self, Buffer* layer, int words) noexcept nogil:
+        cdef Tail tail = tail_of(record_of(layer, self.merged), words)[0]
+        cdef word* kept
         self.merged += 1
-        self.work += 3 + words
-        if tail.paid > self.cap:
+        self.work += 4 + words
+        if self.is_cut(tail.paid, self.here):
             return
-        slot = slot_of(&self.index, bucket, self.merged - 1, words)
-        if slot[0] == 0:
-            slot[0] = self.merged
-            self.by_grade[tail.paid >> self.grade_shift] += 1
-            return
-        twin = tail_of(record_of(bucket, slot[0] - 1), words)
-        if tail.paid < twin.paid:
-            self.by_grade[twin.paid >> self.grade_shift] -= 1
-            self.by_grade[tail.paid >> self.grade_shift] += 1
-            twin[0] = tail[0]
-        tail.paid = MERGED
+        kept = merge(self, layer, self.merged - 1, words, TAIL_WORDS)
+        if kept != NULL:
+            if tail_of(kept, words).paid <= tail.paid:
+                return
+            self.by_grade[tail_of(kept, words).paid >> self.grade_shift] -= 1
+            tail_of(kept, words)[0] = tail
+        self.by_grade[tail.paid >> self.grade_shift] += 1
 
     cdef void lower_cap(self) noexcept nogil:
         cdef Py_ssize_t grade, states = 0
@@ -199,35 +157,26 @@ cdef class BoundedDP:
         return paid > self.cap
 
     cdef inline void move_on(self, word* state, int words) noexcept nogil:
-        cdef const Station* station = self.track.stations + self.here
         cdef Tail tail = tail_of(state, words)[0]
         cdef word child[MOST_WORDS]
-        cdef int choice, move, position, lookup = 2 + self.track.n_chunks // 4
+        cdef int move, position
         cdef int64_t paid
-        if tail.paid == MERGED or self.is_cut(tail.paid, self.here):
+        if self.is_cut(tail.paid, self.here):
             return
         cdef int before = self.remember(tail.link)
-        cdef word fits = moves_that_fit(station, state, words, self.track.n_chunks)
-        self.work += lookup
-        while fits:
-            choice = lowest_bit(fits)
-            fits &= fits - 1
-            if choice == ONWARD:
-                station = self.track.stations + station.onward
-                fits = moves_that_fit(station, state, words, self.track.n_chunks)
-                continue
-            move = station.option[choice]
-            if move < 0:
-                move = self.stations.model.n_options + self.here
+        cdef Moves moves = moves_of(&self.track, self.here, state, words)
+        self.work += 2 + self.track.n_chunks // 4
+        while next_move(&self.track, &moves, state, words):
+            move = number_of(self, &moves, self.here)
             paid = tail.paid + self.tariff.cost[move]
             self.work += 1
             if paid <= self.slack:
-                position = make_move(&self.track, station, choice, state, child, words)
+                position = make_move(&self.track, moves.station, moves.choice, state, child, words)
                 self.arrive(position, child, Tail(paid, Link(before, move)), words)
                 self.work += words
 
     cdef inline int remember(self, Link link) noexcept nogil:
-        if not self.forgetful and not reserve(&self.history, 1, &self.room):
+        if not self.forgetful and not reserve(self, &self.history, 1):
             self.forget()
         if self.forgetful:
             return 0
@@ -236,7 +185,7 @@ cdef class BoundedDP:
         return self.history.count - 1
 
     cdef inline void arrive(self, int position, const word* state, Tail tail, int words) noexcept nogil:
-        cdef Pile* bucket = self.buckets + position
+        cdef Buffer* layer = self.layers + position
         cdef word* record
         cdef int i
         if tail.paid + self.ahead[position] > self.slack:
@@ -247,30 +196,29 @@ cdef class BoundedDP:
                 tail.paid += self.tariff.surcharge(state)
                 if tail.paid < self.best.paid:
                     self.best = tail
-        elif not self.is_cut(tail.paid, position) and (bucket.count < bucket.capacity or self.make_room(bucket)):
-            record = record_of(bucket, bucket.count)
-            bucket.count += 1
+        elif not self.is_cut(tail.paid, position) and (layer.count < layer.capacity or self.make_room(layer)):
+            record = record_of(layer, layer.count)
+            layer.count += 1
             for i in range(words):
                 record[i] = state[i] & (self.track.relevant[position * words + i] | self.priced[i])
             tail_of(record, words)[0] = tail
 
     cdef inline void step(self, int words) noexcept nogil:
-        cdef Pile* bucket = self.buckets + self.here
-        if self.merged < bucket.count:
-            self.merge(bucket, words)
-            if self.merged == bucket.count > self.width:
+        cdef Buffer* layer = self.layers + self.here
+        if self.merged < layer.count:
+            self.merge_next(layer, words)
+            if self.merged == layer.count > self.width:
                 self.lower_cap()
-        elif self.moved < bucket.count:
+        elif self.moved < self.distinct:
             self.moved += 1
-            self.work += 1
-            self.move_on(record_of(bucket, self.moved - 1), words)
+            self.move_on(record_of(layer, self.moved - 1), words)
         else:
-            release(bucket, &self.room)
+            self.release(layer)
             self.here += 1
             self.work += 20
             self.finished = self.here == self.track.length
             if not self.finished:
-                self.open_bucket()
+                self.open_layer()
 
     cdef inline void run_slice(self, int64_t stop) noexcept nogil:
         while self.work < stop and not (self.finished or self.overflowed):
@@ -280,9 +228,9 @@ cdef class BoundedDP:
                 self.step(self.track.words)
 
 
-cdef on_baseline run_baseline(BoundedDP sieve, int64_t stop) noexcept nogil:
-    sieve.run_slice(stop)
+cdef on_baseline run_baseline(BoundedDP program, int64_t stop) noexcept nogil:
+    program.run_slice(stop)
 
 
-cdef on_avx2 run_avx2(BoundedDP sieve, int64_t stop) noexcept nogil:
-    sieve.run_slice(stop)
+cdef on_avx2 run_avx2(BoundedDP program, int64_t stop) noexcept nogil:
+    program.run_slice(stop)

@@ -1,7 +1,6 @@
 from libc.stdint cimport int64_t
 
-from fastpoly._core.arena cimport Arena
-from fastpoly.cover.kernels.layered.store cimport Pile
+from fastpoly.cover.kernels.layered.store cimport Buffer, Store
 
 cdef enum:
     DEAD = 0  # the node with no solution
@@ -15,15 +14,13 @@ cdef struct Edge:
 
 
 # Every cover of a model, as the paths from the root to the sink. A subclass builds it in slices.
-cdef class Diagram:
-    cdef Arena arena
-    cdef Py_ssize_t room  # the bytes that it may still take
+cdef class Diagram(Store):
     cdef readonly bint overflowed  # it ran out of room, and is of no use
     cdef readonly bint finished
     cdef int n_options, root
     cdef bint children_first  # how the inner nodes are ordered; otherwise parents come first
-    cdef Pile edges
-    cdef Pile ends  # of ints, by node: its edges run from the end of the node before to this
+    cdef Buffer edges
+    cdef Buffer ends  # of ints, by node: its edges run from the end of the node before to this
 
     cdef int begin(self, int n_options, Py_ssize_t memory) except -1
     # Make a node of the edges since the last one, and return it; DEAD if there is no room.

@@ -3,10 +3,11 @@ from typing import final
 from typing_extensions import disjoint_base
 
 from fastpoly._core.tree import Tree
+from fastpoly.cover.kernels.layered.store import Store
 from fastpoly.cover.kernels.scan.stations import Stations
 
 @disjoint_base
-class Diagram:
+class Diagram(Store):
     @property
     def overflowed(self) -> bool: ...
     @property

@@ -1,22 +1,14 @@
 """Two ways to build the diagram of a model's covers: by a merging scan, and by a walk of any search tree."""
 
 cimport cython
-from libc.stdint cimport int64_t, uint32_t
+from libc.stdint cimport int64_t
+from libc.stdlib cimport free
 
-from fastpoly._core.arena cimport Arena
-from fastpoly._core.bits cimport lowest_bit, scramble, word
+from fastpoly._core.bits cimport scramble, word
 from fastpoly._core.memo cimport Memo
 from fastpoly._core.tree cimport SOLVED, Tree
-from fastpoly.cover.kernels.scan.stations cimport (
-    MOST_WORDS,
-    ONWARD,
-    Station,
-    Stations,
-    Track,
-    make_move,
-    moves_that_fit,
-)
-from fastpoly.cover.kernels.layered.store cimport Pile, clear_index, record_of, release, reserve, slot_of
+from fastpoly.cover.kernels.layered.store cimport Buffer, Moves, Store, merge, moves_of, next_move, record_of, reserve
+from fastpoly.cover.kernels.scan.stations cimport MOST_WORDS, Station, Stations, make_move, moves_that_fit
 
 cdef enum:
     UNKNOWN = -1
@@ -26,10 +18,10 @@ cdef enum:
     STEPS_PER_LOOKUP = 2048
 
 
-cdef class Diagram:
+cdef class Diagram(Store):
     def __dealloc__(self):
-        release(&self.edges, &self.room)
-        release(&self.ends, &self.room)
+        free(self.edges.data)
+        free(self.ends.data)
 
     def run(self, int64_t effort):
         """One slice. True when it is finished or has overflowed."""
@@ -42,14 +34,14 @@ cdef class Diagram:
         return self.ends.count
 
     cdef int begin(self, int n_options, Py_ssize_t memory) except -1:
-        self.arena, self.n_options, self.room = Arena(), n_options, memory
+        self.n_options, self.room = n_options, memory
         self.edges.size, self.ends.size = sizeof(Edge), sizeof(int)
         for _ in range(INNER):
             self.close_node()
         return 0
 
     cdef int close_node(self) noexcept nogil:
-        if not reserve(&self.ends, 1, &self.room):
+        if not reserve(self, &self.ends, 1):
             self.overflowed = True
             return DEAD
         (<int*>self.ends.data)[self.ends.count] = self.edges.count
@@ -60,103 +52,86 @@ cdef class Diagram:
         self.finished = True
 
 
+cdef inline void push(Diagram diagram, Buffer* edges, Edge edge) noexcept nogil:
+    if reserve(diagram, edges, 1):
+        (<Edge*>edges.data)[edges.count] = edge
+        edges.count += 1
+    else:
+        diagram.overflowed = True
+
+
 @cython.final
 cdef class ScanDiagram(Diagram):
-    """A node for each distinct state. Only the states near one position are kept."""
+    """A node for each distinct state. Only the states near one position are kept.
 
-    cdef Stations stations
-    cdef Track track
-    # By position, the arrivals: a state, then the edge that leads to it. Once merged, that word is its node.
-    cdef Pile* buckets
-    cdef Pile index
+    A record is a state and the edge that leads to it. Once it is merged, that word is its node.
+    """
+
     cdef int here
-    cdef Py_ssize_t read  # the arrivals here that have been merged
+    cdef Py_ssize_t read  # the records here that have been merged
 
     def __cinit__(self, Stations stations not None, Py_ssize_t memory):
-        cdef int position
-        self.stations, self.track = stations, stations.track
         self.begin(stations.model.n_options, memory)
-        self.buckets = <Pile*>self.arena.take(self.track.length, sizeof(Pile))
-        for position in range(self.track.length):
-            self.buckets[position].size = (self.track.words + 1) * sizeof(word)
+        self.open_layers(stations, sizeof(word))
         self.root = self.expand(self.track.origin, self.track.words)
-
-    def __dealloc__(self):
-        cdef int position
-        release(&self.index, &self.room)
-        for position in range(self.track.length if self.buckets else 0):
-            release(self.buckets + position, &self.room)
 
     def left(self):
         return 1 - <double>self.here / self.track.length
 
     cdef void grow(self, int64_t effort) noexcept nogil:
-        cdef Pile* bucket
         while effort > 0 and not (self.finished or self.overflowed):
-            bucket = self.buckets + self.here
             effort -= 4 + self.track.n_chunks
-            if self.read == bucket.count:
-                self.next_bucket()
+            if self.read == self.layers[self.here].count:
+                self.next_layer()
             elif self.track.words == 1:
-                self.merge(bucket, 1)
+                self.link_next(self.layers + self.here, 1)
             else:
-                self.merge(bucket, self.track.words)
+                self.link_next(self.layers + self.here, self.track.words)
 
-    cdef void next_bucket(self) noexcept nogil:
-        release(self.buckets + self.here, &self.room)
+    cdef void next_layer(self) noexcept nogil:
+        self.release(self.layers + self.here)
         self.here, self.read = self.here + 1, 0
         self.finished = self.here == self.track.length
         if self.finished:
-            release(&self.index, &self.room)
-        elif not clear_index(&self.index, self.buckets[self.here].count, &self.room):
-            self.overflowed = True
+            self.release(&self.index)
+        else:
+            self.overflowed |= not self.begin_merge(self.layers + self.here)
 
-    cdef inline void merge(self, Pile* bucket, int words) noexcept nogil:
-        cdef word* arrival = record_of(bucket, self.read)
-        cdef uint32_t* slot = slot_of(&self.index, bucket, self.read, words)
-        cdef word edge = arrival[words]
+    cdef inline void link_next(self, Buffer* layer, int words) noexcept nogil:
+        cdef word edge = record_of(layer, self.read)[words]
+        cdef word* kept = merge(self, layer, self.read, words, 1)
         self.read += 1
-        if slot[0] == 0:
-            slot[0] = self.read
-            arrival[words] = self.expand(arrival, words)
-        (<Edge*>self.edges.data)[edge].child = record_of(bucket, slot[0] - 1)[words]
+        if kept == NULL:
+            kept = record_of(layer, self.distinct - 1)
+            kept[words] = self.expand(kept, words)
+        (<Edge*>self.edges.data)[edge].child = kept[words]
 
     cdef inline int expand(self, const word* state, int words) noexcept nogil:
         """A new node for a state here, whose children are sent on."""
-        cdef const Station* station = self.track.stations + self.here
-        cdef word fits
-        while True:
-            fits = moves_that_fit(station, state, words, self.track.n_chunks)
-            if not reserve(&self.edges, ONWARD, &self.room):
-                self.overflowed = True
-                return DEAD
-            while fits and lowest_bit(fits) != ONWARD:
-                self.send(station, lowest_bit(fits), state, words)
-                fits &= fits - 1
-            if not fits:
-                return self.close_node()
-            station = self.track.stations + station.onward
+        cdef Moves moves = moves_of(&self.track, self.here, state, words)
+        while next_move(&self.track, &moves, state, words):
+            self.send(moves.station, moves.choice, state, words)
+        return self.close_node()
 
     cdef inline void send(self, const Station* station, int move, const word* state, int words) noexcept nogil:
         cdef word child[MOST_WORDS]
-        cdef word* arrival
+        cdef word* record
         cdef int i, position = make_move(&self.track, station, move, state, child, words)
-        cdef Pile* bucket = self.buckets + position
+        cdef Buffer* layer = self.layers + position
         if position == self.track.length:
             if not self.stations.accepts(child):
                 return
         elif not moves_that_fit(self.track.stations + position, child, words, self.track.n_chunks):
             return
-        elif reserve(bucket, 1, &self.room):
-            arrival = record_of(bucket, bucket.count)
-            bucket.count += 1
+        elif reserve(self, layer, 1):
+            record = record_of(layer, layer.count)
+            layer.count += 1
             for i in range(words):
-                arrival[i] = child[i] & self.track.relevant[position * words + i]
-            arrival[words] = self.edges.count
+                record[i] = child[i] & self.track.relevant[position * words + i]
+            record[words] = self.edges.count
         else:
             self.overflowed = True
-        (<Edge*>self.edges.data)[self.edges.count] = Edge(station.option[move], SINK)
-        self.edges.count += 1
+        push(self, &self.edges, Edge(station.option[move], SINK))
 
 
 cdef struct Level:
@@ -175,7 +150,7 @@ cdef class TreeDiagram(Diagram):
     cdef Memo memo  # its "counts" are nodes
     cdef word* key
     cdef Level* levels
-    cdef Pile pending  # the edges so far of the nodes above the cursor
+    cdef Buffer pending  # the edges so far of the nodes above the cursor
     cdef readonly int64_t solutions  # those that were met, and not recalled
     cdef readonly int64_t shared  # the subtrees with solutions that were recalled
 
@@ -189,7 +164,7 @@ cdef class TreeDiagram(Diagram):
         self.levels = <Level*>self.arena.take(tree.max_depth + 1, sizeof(Level))
 
     def __dealloc__(self):
-        release(&self.pending, &self.room)
+        free(self.pending.data)
 
     def left(self):
         cdef double rest = 1, share = 1
@@ -249,7 +224,7 @@ cdef class TreeDiagram(Diagram):
             self.tree.ascend()
             level = self.levels + self.tree.depth
             if node != DEAD:
-                self.push(&self.pending, Edge(option, node))
+                push(self, &self.pending, Edge(option, node))
             level.branch += 1
             if level.branch < level.width:
                 self.tree.descend(level.branch)
@@ -262,17 +237,10 @@ cdef class TreeDiagram(Diagram):
         cdef Py_ssize_t i
         if self.pending.count > level.first:
             for i in range(level.first, self.pending.count):
-                self.push(&self.edges, (<Edge*>self.pending.data)[i])
+                push(self, &self.edges, (<Edge*>self.pending.data)[i])
             self.pending.count = level.first
             node = self.close_node()
         level.credit += self.tree.work - level.entered
         if level.place and level.era == self.memo.era:
             self.memo.finish(level.place, &node, 1)
         return node
-
-    cdef inline void push(self, Pile* pile, Edge edge) noexcept nogil:
-        if reserve(pile, 1, &self.room):
-            (<Edge*>pile.data)[pile.count] = edge
-            pile.count += 1
-        else:
-            self.overflowed = True

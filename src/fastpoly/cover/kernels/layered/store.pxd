@@ -1,61 +1,71 @@
-# Arrays that grow within a shared budget of bytes, and an index that finds equal states in one.
+# The store under every layered search: layers of records, an index that merges equal states within one layer, and
+# the history of the moves that led to them, all within one budget of bytes.
+#
+# A record is a scan's state, followed by some words of its owner's.
 
 from libc.stdint cimport uint32_t
-from libc.stdlib cimport free, realloc
-from libc.string cimport memset
 
-from fastpoly._core.bits cimport highest_bit, prefetch, same_words, word
+from fastpoly._core.arena cimport Arena
+from fastpoly._core.bits cimport lowest_bit, prefetch, same_words, word
+from fastpoly.cover.kernels.scan.stations cimport ONWARD, Station, Stations, Track, moves_that_fit
 
 cdef enum:
-    MOST_THINGS = 0x7FFFFFFE  # in a pile, so that an int can number them
-    LOOKAHEAD = 16  # how many records ahead the index is fetched
+    LOOKAHEAD = 12  # how many records ahead the index is fetched
 
 
-cdef struct Pile:
+cdef struct Buffer:  # an array that grows
     void* data
     Py_ssize_t count, capacity
-    Py_ssize_t size  # of one thing, in bytes
+    Py_ssize_t size  # of one element, in bytes
 
 
-cdef inline bint enlarge(Pile* pile, Py_ssize_t count, Py_ssize_t* room) noexcept nogil:
-    cdef Py_ssize_t most = min(pile.capacity + room[0] // pile.size, <Py_ssize_t>MOST_THINGS)
-    cdef Py_ssize_t capacity = max(count, min(2 * pile.capacity + 16, (pile.capacity + most) // 2))
-    cdef void* data = realloc(pile.data, capacity * pile.size) if count <= most else NULL
-    if data == NULL:
-        return False
-    room[0] -= (capacity - pile.capacity) * pile.size
-    pile.data, pile.capacity = data, capacity
-    return True
+cdef struct Link:
+    uint32_t before  # in `history`
+    int move  # an option, or n_options plus an optional position that is passed over; -1 at the start
 
 
-cdef inline bint reserve(Pile* pile, Py_ssize_t extra, Py_ssize_t* room) noexcept nogil:
-    """Make space for `extra` more things, out of `room`. False if it is not there, and then nothing has changed."""
-    return pile.count + extra <= pile.capacity or enlarge(pile, pile.count + extra, room)
+cdef struct Moves:  # those of a state that are still to be made
+    const Station* station
+    word fits
+    int choice  # the latest one, at its station
+    int lookups
 
 
-cdef inline void release(Pile* pile, Py_ssize_t* room) noexcept nogil:
-    free(pile.data)
-    room[0] += pile.capacity * pile.size
-    pile.data, pile.count, pile.capacity = NULL, 0, 0
+cdef class Store:
+    cdef Arena arena
+    cdef Stations stations
+    cdef Track track
+    cdef Py_ssize_t room  # the bytes that it may still take
+    cdef Buffer* layers  # one for each position, and one for the end
+    cdef Buffer index  # a slot is 0, or 1 + the number of a record
+    cdef Py_ssize_t distinct  # the records that the merge in hand has kept, at the front of their layer
+    cdef Buffer history  # of links
+
+    cdef int open_layers(self, Stations stations, Py_ssize_t tail_bytes) except -1
+    # These three are false if there is no room, and then nothing has changed.
+    cdef bint resize(self, Buffer* buffer, Py_ssize_t capacity) noexcept nogil
+    cdef bint enlarge(self, Buffer* buffer, Py_ssize_t count) noexcept nogil
+    cdef bint begin_merge(self, const Buffer* layer) noexcept nogil
+    cdef void release(self, Buffer* buffer) noexcept nogil
+    # The options on the way to a link, ascending.
+    cdef tuple trace(self, Link link)
 
 
-cdef inline word* record_of(const Pile* pile, Py_ssize_t number) noexcept nogil:
-    """In a pile of records, each of which begins with a state."""
-    return <word*>(<char*>pile.data + number * pile.size)
+cdef inline bint reserve(Store store, Buffer* buffer, Py_ssize_t extra) noexcept nogil:
+    return buffer.count + extra <= buffer.capacity or store.enlarge(buffer, buffer.count + extra)
 
 
-cdef inline bint clear_index(Pile* index, Py_ssize_t records, Py_ssize_t* room) noexcept nogil:
-    """Make it empty, and large enough for so many records. A slot is 0, or 1 + the number of a record."""
-    cdef Py_ssize_t slots = <Py_ssize_t>2 << highest_bit(records + records // 2 + 1)
-    index.count, index.size = 0, sizeof(uint32_t)
-    if not reserve(index, slots, room):
-        return False
-    index.count = slots
-    memset(index.data, 0, slots * sizeof(uint32_t))
-    return True
+cdef inline word* record_of(const Buffer* layer, Py_ssize_t number) noexcept nogil:
+    return <word*>(<char*>layer.data + number * layer.size)
 
 
-cdef inline Py_ssize_t home_of(const Pile* index, const word* state, int words) noexcept nogil:
+cdef inline void copy_words(word* target, const word* source, int count) noexcept nogil:
+    cdef int i
+    for i in range(count):
+        target[i] = source[i]
+
+
+cdef inline Py_ssize_t home_of(const Buffer* index, const word* state, int words) noexcept nogil:
     cdef word hashed = 0
     cdef int i
     for i in range(words):
@@ -64,13 +74,42 @@ cdef inline Py_ssize_t home_of(const Pile* index, const word* state, int words) 
     return (hashed * 0xBF58476D1CE4E5B9ULL >> 32) & (index.count - 1)
 
 
-cdef inline uint32_t* slot_of(const Pile* index, const Pile* records, Py_ssize_t number, int words) noexcept nogil:
-    """The slot that names a record with the same state as this one, or else the empty slot for it."""
-    cdef uint32_t* slots = <uint32_t*>index.data
-    cdef const word* state = record_of(records, number)
-    cdef Py_ssize_t slot = home_of(index, state, words)
-    if number + LOOKAHEAD < records.count:
-        prefetch(slots + home_of(index, record_of(records, number + LOOKAHEAD), words))
-    while slots[slot] and not same_words(record_of(records, slots[slot] - 1), state, words):
-        slot = (slot + 1) & (index.count - 1)
-    return slots + slot
+cdef inline word* merge(Store store, Buffer* layer, Py_ssize_t number, int words, int tail_words) noexcept nogil:
+    """The kept record with the same state as this one. If there is none, this one is kept, and the result is NULL."""
+    cdef uint32_t* slots = <uint32_t*>store.index.data
+    cdef const word* record = record_of(layer, number)
+    cdef Py_ssize_t slot = home_of(&store.index, record, words)
+    if number + LOOKAHEAD < layer.count:
+        prefetch(slots + home_of(&store.index, record_of(layer, number + LOOKAHEAD), words))
+    while slots[slot]:
+        if same_words(record_of(layer, slots[slot] - 1), record, words):
+            return record_of(layer, slots[slot] - 1)
+        slot = (slot + 1) & (store.index.count - 1)
+    copy_words(record_of(layer, store.distinct), record, words + tail_words)
+    store.distinct += 1
+    slots[slot] = store.distinct
+    return NULL
+
+
+cdef inline Moves moves_of(const Track* track, int position, const word* state, int words) noexcept nogil:
+    cdef const Station* station = track.stations + position
+    return Moves(station, moves_that_fit(station, state, words, track.n_chunks), 0, 1)
+
+
+cdef inline bint next_move(const Track* track, Moves* moves, const word* state, int words) noexcept nogil:
+    """False if there is no more."""
+    while moves.fits:
+        moves.choice = lowest_bit(moves.fits)
+        moves.fits &= moves.fits - 1
+        if moves.choice != ONWARD:
+            return True
+        moves.station = track.stations + moves.station.onward
+        moves.fits = moves_that_fit(moves.station, state, words, track.n_chunks)
+        moves.lookups += 1
+    return False
+
+
+cdef inline int number_of(Store store, const Moves* moves, int position) noexcept nogil:
+    """The latest move, as a link has it."""
+    cdef int option = moves.station.option[moves.choice]
+    return option if option >= 0 else store.stations.model.n_options + position

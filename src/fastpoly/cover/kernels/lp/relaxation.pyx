@@ -66,14 +66,17 @@ cdef void share_costs(Relaxation relaxation) noexcept:
 
 @cython.final
 cdef class Relaxation:
-    """Relaxation(model, costs, like=None). It starts from where `like`, of the same model and costs, has got to."""
+    """Relaxation(model, costs, like=None, items=None). It starts from where `like`, of the same costs, has got to.
 
-    def __cinit__(self, Model model not None, list costs not None, Relaxation like=None):
+    If that has another model, `items` has its number for each item of this one, or -1.
+    """
+
+    def __cinit__(self, Model model not None, list costs not None, Relaxation like=None, list items=None):
         cdef Arena arena = Arena()
         cdef Py_ssize_t n = model.n_options, m = model.n_items, size = 0
         cdef int option, entry, item
         cdef double total = 0
-        if len(costs) != n or (like is not None and like.model is not model):
+        if len(costs) != n or (like is not None and like.model.n_options != n):
             raise ValueError("a relaxation needs a cost for each option of its model")
         self.arena, self.model, self.dearest = arena, model, largest_price(model)
         self.cost, self.reduced = <int64_t*>arena.take(n, sizeof(int64_t)), <int64_t*>arena.take(n, sizeof(int64_t))
@@ -102,8 +105,11 @@ cdef class Relaxation:
             share_costs(self)
         else:
             like.keep_warm()
-            memcpy(self.warm, like.warm, (n + m) * sizeof(float))
-            self.weight = like.weight
+            memcpy(self.warm, like.warm, n * sizeof(float))
+            for item in range(m):
+                entry = item if items is None else items[item]
+                self.warm[n + item] = like.warm[n + entry] if 0 <= entry < like.model.n_items else 0
+            self.weight = like.weight if items is None else 1
         self.load()
         self.certify()
 
