@@ -15,7 +15,7 @@ _SHARED_KEYWORDS = {
     Called with a `Progress` on the calling thread, up to about a hundred times a second.
     An exception that it raises ends the search.""",
     "executor": """concurrent.futures.Executor, optional
-    A process pool, or the executor of a Dask client, to share the work.""",
+    A process pool, or a Dask client, to share the work.""",
     "checkpoint": """str or path, optional
     A file in which the work is saved every few seconds. The same call resumes from it.""",
     "memory": """int, optional

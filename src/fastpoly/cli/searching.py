@@ -3,7 +3,6 @@
 import argparse
 import contextlib
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from concurrent.futures import Executor
 from typing import Any, TypeVar
 
 from fastpoly.cli.console import Console, Status
@@ -175,7 +174,7 @@ def save_picture(args: Args, picture: Drawable) -> None:
 
 
 @contextlib.contextmanager
-def _cluster(address: str, console: Console) -> Iterator[Executor]:
+def _cluster(address: str, console: Console) -> Iterator[object]:
     import logging
 
     try:
@@ -201,4 +200,4 @@ def _cluster(address: str, console: Console) -> Iterator[Executor]:
     with client:
         if not client.nthreads():
             console.remark(f"the cluster at {address} has no worker yet; the count waits for one")
-        yield client.get_executor(pure=False)
+        yield client

@@ -2,7 +2,8 @@
 
 from fastpoly._core.arena cimport Arena
 from fastpoly.cover.model cimport pack_ints
-from fastpoly.shapes.geometry cimport AXIS_BITS, coordinate, keys_of, size_of, sort_keys
+from fastpoly._core.sorting cimport sort_numbers
+from fastpoly.shapes.geometry cimport AXIS_BITS, coordinate, keys_of, size_of
 
 
 cdef int read_move(object source, Move* move) except -1:
@@ -77,7 +78,7 @@ def turned(bytes form, moves):
     for source in moves:
         read_move(source, &move)
         map_cells(keys_of(form), size_of(form), &move, out)
-        sort_keys(out, size_of(form))
+        sort_numbers(out, size_of(form))
         forms.append((<char*>out)[:len(form)])
     return forms
 

@@ -26,6 +26,5 @@ cdef inline Py_ssize_t size_of(bytes form) except -1:
 cdef void measure(const key* cells, Py_ssize_t count, int* extents) noexcept nogil
 # A form of those extents after a motion, in `out`.
 cdef void move_form(const key* cells, Py_ssize_t count, const int* extents, int motion, key* out) noexcept nogil
-cdef void sort_keys(key* cells, Py_ssize_t count) noexcept nogil
 # Negative, zero or positive, as the first differing key of `a` is less or greater.
 cdef int compare_forms(const key* a, const key* b, Py_ssize_t count) noexcept nogil

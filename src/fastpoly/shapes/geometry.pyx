@@ -3,6 +3,7 @@
 from libc.stdlib cimport qsort
 
 from fastpoly._core.arena cimport Arena
+from fastpoly._core.sorting cimport sort_numbers
 from fastpoly.cover.model cimport pack_ints
 
 # After a motion, axis i runs along what was axis SOURCE[motion // 8][i], and backwards if its bit i is set.
@@ -19,20 +20,6 @@ cdef int compare_forms(const key* a, const key* b, Py_ssize_t count) noexcept no
         if a[i] != b[i]:
             return -1 if a[i] < b[i] else 1
     return 0
-
-
-cdef void sort_keys(key* cells, Py_ssize_t count) noexcept nogil:
-    cdef Py_ssize_t i, j
-    cdef key cell
-    if count > 64:
-        qsort(cells, count, sizeof(key), by_value)
-        return
-    for i in range(1, count):
-        cell, j = cells[i], i
-        while j and cells[j - 1] > cell:
-            cells[j] = cells[j - 1]
-            j -= 1
-        cells[j] = cell
 
 
 cdef void measure(const key* cells, Py_ssize_t count, int* extents) noexcept nogil:
@@ -61,7 +48,7 @@ cdef void move_form(const key* cells, Py_ssize_t count, const int* extents, int 
         return
     for i in range(count):
         out[i] = move_cell(cells[i], extents, motion)
-    sort_keys(out, count)
+    sort_numbers(out, count)
 
 
 cdef void fill_box(key layers, key rows, key cols, key* out) noexcept nogil:

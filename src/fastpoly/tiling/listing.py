@@ -61,7 +61,7 @@ def _tilings(numbering: Numbering, control: SearchControl, seed: int | None) -> 
         return
     early = list(map(decoder.placements, known))
     for part, selected in _parts(numbering, group, control, seed):
-        decoders = [decoder, *decoder.images(symmetry.cosets(group, part.group))]
+        decoders = [decoder, *decoder.images(symmetry.cosets(group, part.group, control.poll))]
         for cover in selected:
             for image in decoders:
                 if (solution := image.solution(cover)).placements not in early:

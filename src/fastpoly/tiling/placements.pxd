@@ -27,7 +27,6 @@ cdef class Placements:
 
 # A table with room for so many placements and cells, and nothing in it.
 cdef Placements blank(int n_cells, int n_kinds, Py_ssize_t count, Py_ssize_t entries, object check)
-cdef void sort_ints(int* numbers, int count) noexcept
 
 
 cdef inline int size_at(Placements table, int placement) noexcept:

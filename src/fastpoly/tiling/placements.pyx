@@ -7,6 +7,7 @@ from libc.stdlib cimport qsort
 from libc.string cimport memcmp, memcpy
 
 from fastpoly._core.arena cimport Arena
+from fastpoly._core.sorting cimport sort_numbers
 from fastpoly.cover.model cimport count_ints, ints, pack_ints
 
 cdef enum:
@@ -28,10 +29,6 @@ cdef Placements blank(int n_cells, int n_kinds, Py_ssize_t count, Py_ssize_t ent
     return table
 
 
-cdef int by_number(const void* a, const void* b) noexcept nogil:
-    return (<const int*>a)[0] - (<const int*>b)[0]
-
-
 cdef int by_kind_and_cells(const void* first, const void* second) noexcept nogil:
     cdef const Row* a = <const Row*>first
     cdef const Row* b = <const Row*>second
@@ -42,19 +39,6 @@ cdef int by_kind_and_cells(const void* first, const void* second) noexcept nogil
         if a.cells[i] != b.cells[i]:
             return a.cells[i] - b.cells[i]
     return 0
-
-
-cdef void sort_ints(int* numbers, int count) noexcept:
-    cdef int i, j, number
-    if count > 64:
-        qsort(numbers, count, sizeof(int), by_number)
-        return
-    for i in range(1, count):
-        number, j = numbers[i], i
-        while j and numbers[j - 1] > number:
-            numbers[j] = numbers[j - 1]
-            j -= 1
-        numbers[j] = number
 
 
 cdef int* read_map(Arena arena, list images, int count) except NULL:
@@ -112,7 +96,7 @@ cdef class Placements:
         """The placement of this kind on the cells in `wanted`, which may be in any order; or -1."""
         cdef const int* first_at = self.by_first_cell()
         cdef int other
-        sort_ints(self.wanted, size)
+        sort_numbers(self.wanted, size)
         if 0 <= self.wanted[0] < self.n_cells:
             for other in range(first_at[self.wanted[0]], first_at[self.wanted[0] + 1]):
                 if self.kind[other] == kind and size_at(self, other) == size:
@@ -192,7 +176,7 @@ cdef class Placements:
         for i in range(self.count):
             for j in range(self.start[i], self.start[i + 1]):
                 loose.cell[j] = position[self.cell[j]]
-            sort_ints(room(loose), size_at(self, i))
+            sort_numbers(room(loose), size_at(self, i))
             keep(loose, self.kind[i], size_at(self, i))
             self.spend(4 * size_at(self, i))
         cdef const int* first_at = loose.by_first_cell()

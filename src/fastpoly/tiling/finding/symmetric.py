@@ -26,7 +26,9 @@ def symmetric(numbering: Numbering, seed: int | None, memory: int) -> Steps[Foun
     """A mirror cuts the board into two halves that are tiled apart, as blocks are, so only rotations are tried."""
     numbering = numbering.untimed()
     group = symmetry.symmetries(numbering, complete=False)
-    members = sorted((member for member, _ in symmetry.conjugacy_classes(group)), key=_fixed_cells)
+    members = sorted(
+        (member for member, _ in symmetry.conjugacy_classes(group, numbering.control.poll)), key=_fixed_cells
+    )
     members = [member for member in members if _is_rotation(numbering, member)][: tuning.MOST_SYMMETRIES]
     yield 100 * len(group) * numbering.area
     searches = [

@@ -6,8 +6,9 @@ from libc.string cimport memset
 
 from fastpoly._core.arena cimport Arena
 from fastpoly.cover.model cimport count_ints, ints
-from fastpoly.shapes.geometry cimport AXIS_BITS, coordinate, key, keys_of, measure, size_of, sort_keys
-from fastpoly.tiling.placements cimport Placements, blank, keep, room, sort_ints
+from fastpoly._core.sorting cimport sort_numbers
+from fastpoly.shapes.geometry cimport AXIS_BITS, coordinate, key, keys_of, measure, size_of
+from fastpoly.tiling.placements cimport Placements, blank, keep, room
 
 cdef enum:
     PLAIN = 0  # the colour that lies on any, and that any lies on
@@ -146,7 +147,7 @@ cdef class Stamper:
         self.pairs = <key*>self.arena.take(self.n_pairs, sizeof(key))
         for i in range(self.n_pairs):
             self.pairs[i] = pair_of(pairs[i][0], pairs[i][1])
-        sort_keys(self.pairs, self.n_pairs)
+        sort_numbers(self.pairs, self.n_pairs)
 
     def most_by_kind(self):
         """For each kind, no fewer than its placements."""
@@ -258,7 +259,7 @@ cdef class Stamper:
                 if not self.suits(stamp.colors[i], cells[i]):
                     return False
         if self.wraps:
-            sort_ints(cells, stamp.size)
+            sort_numbers(cells, stamp.size)
             for i in range(1, stamp.size):
                 if cells[i] == cells[i - 1]:
                     return False
