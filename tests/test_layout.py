@@ -13,7 +13,7 @@ PACKAGE = Path(fastpoly.__file__).parent
 # A part imports only from itself and from the parts before it.
 PARTS = [
     *["_stored", "_core", "errors", "_checks", "_log", "_public", "_text"],
-    *["search", "render", "grid", "cover", "shapes", "tiling", "fillomino"],
+    *["search", "render", "grid", "cover", "shapes", "physical", "tiling", "fillomino"],
     *["__init__", "cli", "__main__"],
 ]
 FILES = sorted(path.relative_to(PACKAGE) for path in PACKAGE.rglob("*") if path.suffix in (".py", ".pyi"))

@@ -15,10 +15,12 @@ __all__ = [
     "BitGrid",
     "Board",
     "Colored",
+    "Disassembly",
     "ExactCover",
     "FastpolyError",
     "InputError",
     "LimitError",
+    "Move",
     "Optimum",
     "Placement",
     "Progress",
@@ -55,6 +57,7 @@ _DEFERRED = {
     "fastpoly.cover.optimum": ("Optimum",),
     "fastpoly.fillomino": ("fillomino",),
     "fastpoly.grid": ("BitGrid", "Regions", "flood", "label", "region_size", "regions"),
+    "fastpoly.physical.disassembly": ("Disassembly", "Move"),
     "fastpoly.shapes.figures": ("hexagon", "pyramid", "tetrahedron", "triangle"),
     "fastpoly.shapes.polyforms": ("count_polyforms", "polyforms"),
     "fastpoly.render.sheet": ("Sheet", "sheet"),
@@ -67,6 +70,7 @@ if TYPE_CHECKING:
     from fastpoly.cover.exact_cover import ExactCover
     from fastpoly.cover.optimum import Optimum
     from fastpoly.grid import BitGrid, Regions, flood, label, region_size, regions
+    from fastpoly.physical.disassembly import Disassembly, Move
     from fastpoly.render.sheet import Sheet, sheet
     from fastpoly.shapes.enumeration import count_polyominoes, polyominoes
     from fastpoly.shapes.figures import hexagon, pyramid, tetrahedron, triangle

@@ -28,6 +28,8 @@ class Statement(NamedTuple):
     # When a reflection that pieces cannot make joins two tilings in a class: if it maps the whole "set" of
     # pieces to itself, for "each" tiling whose image is one too (see mirrors.py), or "never".
     mirrors: Literal["set", "each", "never"] = "set"
+    # For taking apart: (piece, its (group, count) pairs, its weight), where a BurrTools file gives either.
+    roles: tuple[tuple[Shape, tuple[tuple[int, int], ...], int], ...] = ()
 
     @property
     def is_plain(self) -> bool:

@@ -33,6 +33,7 @@ def stored(statement: Statement) -> dict[str, object]:
         "matches": statement.listed_matches(),
         "most_gaps": statement.most_gaps,
         "mirrors": statement.mirrors,
+        "roles": statement.roles,
     }
 
 
@@ -60,4 +61,5 @@ def restored(state: Any) -> Statement:
         None if state["matches"] is None else frozenset(state["matches"]),
         state["most_gaps"],
         state["mirrors"],
+        state.get("roles", ()),
     )
