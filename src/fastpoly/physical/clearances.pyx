@@ -3,7 +3,8 @@
 cimport cython
 from libc.stdlib cimport calloc, free, realloc
 
-from fastpoly.shapes.geometry cimport AXIS_BITS, coordinate, key, keys_of, size_of, sort_keys
+from fastpoly._core.sorting cimport sort_numbers
+from fastpoly.shapes.geometry cimport AXIS_BITS, coordinate, key, keys_of, size_of
 
 cdef enum:
     FIRST_ENTRIES = 1 << 8
@@ -126,7 +127,7 @@ cdef class Clearances:
                 for lane in range(self.cache.axes[a].lanes):
                     places[n] = place_of(&self.cache.axes[a], cell) + lane * FIELD
                     n += 1
-            sort_keys(places, n)
+            sort_numbers(places, n)
             count = 1
             for i in range(1, n):
                 count += places[i] != places[i - 1] + 1
