@@ -11,19 +11,21 @@ import re
 import zlib
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
-from itertools import combinations, product
+from itertools import product
 from typing import NamedTuple, TypeAlias
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
 from fastpoly import _text
 from fastpoly._checks import show, whole, within_limit
-from fastpoly._log import warn
-from fastpoly.cover.bounds import UNLIMITED, Bounds
+from fastpoly.cover.bounds import Bounds
 from fastpoly.errors import InputError, LimitError
+from fastpoly.search import SearchControl
 from fastpoly.shapes import Board, Color, Shape, layout_of
 from fastpoly.shapes.forms import MAX_CELLS, Cell
-from fastpoly.tiling.pieces import MAX_PIECES, Orbit, merged, orbit_of
+from fastpoly.tiling import mirrors
+from fastpoly.tiling.numbering import Numbering
+from fastpoly.tiling.pieces import MAX_PIECES, Kind, Orbit, merged, orbit_of
 from fastpoly.tiling.statement import Statement
 
 MAX_BYTES = 1 << 26  # unpacked
@@ -33,7 +35,6 @@ MAX_COLORS = 63
 
 _Pairs: TypeAlias = set[tuple[Color, Color]]
 _MARKED = re.compile(r"([#+])([0-9]*)")
-_PAINTS = "a coloured piece may fit the same cells in several ways, which BurrTools counts apart and fastpoly as one"
 
 
 class _Grid(NamedTuple):
@@ -62,15 +63,15 @@ _OTHER_GRIDS = {3: "the rhombic grid", 4: "the tetrahedral-octahedral grid"}
 class _Voxel(NamedTuple):
     colors: dict[Cell, Color | None]  # of each cell
     variable: list[Cell]
+    weight: int
 
     @property
     def is_flat(self) -> bool:
         return len({cell[0] for cell in self.colors}) == 1
 
     def flattened(self) -> "_Voxel":
-        return _Voxel(
-            {cell[1:]: color for cell, color in self.colors.items()}, [c[1:] for c in self.variable]
-        )
+        colors = {cell[1:]: color for cell, color in self.colors.items()}
+        return _Voxel(colors, [cell[1:] for cell in self.variable], self.weight)
 
 
 def read(data: bytes | str, problem: int = 0) -> Statement:
@@ -105,9 +106,11 @@ def read(data: bytes | str, problem: int = 0) -> Statement:
         matches=frozenset(matches) if any(piece.colors for piece in pieces) else None,
         most_gaps=_number(chosen, "maxHoles") if has_cap and board.optional else None,
     )
-    if _has_rival_paints(statement):
-        warn(_PAINTS)
-    return statement
+    roles = zip(pieces, map(_groups, listed), (voxel.weight for voxel in voxels[1:]), strict=True)
+    usable = statement.kind_numbers()
+    return statement._replace(
+        roles=tuple(role for role in roles if role[0] in usable and role[1:] != ((), 1))
+    )
 
 
 def _parsed(data: bytes | str) -> Element:
@@ -164,6 +167,14 @@ def _bounds(element: Element) -> Bounds:
     return low, high
 
 
+def _groups(element: Element) -> tuple[tuple[int, int], ...]:
+    """Each group that copies of a piece may be in, and how many of them. Group 0 is none."""
+    counts = Counter({_number(element, "group", 0): _bounds(element)[1]})
+    for group in element.findall("group"):
+        counts[_number(group, "group")] += _number(group, "count")
+    return tuple(sorted((group, count) for group, count in counts.items() if group and count))
+
+
 def _voxels(root: Element, references: list[Element], grid: _Grid) -> Iterator[_Voxel]:
     """The result, and then the pieces."""
     elements = root.findall("shapes/voxel")
@@ -194,7 +205,9 @@ def _voxel(element: Element, grid: _Grid) -> _Voxel:
         raise InputError(f"cannot read {show(odd[0])} at character {odd.start() + 1}: a mark is #, + or _")
     if (found := sum(map(marks.count, "#+_"))) != size:
         raise InputError(f"it has {found:,} marks, where its size of {width}x{depth}x{height} needs {size:,}")
-    voxel = _Voxel({}, [])
+    if not re.fullmatch(r"\s*-?[0-9]{1,18}\s*", weight := element.get("weight", "1")):
+        raise InputError(f"its weight must be a whole number, not {show(weight)}")
+    voxel = _Voxel({}, [], int(weight))
     spot = start = 0
     for mark in _MARKED.finditer(marks):
         spot += marks.count("_", start, mark.start())
@@ -240,25 +253,11 @@ def _told_apart(voxels: list[_Voxel], board: Board, matches: _Pairs) -> tuple[li
     return pieces, extended
 
 
-def _has_rival_paints(statement: Statement) -> bool:
-    """Whether two orientations of a piece have one form, and colours that could lie on the same cells."""
-    under = set(layout_of(statement.board).paint or [None])
-    matches = statement.matches or frozenset()
-
-    def could_share(colors: tuple[Color | None, ...]) -> bool:
-        return any(all(None in (c, lower) or (c, lower) in matches for c in colors) for lower in under)
-
-    return any(
-        form == other and all(map(could_share, zip(paint, rival, strict=True)))
-        for kind in statement.kinds
-        for (form, paint), (other, rival) in combinations(kind.orientations(), 2)
-    )
-
-
 def write(statement: Statement) -> bytes:
     """A gzipped file of one problem. Shape 0 is the result."""
     board = statement.board
     number, grid = _checked_grid(statement)
+    _check_count(statement)
     painted = [board, *(kind.piece for kind in statement.kinds)]
     colors = sorted({color for cells in painted for color in cells.colors.values()}, key=ascii)
     if len(colors) > MAX_COLORS:
@@ -276,13 +275,19 @@ def write(statement: Statement) -> bytes:
     if statement.most_gaps is not None:
         problem.set("maxHoles", str(statement.most_gaps))
     listed = SubElement(problem, "shapes")
+    roles = {piece: (groups, weight) for piece, groups, weight in statement.roles}
     for index, kind in enumerate(statement.kinds, 1):
         shapes.append(voxel := _written(kind.piece, (), grid, colors))
         if kind.piece.name:
             voxel.set("name", kind.piece.name)
-        high = kind.high if kind.high < UNLIMITED else max(kind.low, len(board) // kind.size)
+        high = min(kind.high, max(kind.low + 1, len(board) // kind.size))  # a range stays one
         count = {"count": str(high)} if kind.low == high else {"min": str(kind.low), "max": str(high)}
-        SubElement(listed, "shape", {"id": str(index), **count})
+        shape = SubElement(listed, "shape", {"id": str(index), **count})
+        groups, weight = roles.get(kind.piece, ((), 1))
+        if weight != 1:
+            voxel.set("weight", str(weight))
+        for group, most in groups:
+            SubElement(shape, "group", group=str(group), count=str(most))
     SubElement(problem, "result", id="0")
     bitmap = SubElement(problem, "bitmap")
     for (upper, color), (lower, other) in product(enumerate(colors), repeat=2):
@@ -312,6 +317,33 @@ def _checked_grid(statement: Statement) -> tuple[int, _Grid]:
         if applies:
             raise InputError(f"a BurrTools file cannot hold {rule}")
     return grids[0]
+
+
+def _check_count(statement: Statement) -> None:
+    """Refuse a problem whose assemblies BurrTools might count otherwise."""
+    for kind in statement.kinds:
+        if _fits_twice(statement, kind):
+            raise InputError(
+                f"a BurrTools file cannot hold the colours of the piece {kind.describe()}: it fits the same cells "
+                "in ways that differ only in colour, which BurrTools would count apart"
+            )
+    if kind_without_twin := mirrors.unmatched(statement):
+        raise InputError(
+            f"a BurrTools file cannot hold the range of the chiral piece {kind_without_twin.describe()}, which its "
+            "mirror image does not share: BurrTools would count some tilings and their mirror images as one. "
+            "Give it an exact count, or give its mirror image the same range"
+        )
+
+
+def _fits_twice(statement: Statement, kind: Kind) -> bool:
+    if len(set(kind.forms)) == len(kind.forms):
+        return False
+    each = (kind._replace(forms=(form,), paints=(paint,)) for form, paint in kind.orientations())
+    merged_ways, ways = (
+        sum(Numbering(statement._replace(kinds=kinds), SearchControl()).n_placements[: len(kinds)])
+        for kinds in ((kind,), tuple(each))
+    )
+    return ways > merged_ways
 
 
 def _written(cells: Board | Shape, variable: Collection[Cell], grid: _Grid, colors: list[Color]) -> Element:

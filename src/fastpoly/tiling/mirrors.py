@@ -10,8 +10,12 @@ from collections.abc import Iterator
 from fastpoly.search import SearchControl
 from fastpoly.shapes import layout_of
 from fastpoly.tiling.listing import list_tilings
+from fastpoly.tiling.numbering import Numbering
+from fastpoly.tiling.pieces import Kind
+from fastpoly.tiling.proofs import why_not
 from fastpoly.tiling.solution import Placement, Solution
 from fastpoly.tiling.statement import Statement
+from fastpoly.tiling.symmetry import symmetries
 
 
 def summands(statement: Statement) -> list[tuple[int, Statement]]:
@@ -33,6 +37,16 @@ def list_classes(statement: Statement, control: SearchControl) -> Iterator[Solut
             within = [used[kind.piece] for kind in narrow.kinds if kind.low <= used[kind.piece] <= kind.high]
             if (len(within), sum(within)) != (len(narrow.kinds), len(solution.placements)):
                 yield solution
+
+
+def unmatched(statement: Statement) -> Kind | None:
+    """A piece whose count differs from its mirror image's, if the rule "each" might then give fewer classes."""
+    if statement.mirrors == "each" or (narrow := _mirrored_part(statement)) is None or not narrow.kinds:
+        return None
+    with_reflections, without = (Numbering(s, SearchControl()) for s in (narrow, narrow._replace(mirrors="never")))
+    if why_not(without, thorough=False) or len(symmetries(with_reflections)) == len(symmetries(without)):
+        return None
+    return next(kind for kind in statement.kinds if kind not in narrow.kinds)
 
 
 def _mirrored_part(statement: Statement) -> Statement | None:
