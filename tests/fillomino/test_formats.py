@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fastpoly import FastpolyError, InputError, LimitError
-from fastpoly.fillomino.formats import FORMATS, Spec, read, write
+from fastpoly.fillomino.formats import FORMATS, PuzzleSpec, read, write
 
 LINK = "https://puzz.link/p?"
 CLUES = ((1, 0, 3), (0, 0, 2))
@@ -67,35 +67,35 @@ pytestmark = pytest.mark.filterwarnings("error", "ignore:this game ID is read wi
     ],
 )
 def test_one_puzzle_in_many_forms(text):
-    assert read(text) == Spec(CLUES)
+    assert read(text) == PuzzleSpec(CLUES)
 
 
 @pytest.mark.parametrize(
     ("text", "spec"),
     [
-        (LINK + "fillomino/4/2/a-10.+100g-ffh", Spec(LARGE)),
-        (LINK + "fillomino/4/2/a-10.%2B100g-ffh", Spec(LARGE)),
+        (LINK + "fillomino/4/2/a-10.+100g-ffh", PuzzleSpec(LARGE)),
+        (LINK + "fillomino/4/2/a-10.%2B100g-ffh", PuzzleSpec(LARGE)),
         (
             "fillomino/6/5/1zk2i",
-            Spec(((1, 0, 0, 0, 0, 0), *[(0,) * 6] * 3, (0, 0, 2, 0, 0, 0))),
+            PuzzleSpec(((1, 0, 0, 0, 0, 0), *[(0,) * 6] * 3, (0, 0, 2, 0, 0, 0))),
         ),
-        ("fillomino/5/1/=001@001%001*0001$00001", Spec(((4097, 8193, 8193, 12241, 77777),))),
-        ("fillomino/3/1/1z", Spec(((1, 0, 0),))),
-        (LINK + "fillomino/3/2/1g3h2gk", Spec(CLUES, walls=WALLS)),
-        (LINK + "fillomino/t/3/2/1g3h2", Spec(CLUES, max_region=3)),
-        ("pzprv3/fillomino/2/3/t/1 . 3/. . 2/. . ./. . ./X 1/0 0/-X 0 X", Spec(CLUES, 3, True, WALLS)),
-        ("3x2:1a3b2", Spec(CLUES, max_region=3)),
-        ("3X2:103002\n", Spec(CLUES, max_region=3)),
-        ("https://example.org/js/filling.html#3x2%3A1a3b2", Spec(CLUES, max_region=3)),
-        ("2:1c", Spec(((1, 0), (0, 0)), max_region=3)),
-        ("1x5:5d", Spec(((5,), (0,), (0,), (0,), (0,)), max_region=5)),
-        ("10x1:j", Spec(((0,) * 10,), max_region=9)),
-        ("fab/..C", Spec(((15, 10, 11), (0, 0, 12)))),
-        ("10 16  ? 256\n . 255 .  .", Spec(LARGE)),
-        ("3 2\n1 3\n3 3", Spec(((3, 2), (1, 3), (3, 3)))),
-        ("2 1\n12\n-", Spec(((12,), (0,)))),
-        ("1\t\n\t3", Spec(((1, 0), (0, 3)))),
-        ("Title\n---\n1-3", Spec(((0, 0, 0), (1, 0, 3)))),
+        ("fillomino/5/1/=001@001%001*0001$00001", PuzzleSpec(((4097, 8193, 8193, 12241, 77777),))),
+        ("fillomino/3/1/1z", PuzzleSpec(((1, 0, 0),))),
+        (LINK + "fillomino/3/2/1g3h2gk", PuzzleSpec(CLUES, walls=WALLS)),
+        (LINK + "fillomino/t/3/2/1g3h2", PuzzleSpec(CLUES, max_region=3)),
+        ("pzprv3/fillomino/2/3/t/1 . 3/. . 2/. . ./. . ./X 1/0 0/-X 0 X", PuzzleSpec(CLUES, 3, True, WALLS)),
+        ("3x2:1a3b2", PuzzleSpec(CLUES, max_region=3)),
+        ("3X2:103002\n", PuzzleSpec(CLUES, max_region=3)),
+        ("https://example.org/js/filling.html#3x2%3A1a3b2", PuzzleSpec(CLUES, max_region=3)),
+        ("2:1c", PuzzleSpec(((1, 0), (0, 0)), max_region=3)),
+        ("1x5:5d", PuzzleSpec(((5,), (0,), (0,), (0,), (0,)), max_region=5)),
+        ("10x1:j", PuzzleSpec(((0,) * 10,), max_region=9)),
+        ("fab/..C", PuzzleSpec(((15, 10, 11), (0, 0, 12)))),
+        ("10 16  ? 256\n . 255 .  .", PuzzleSpec(LARGE)),
+        ("3 2\n1 3\n3 3", PuzzleSpec(((3, 2), (1, 3), (3, 3)))),
+        ("2 1\n12\n-", PuzzleSpec(((12,), (0,)))),
+        ("1\t\n\t3", PuzzleSpec(((1, 0), (0, 3)))),
+        ("Title\n---\n1-3", PuzzleSpec(((0, 0, 0), (1, 0, 3)))),
     ],
 )
 def test_other_puzzles(text, spec):
@@ -112,7 +112,7 @@ def test_other_puzzles(text, spec):
 )
 def test_a_reading_that_may_surprise_comes_with_a_warning(text, clues, remark):
     with pytest.warns(UserWarning, match=remark):
-        assert read(text) == Spec(clues)
+        assert read(text) == PuzzleSpec(clues)
 
 
 @pytest.mark.parametrize(
@@ -213,26 +213,26 @@ def test_a_huge_size_is_past_the_limit(text):
 
 
 def test_what_is_written():
-    assert write(Spec(CLUES), "url") == LINK + "fillomino/3/2/1g3h2"
-    assert write(Spec(CLUES, 3, True, WALLS), "url") == LINK + "fillomino/t/3/2/1g3h2gk"
-    assert write(Spec(LARGE), "url") == LINK + "fillomino/4/2/a-10g+100g-ffh"
-    assert write(Spec(CLUES), "pzprv3") == PZPRV3.replace("/", "\n")
-    assert write(Spec(CLUES, 3), "tatham") == "3x2:1a3b2"
-    assert write(Spec(CLUES), "janko") == "2 3\n1 - 3\n- - 2\n"
-    assert write(Spec(CLUES), "plain") == "1 . 3\n. . 2\n"
+    assert write(PuzzleSpec(CLUES), "url") == LINK + "fillomino/3/2/1g3h2"
+    assert write(PuzzleSpec(CLUES, 3, True, WALLS), "url") == LINK + "fillomino/t/3/2/1g3h2gk"
+    assert write(PuzzleSpec(LARGE), "url") == LINK + "fillomino/4/2/a-10g+100g-ffh"
+    assert write(PuzzleSpec(CLUES), "pzprv3") == PZPRV3.replace("/", "\n")
+    assert write(PuzzleSpec(CLUES, 3), "tatham") == "3x2:1a3b2"
+    assert write(PuzzleSpec(CLUES), "janko") == "2 3\n1 - 3\n- - 2\n"
+    assert write(PuzzleSpec(CLUES), "plain") == "1 . 3\n. . 2\n"
 
 
 @pytest.mark.parametrize(
     ("spec", "formats", "cause"),
     [
-        (Spec(CLUES, hidden_regions=False), FORMATS, "hidden_regions"),
-        (Spec(CLUES, max_region=4), FORMATS, "max_region=4"),
-        (Spec(CLUES, max_region=3), ["janko", "plain"], "max_region=3"),
-        (Spec(CLUES, walls=WALLS), ["tatham", "janko", "plain"], "walls"),
-        (Spec(CLUES * 2), ["tatham"], "max_region=None, only max_region=9"),
-        (Spec(LARGE, max_region=9), ["tatham"], "clue 256"),
-        (Spec(((2_000_000,),)), ["url"], "clue 2000000"),
-        (Spec(((10**5000,),)), FORMATS, "digits"),
+        (PuzzleSpec(CLUES, hidden_regions=False), FORMATS, "hidden_regions"),
+        (PuzzleSpec(CLUES, max_region=4), FORMATS, "max_region=4"),
+        (PuzzleSpec(CLUES, max_region=3), ["janko", "plain"], "max_region=3"),
+        (PuzzleSpec(CLUES, walls=WALLS), ["tatham", "janko", "plain"], "walls"),
+        (PuzzleSpec(CLUES * 2), ["tatham"], "max_region=None, only max_region=9"),
+        (PuzzleSpec(LARGE, max_region=9), ["tatham"], "clue 256"),
+        (PuzzleSpec(((2_000_000,),)), ["url"], "clue 2000000"),
+        (PuzzleSpec(((10**5000,),)), FORMATS, "digits"),
     ],
     ids=range(8),
 )
@@ -250,12 +250,12 @@ def specs(draw, format):
     clue = st.just(0) | st.integers(1, most) | (st.nothing() if format == "tatham" else large)
     clues = draw(st.tuples(*[st.tuples(*[clue] * cols)] * rows))
     if format not in ("url", "pzprv3"):
-        return Spec(clues, most if format == "tatham" else None)
+        return PuzzleSpec(clues, most if format == "tatham" else None)
     cells = [(r, c) for r in range(rows) for c in range(cols)]
     pairs = [((r, c), other) for r, c in cells for other in [(r, c + 1), (r + 1, c)] if other in cells]
     walls = draw(st.sets(st.sampled_from(pairs))) if pairs else ()
     cap = draw(st.sampled_from([None, 3])) if len(cells) > 3 else None
-    return Spec(clues, cap, True, tuple(sorted(walls)))
+    return PuzzleSpec(clues, cap, True, tuple(sorted(walls)))
 
 
 @pytest.mark.parametrize("format", FORMATS)

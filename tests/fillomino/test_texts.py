@@ -10,7 +10,7 @@ import pytest
 from fastpoly import InputError
 from fastpoly.cli import main
 from fastpoly.fillomino import Puzzle
-from fastpoly.fillomino.formats import Spec, read, read_filled, write
+from fastpoly.fillomino.formats import PuzzleSpec, read, read_filled, write
 from fastpoly.fillomino.formats.spec import edges
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -33,13 +33,13 @@ def random_grids(count, largest=12):
 )
 @pytest.mark.parametrize("grid", ["1 . 3\n. . 2", "1.3\n..2", "1,,3\n,,2", "[[1, 0, 3], [0, 0, 2]]"])
 def test_a_size_above_the_grid(header, grid):
-    assert read(f"{header}\n{grid}") == Spec(CLUES)
+    assert read(f"{header}\n{grid}") == PuzzleSpec(CLUES)
 
 
 @pytest.mark.parametrize("header", ["3", "3\n", "3\n3", "n = 3", "Size 3", "# 3", "3x3", "rows 3\ncols 3"])
 @pytest.mark.parametrize("grid", ["...\n.4.\n..1", "0 0 0\n0 4 0\n0 0 1", ".../.4./..1"])
 def test_the_side_of_a_square(header, grid):
-    assert read(f"{header}\n{grid}") == Spec(SQUARE)
+    assert read(f"{header}\n{grid}") == PuzzleSpec(SQUARE)
 
 
 @pytest.mark.parametrize("text", ["3\n1 . 3\n. . 2", "2\n4\n1.3\n..2", "3x3\n1 . 3\n. . 2"])
@@ -83,7 +83,7 @@ def test_a_first_row_that_could_be_a_size_stays():
     ],
 )
 def test_tables_and_lists(text):
-    assert read(text) == Spec(CLUES)
+    assert read(text) == PuzzleSpec(CLUES)
 
 
 def test_lists_as_programs_print_them():
@@ -118,7 +118,7 @@ def test_refusals(text, cause):
 
 def test_an_empty_row_of_a_table_is_no_edge():
     text = "+---+---+\n| 1 |   |\n|   |   |\n|   | 2 |\n+---+---+"
-    assert read(text) == Spec(((1, 0), (0, 0), (0, 2)))
+    assert read(text) == PuzzleSpec(((1, 0), (0, 0), (0, 2)))
 
 
 @pytest.mark.parametrize("text", ["2,\n1,\n,2", "| 1 | 2 | 3 |\n|--|--|--|\n| 1 | | 3 |"])
@@ -129,7 +129,7 @@ def test_a_first_row_that_could_be_a_heading_is_remarked(text):
 
 def test_an_empty_markdown_header_is_remarked():
     with pytest.warns(UserWarning, match="empty header"):
-        assert read("| | | |\n|--|--|--|\n| 1 | | 3 |\n| | | 2 |") == Spec(CLUES)
+        assert read("| | | |\n|--|--|--|\n| 1 | | 3 |\n| | | 2 |") == PuzzleSpec(CLUES)
 
 
 def test_a_drawing_reads_back_with_its_walls():
@@ -159,8 +159,8 @@ SAVE = "pzprv3/fillomino/2/3/1 . 3 /. . 2 /. 3 . /1[2,,,] . . /0 0 /0 0 /0 0 0 /
     ],
 )
 def test_the_players_numbers_in_pzprv3(text):
-    assert read(text) == Spec(CLUES)
-    assert read_filled(text) == Spec(((1, 3, 3), (1, 0, 2)))
+    assert read(text) == PuzzleSpec(CLUES)
+    assert read_filled(text) == PuzzleSpec(((1, 3, 3), (1, 0, 2)))
 
 
 def saved(position, *moves, game="Filling"):
@@ -176,8 +176,8 @@ def test_a_save_file_of_filling():
     moves = ("MOVE", "1,4_3"), ("MOVE", "4_0"), ("RESTART", "1a3b2"), ("SOLVE", "s133322")
     boards = [CLUES, ((1, 3, 3), (0, 3, 2)), ((1, 3, 3), (0, 0, 2)), CLUES, ((1, 3, 3), (3, 2, 2))]
     for position, board in enumerate(boards, 1):
-        assert read(saved(position, *moves)) == Spec(CLUES, 3)
-        assert read_filled(saved(position, *moves)) == Spec(board, 3)
+        assert read(saved(position, *moves)) == PuzzleSpec(CLUES, 3)
+        assert read_filled(saved(position, *moves)) == PuzzleSpec(board, 3)
     for text, cause in (
         (saved(1, game="Solo"), "solo"),
         (saved(2, ("MOVE", "6_1")), "damaged"),
@@ -189,9 +189,9 @@ def test_a_save_file_of_filling():
 
 def test_fillings_rule_for_small_boards():
     with pytest.raises(InputError, match="clues end at 3"):
-        write(Spec(((4, 0), (0, 0)), 9), "tatham")
+        write(PuzzleSpec(((4, 0), (0, 0)), 9), "tatham")
     with pytest.warns(UserWarning, match="max_region=3"):
-        assert write(Spec(CLUES, 9), "tatham") == "3x2:1a3b2"
+        assert write(PuzzleSpec(CLUES, 9), "tatham") == "3x2:1a3b2"
     with pytest.warns(UserWarning, match="up to 3"):
         assert Puzzle.parse("2x2:4c").count() == 1
     with pytest.warns(UserWarning, match="read with max_region=3"):

@@ -6,7 +6,7 @@ from typing import Any
 
 from fastpoly._checks import is_array, show, whole
 from fastpoly.errors import InputError
-from fastpoly.fillomino.formats.spec import MAX_CELLS, Grid, Spec, Wall, check_area
+from fastpoly.fillomino.formats.spec import MAX_CELLS, Grid, PuzzleSpec, Wall, check_area
 from fastpoly.fillomino.solution import Solution
 
 
@@ -38,7 +38,7 @@ def checked_grid(rows: Any, what: str, item: str) -> Grid:
     return tuple(grid)
 
 
-def checked_entries(filled: Any, spec: Spec) -> Grid:
+def checked_entries(filled: Any, spec: PuzzleSpec) -> Grid:
     """A player's grid for this puzzle. The clues stand in wherever it is blank, and for None."""
     if filled is None:
         return spec.clues

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from fastpoly._checks import show
 from fastpoly._public import public
-from fastpoly.fillomino.formats.spec import Cell, Grid, Spec
+from fastpoly.fillomino.formats.spec import Cell, Grid, PuzzleSpec
 from fastpoly.fillomino.rules import violations
 from fastpoly.fillomino.solver.clash import HIDDEN_REGION, clash
 from fastpoly.fillomino.solver.model import model_of
@@ -38,7 +38,7 @@ class Verdict(NamedTuple):
         return not self.faults
 
 
-def check(spec: Spec, grid: Grid, control: SearchControl) -> Verdict:
+def check(spec: PuzzleSpec, grid: Grid, control: SearchControl) -> Verdict:
     """`grid` holds the player's numbers and the clues."""
     is_full = all(map(all, grid))
     faults = [*_changed_clues(spec, grid), *_wrong_regions(grid), *_broken_rules(spec, grid)]
@@ -51,7 +51,7 @@ def _numbered(grid: Grid) -> Iterator[tuple[Cell, int]]:
     return (((r, c), number) for r, row in enumerate(grid) for c, number in enumerate(row) if number)
 
 
-def _changed_clues(spec: Spec, grid: Grid) -> Iterator[Fault]:
+def _changed_clues(spec: PuzzleSpec, grid: Grid) -> Iterator[Fault]:
     for (r, c), clue in _numbered(spec.clues):
         if grid[r][c] != clue:
             yield Fault(
@@ -70,7 +70,7 @@ def _wrong_regions(grid: Grid) -> Iterator[Fault]:
             yield Fault(value, cells, f"the region of {number}s at {cells[0]} has {amount}, not {number}")
 
 
-def _broken_rules(spec: Spec, grid: Grid) -> Iterator[Fault]:
+def _broken_rules(spec: PuzzleSpec, grid: Grid) -> Iterator[Fault]:
     too_large: dict[int, list[Cell]] = {}
     for cell, number in _numbered(grid):
         if spec.max_region is not None and number > spec.max_region:
@@ -85,7 +85,7 @@ def _broken_rules(spec: Spec, grid: Grid) -> Iterator[Fault]:
             yield Fault(value, (first, second), message)
 
 
-def _dead_end(spec: Spec, grid: Grid, control: SearchControl) -> Iterator[Fault]:
+def _dead_end(spec: PuzzleSpec, grid: Grid, control: SearchControl) -> Iterator[Fault]:
     """Why a grid with no plain fault cannot be finished, if it cannot."""
     found = clash(spec._replace(clues=grid, hidden_regions=True), control)
     if found is None and not spec.hidden_regions:

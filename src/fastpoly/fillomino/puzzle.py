@@ -15,7 +15,7 @@ from fastpoly.fillomino._blank import fingerprint
 from fastpoly.fillomino.arguments import checked_entries, checked_grid, checked_walls
 from fastpoly.fillomino.checking import Verdict, check
 from fastpoly.fillomino.deduction.steps import Step, grade, steps
-from fastpoly.fillomino.formats.spec import Grid, Spec, Wall
+from fastpoly.fillomino.formats.spec import Grid, PuzzleSpec, Wall
 from fastpoly.fillomino.setting.reduce import reduced
 from fastpoly.fillomino.solution import Solution
 from fastpoly.fillomino.solver.clash import clash
@@ -54,7 +54,7 @@ class Puzzle(Problem[Solution], Drawable):
         walls: Iterable[Iterable[Iterable[int]]] = (),
     ) -> None:
         grid = checked_grid(clues, "clues", "clue")
-        self._spec = Spec(
+        self._spec = PuzzleSpec(
             grid,
             None if max_region is None else whole(max_region, "max_region", 1),
             flag(hidden_regions, "hidden_regions"),

@@ -80,13 +80,21 @@ class Board(Cells):
 
     def __sub__(self, cells: Source) -> Board:
         """The board less some cells, which must all be on it."""
-        removed = self._part(cells, "removed")
-        layout = layout_from(list(self.cells - removed), self._layout.lattice).painted(self.colors)
-        return board_of(layout, self._wrap if layout.form else (), self._optional - removed)
+        return self._within(self.cells - self._part(cells, "removed"))
+
+    def __and__(self, cells: Source) -> Board:
+        """The part of the board that lies within some cells, which may reach beyond it."""
+        other = read_layout(cells, self.lattice, "set of cells")[0]
+        if other.form and other.dimensions != self._layout.dimensions:
+            raise InputError(
+                f"the board is {self._layout.dimensions}-D, and the cells are {other.dimensions}-D"
+            )
+        return self._within(self.cells.intersection(other.cells()))
 
     def __or__(self, cells: Source) -> Board:
         """The cells of both. Where both have a cell, its colour is the second's, unless that is plain."""
-        other = Board(cells, self.lattice)
+        layout, optional = read_layout(cells, self.lattice, "set of cells")
+        other = cells if isinstance(cells, Board) else board_of(layout, (), frozenset(optional))
         if self._wrap and other._wrap and self._wrap != other._wrap:
             raise InputError(f"the boards wrap along different axes: {self._wrap} and {other._wrap}")
         return Board(
@@ -122,8 +130,12 @@ class Board(Cells):
         keywords += f", {len(self._optional):,} optional" if self._optional else ""
         return f"<Board: {len(self):,} cells within {'x'.join(map(str, sizes))}{keywords}>"
 
+    def _within(self, cells: frozenset[Cell]) -> Board:
+        layout = layout_from(list(cells), self._layout.lattice).painted(self.colors)
+        return board_of(layout, self._wrap if cells else (), self._optional & cells)
+
     def _part(self, source: Source, what: str) -> frozenset[Cell]:
-        cells = frozenset(read_layout(source, self.lattice, "board")[0].cells())
+        cells = frozenset(read_layout(source, self.lattice, "set of cells")[0].cells())
         if cells and (strays := cells - self.cells):
             raise InputError(f"the cell {show(min(strays))} cannot be {what}: it is not on the board")
         return cells

@@ -45,8 +45,8 @@ def all_motions(dimensions: int) -> tuple[Motion, ...]:
 
 
 def motions(dimensions: int, flip: bool | None, rotate: bool) -> tuple[Motion, ...]:
-    """The group of motions that a piece may make. A real piece can turn over in 2-D, and not in 3-D."""
-    flip = dimensions == 2 if flip is None else flip
+    """The group of motions that a piece may make. By default one that rotates also turns over, but only in 2-D."""
+    flip = dimensions == 2 and rotate if flip is None else flip
     if not rotate:
         return (IDENTITY, LEFT_RIGHT_MIRROR) if flip else (IDENTITY,)
     if flip:

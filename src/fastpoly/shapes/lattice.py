@@ -116,10 +116,10 @@ class Lattice:
         return self.motions(dimensions, True, True)
 
     def motions(self, dimensions: int, flip: bool | None, rotate: bool) -> tuple[Motion, ...]:
-        """The group of motions that any piece may make. A real piece can turn over in 2-D, and not in 3-D."""
+        """The group of motions that any piece may make. By default one that rotates also turns over, in 2-D."""
         if self is SQUARE:
             return forms.motions(dimensions, flip, rotate)
-        flip = dimensions == 2 if flip is None else flip
+        flip = dimensions == 2 and rotate if flip is None else flip
         if not rotate:
             return (IDENTITY, self.mirror) if flip else (IDENTITY,)
         return self._groups[dimensions, flip]

@@ -47,31 +47,32 @@ _PICTURES = {
 }
 FORMS = {name: form_of(read_shape(picture))[0] for name, picture in _PICTURES.items()}
 
+_PREFIXES = ("mon", "d", "tr", "tetr", "pent", "hex", "hept", "oct", "non", "dec", "undec", "dodec")
 _PENTOMINOES = "F5 I5 L5 N5 P5 T5 U5 V5 W5 X5 Y5 Z5"
 
 
-class PieceSet(NamedTuple):
+class NamedSet(NamedTuple):
     lattice: str
     members: str | int  # their names and pictures, or the size of which all are enumerated
 
 
 PIECE_SETS = {
-    "trominoes": PieceSet("square", "I3 V3"),
-    "tetrominoes": PieceSet("square", "I4 O4 T4 L4 S4"),
-    "tetris": PieceSet("square", "I4 O4 T4 L4 J4 S4 Z4"),
-    "pentominoes": PieceSet("square", _PENTOMINOES),
-    "one-sided-pentominoes": PieceSet("square", _PENTOMINOES + " F5' L5' N5' P5' Y5' Z5'"),
-    "hexominoes": PieceSet("square", 6),
-    "heptominoes": PieceSet("square", 7),
-    "kanoodle": PieceSet("square", "V3 I4 O4 L4 L5 N5 P5 U5 V5 W5 X5 Y5"),
-    "soma": PieceSet("cubic", "V3 L4 T4 Z4 ##/#.//.#/.. ##/#.//../#. ##/#.//#./.."),
-    "tetracubes": PieceSet("cubic", 4),
-    "pentacubes": PieceSet("cubic", 5),
-    "tetrahexes": PieceSet("hex", 4),
-    "pentahexes": PieceSet("hex", 5),
-    "hexiamonds": PieceSet("triangle", 6),
-    "one-sided-hexiamonds": PieceSet("triangle", 6),
-    "heptiamonds": PieceSet("triangle", 7),
+    "trominoes": NamedSet("square", "I3 V3"),
+    "tetrominoes": NamedSet("square", "I4 O4 T4 L4 S4"),
+    "tetris": NamedSet("square", "I4 O4 T4 L4 J4 S4 Z4"),
+    "pentominoes": NamedSet("square", _PENTOMINOES),
+    "one-sided-pentominoes": NamedSet("square", _PENTOMINOES + " F5' L5' N5' P5' Y5' Z5'"),
+    "hexominoes": NamedSet("square", 6),
+    "heptominoes": NamedSet("square", 7),
+    "kanoodle": NamedSet("square", "V3 I4 O4 L4 L5 N5 P5 U5 V5 W5 X5 Y5"),
+    "soma": NamedSet("cubic", "V3 L4 T4 Z4 ##/#.//.#/.. ##/#.//../#. ##/#.//#./.."),
+    "tetracubes": NamedSet("cubic", 4),
+    "pentacubes": NamedSet("cubic", 5),
+    "tetrahexes": NamedSet("hex", 4),
+    "pentahexes": NamedSet("hex", 5),
+    "hexiamonds": NamedSet("triangle", 6),
+    "one-sided-hexiamonds": NamedSet("triangle", 6),
+    "heptiamonds": NamedSet("triangle", 7),
 }
 ONE_SIDED_SETS = ("tetris", "one-sided-pentominoes", "one-sided-hexiamonds")
 
@@ -109,6 +110,11 @@ def unknown_name(word: str) -> InputError:
 
     if word.lower() in PIECE_SETS:
         return InputError(f"{show(word)} is a set of pieces, where one shape is needed")
+    prefix, family, _ = word.lower().partition("omino")
+    if family and prefix in _PREFIXES[7:]:
+        return InputError(
+            f"no set is named {show(word)}: give fastpoly.polyominoes({_PREFIXES.index(prefix) + 1}) as the pieces"
+        )
     letter = word.upper().rstrip("".join(PRIMES))
     if sized := sorted(name for name in FORMS if name[0] == letter):
         return InputError(f"the name {show(word)} needs its size: write {' or '.join(sized)}")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import islice, repeat
+from itertools import repeat
 from typing import NamedTuple, TypeAlias
 
 from fastpoly._checks import flag, within_limit
@@ -23,6 +23,7 @@ from fastpoly.shapes import (
 )
 from fastpoly.shapes.forms import MAX_CELLS, Form, Motion, size_of
 from fastpoly.shapes.lattice import mixed
+from fastpoly.tiling.reading import MAX_PIECES as MAX_PIECES
 from fastpoly.tiling.reading import Listed, read_pieces
 
 Pieces: TypeAlias = "str | Shape | Board | Iterable[Source]"
@@ -30,7 +31,6 @@ Pieces: TypeAlias = "str | Shape | Board | Iterable[Source]"
 Orbit: TypeAlias = tuple[tuple[Form, ...], tuple[Paint, ...]]
 """The form of each orientation of a piece, and its paint; a plain piece has no paints."""
 
-MAX_PIECES = 1 << 16
 _LARGEST_REMEMBERED = 8  # cells of a piece whose orientations are kept between calls
 _LONGEST_REMEMBERED = 32  # characters of a picture whose shape is
 _MOST_SIMPLE_WORDS = 64
@@ -68,29 +68,65 @@ class Kind(NamedTuple):
         return self.piece.name or picture_of(self.piece)
 
 
-class PieceSet(NamedTuple):
+class MergedPieces(NamedTuple):
     kinds: tuple[Kind, ...]  # that can be used at all
     motions: tuple[Motion, ...]  # that every piece may make
-    flip: bool | None  # as it was given, or False if it was left to a one-sided set
+    flip: bool | None  # as it was given, or False if it was left to a one-sided set or to rotate=False
 
 
-def read_kinds(
-    pieces: Pieces, dimensions: int, flip: bool | None, rotate: bool
-) -> tuple[tuple[Kind, ...], tuple[Motion, ...]]:
-    """The kinds and the motions of pieces on the square lattice."""
-    return read_set(pieces, SQUARE, dimensions, flip, rotate)[:2]
+def pieces(pieces: Pieces, lattice: str = "square") -> dict[Shape, tuple[int, int | None]]:
+    """A set of pieces as a dict, to look at or to change before it is given to a `Tiling`.
+
+    Only equal shapes are merged, since the Tiling decides how pieces may turn. For the same reason, the dict
+    of a one-sided set such as "tetris" needs `flip=False` there.
+
+    Parameters
+    ----------
+    pieces : str, iterable or dict
+        As for a `Tiling`: names, sets, blocks and pictures with their counts, as in "pentominoes I2:any".
+    lattice : {"square", "hex", "triangle", "ball"}, default "square"
+        The lattice on which text is read.
+
+    Returns
+    -------
+    dict
+        From each `Shape`, in the order given, to its count as (low, high). `high` is None if there is no limit.
+
+    Raises
+    ------
+    InputError
+        If a name is unknown, or a picture or a count cannot be read.
+
+    Examples
+    --------
+    >>> pieces("trominoes I2:any")
+    {Shape('I3'): (1, 1), Shape('V3'): (1, 1), Shape('I2'): (0, None)}
+    >>> len(pieces("pentominoes").keys() - {Shape("X5")})
+    11
+    """
+    return as_counts((piece, *(bounds or (1, 1))) for piece, bounds, _ in read_pieces(pieces, lattice))
 
 
-def read_set(pieces: Pieces, lattice: Lattice, dimensions: int, flip: bool | None, rotate: bool) -> PieceSet:
+def as_counts(pieces: Iterable[tuple[Shape, int, int]]) -> dict[Shape, tuple[int, int | None]]:
+    """Pieces with their least and most uses, as users are given them."""
+    totals: dict[Shape, Bounds] = {}
+    for piece, low, high in pieces:
+        lows, highs = totals.get(piece, (0, 0))
+        totals[piece] = lows + low, highs + high
+    return {piece: (low, None if high >= UNLIMITED > low else high) for piece, (low, high) in totals.items()}
+
+
+def read_set(
+    pieces: Pieces, lattice: Lattice, dimensions: int, flip: bool | None, rotate: bool
+) -> MergedPieces:
     flip, rotate = None if flip is None else flag(flip, "flip"), flag(rotate, "rotate")
     if lattice is SQUARE and (words := _simple_words(pieces)):
         listed = list(map(_remembered_word, words))
     else:
-        listed = list(islice(read_pieces(pieces, lattice.name), MAX_PIECES + 1))
-    within_limit(len(listed), MAX_PIECES, "pieces in a list (give a count instead of repeating one)")
+        listed = list(read_pieces(pieces, lattice.name))
     if not listed:
         raise InputError("no pieces were given")
-    if flip is None and any(entry.one_sided for entry in listed):
+    if flip is None and (not rotate or any(entry.one_sided for entry in listed)):
         flip = False
     return merged(
         [(entry.piece, entry.bounds or (1, 1)) for entry in listed], lattice, dimensions, flip, rotate
@@ -99,7 +135,7 @@ def read_set(pieces: Pieces, lattice: Lattice, dimensions: int, flip: bool | Non
 
 def merged(
     pieces: list[tuple[Shape, Bounds]], lattice: Lattice, dimensions: int, flip: bool | None, rotate: bool
-) -> PieceSet:
+) -> MergedPieces:
     within_limit(sum(len(piece) for piece, _ in pieces), MAX_CELLS, "cells in all pieces together")
     kinds: dict[Orbit, Kind] = {}
     for piece, (low, high) in pieces:
@@ -110,7 +146,7 @@ def merged(
             piece, orbit[0], size_of(orbit[0][0]), low, max(low, min(high, UNLIMITED)), orbit[1]
         )
     usable = tuple([kind for kind in kinds.values() if kind.high])
-    return PieceSet(usable, lattice.motions(dimensions, flip, rotate), flip)
+    return MergedPieces(usable, lattice.motions(dimensions, flip, rotate), flip)
 
 
 def orbit_of(piece: Shape, lattice: Lattice, dimensions: int, flip: bool | None, rotate: bool) -> Orbit:

@@ -1,12 +1,13 @@
 """A position: a board on which some pieces are already placed."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 
 from fastpoly._checks import show
 from fastpoly.errors import InputError
 from fastpoly.render import OPTIONAL
 from fastpoly.shapes import Board, lattice_named, layout_of, picture_of, shape_of, sketches
+from fastpoly.shapes.connectivity import connected_groups
 from fastpoly.shapes.forms import Cell
 from fastpoly.shapes.rows import TO_FILL, as_drawn
 from fastpoly.tiling.checking import Fitter
@@ -76,18 +77,3 @@ def _across_seams(
         else:
             joined |= {label: by_letter[label] for label in labels}
     return joined
-
-
-def connected_groups(
-    cells: list[Cell], neighbours: Callable[[Cell], Iterable[Cell]]
-) -> Iterator[frozenset[Cell]]:
-    unseen = set(cells)
-    for start in cells:
-        if start in unseen:
-            unseen.remove(start)
-            group = [start]
-            for cell in group:
-                around = unseen.intersection(neighbours(cell))
-                group += around
-                unseen -= around
-            yield frozenset(group)

@@ -9,14 +9,14 @@ from typing import Any, NamedTuple
 from fastpoly import _text
 from fastpoly._checks import show, within_limit
 from fastpoly._log import warn
-from fastpoly.cover.bounds import UNLIMITED, Bounds, bounds_of
+from fastpoly.cover.bounds import Bounds, bounds_of
 from fastpoly.errors import InputError
 from fastpoly.shapes import Board, Shape, box, is_picture, members, names
 from fastpoly.shapes.forms import MAX_CELLS
 
-_LONGEST_COUNT = 18
+MAX_PIECES = 1 << 16
 _MAX_CHARACTERS = 1 << 22  # of a string or a file of pieces
-_MOST_WORDS = 1 << 16
+_LISTED = "pieces in a list (give a count instead of repeating one)"
 _BLOCK = re.compile(r"[0-9]{1,18}([xX×][0-9]{1,18}){1,2}")
 _SPACED = r"(?<![^\s/])[#.] [#.](?![^\s/:])|/ +[#.^v]"
 
@@ -30,7 +30,8 @@ class Listed(NamedTuple):
 def read_pieces(pieces: Any, lattice: str = "square") -> Iterator[Listed]:
     """Names, pictures and cells are read on `lattice`. A Shape keeps its own."""
     cells = 0
-    for entry in _read_all(pieces, lattice):
+    for number, entry in enumerate(_read_all(pieces, lattice), 1):
+        within_limit(number, MAX_PIECES, _LISTED)
         within_limit(cells := cells + len(entry.piece), MAX_CELLS, "cells in all pieces together")
         yield entry
 
@@ -38,7 +39,11 @@ def read_pieces(pieces: Any, lattice: str = "square") -> Iterator[Listed]:
 def _read_all(pieces: Any, lattice: str) -> Iterator[Listed]:
     if isinstance(pieces, Mapping):
         for key, count in pieces.items():
-            yield from counted(_read_one(key, lattice), bounds_of(count, f"the piece {show(key)}"), key)
+            owner = f"the piece {show(key)}"
+            bounds = (
+                read_count(count, show({key: count})) if isinstance(count, str) else bounds_of(count, owner)
+            )
+            yield from counted(_read_one(key, lattice), bounds, key)
     elif isinstance(pieces, str):
         yield from _read_string(pieces, lattice)
     elif isinstance(pieces, Shape | Board):
@@ -64,17 +69,16 @@ def counted(entries: Iterable[Listed], bounds: Bounds | None, owner: object) -> 
 def split_count(word: str) -> tuple[str, Bounds | None]:
     """What stands before a colon, and the count after it."""
     name, colon, count = word.partition(":")
-    if not colon:
-        return name, None
-    ends = count.lower().split("-")
-    if ends == ["any"]:
-        return name, (0, UNLIMITED)
-    numbers = [int(end) for end in ends if end.isascii() and end.isdigit() and len(end) <= _LONGEST_COUNT]
-    if len(ends) == 2 and len(numbers) == 1 and ends[1] == "any":
-        return name, bounds_of((numbers[0], None), show(word))
-    if len(ends) > 2 or len(numbers) != len(ends):
-        raise InputError(f"cannot read the count in {show(word)}: write it like :2, :0-3 or :any")
-    return name, bounds_of((numbers[0], numbers[-1]), show(word))
+    return name, read_count(count, show(word)) if colon else None
+
+
+def read_count(count: str, owner: str) -> Bounds:
+    """The uses that 2, 0-3, 1-any or any allow."""
+    found = re.fullmatch(r"([0-9]{1,18})(?:-([0-9]{1,18}|any))?|any", count.lower())
+    if found is None:
+        raise InputError(f"cannot read the count in {owner}: write it like :2, :0-3 or :any")
+    low, high = found[1] or "0", found[2] or found[1] or "any"
+    return bounds_of((int(low), None if high == "any" else int(high)), owner)
 
 
 def _read_one(piece: Any, lattice: str) -> Iterator[Listed]:
@@ -112,8 +116,8 @@ def is_spaced(text: str, lattice: str) -> bool:
 
 def _read_string(text: str, lattice: str) -> Iterator[Listed]:
     check_length(text)
-    words = text.replace(",", " ").split(maxsplit=_MOST_WORDS)
-    within_limit(len(words), _MOST_WORDS, "pieces in a list (give a count instead of repeating one)")
+    words = text.replace(",", " ").split(maxsplit=MAX_PIECES)
+    within_limit(len(words), MAX_PIECES, _LISTED)
     if names.FORMS.keys() >= set(words):  # the usual case needs none of the care below
         yield from (Listed(Shape(word, lattice), None) for word in words)
         return
@@ -160,6 +164,11 @@ def _shape(word: str, lattice: str) -> Shape:
         if not all(sides):
             raise InputError(f"the block {show(word)} is empty: each side is at least 1")
         return Shape(box(*sides, lattice=lattice))
+    if re.fullmatch(r"-[A-Za-z][\w'-]*", word):
+        raise InputError(
+            f"cannot read the piece {show(word)}: a minus takes nothing from a set. List the pieces that you "
+            "want, or delete one from the dict that fastpoly.pieces gives"
+        )
     if re.fullmatch(r"[2-9]\d*|\d+[x*×]?[a-z].*|[a-z]\d'?[x*×]\d+", word, re.IGNORECASE):
         raise InputError(f"cannot read the piece {show(word)}: a count follows a colon, as in I2:3")
     try:

@@ -46,7 +46,7 @@ def add_filled(parser: Parser) -> None:
 def game_of(args: Args) -> Game:
     """The input, under its own rules and those of the flags."""
 
-    def read(text: str) -> tuple[formats.Spec, Grid]:
+    def read(text: str) -> tuple[formats.PuzzleSpec, Grid]:
         spec = formats.read(text, args.format)
         return spec, formats.read_filled(text, args.format).clues if "filled" in args else spec.clues
 

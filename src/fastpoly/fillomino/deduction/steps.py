@@ -15,7 +15,7 @@ from fastpoly._core.frozen import SMALL_SIZES
 from fastpoly._public import public
 from fastpoly.fillomino.deduction.pencil import Pencil
 from fastpoly.fillomino.deduction.sentences import Event, Rule, rule_name, sentence
-from fastpoly.fillomino.formats.spec import Cell, Grid, Spec
+from fastpoly.fillomino.formats.spec import Cell, Grid, PuzzleSpec
 from fastpoly.fillomino.solver.probing import flat
 from fastpoly.search import SearchControl
 
@@ -36,7 +36,7 @@ class Step(NamedTuple):
     """A plain sentence."""
 
 
-def pencil_for(spec: Spec, sizes: Sequence[int], depth: int, control: SearchControl) -> Pencil:
+def pencil_for(spec: PuzzleSpec, sizes: Sequence[int], depth: int, control: SearchControl) -> Pencil:
     """Blank marks for the puzzle's board and rules. `sizes` are to be named, besides the small ones."""
     rows, cols = spec.size
     largest = min(spec.max_region or rows * cols, rows * cols)
@@ -53,7 +53,7 @@ def _write(pencil: Pencil, numbers: Sequence[int]) -> None:
             pencil.write(cell, numbers[cell])
 
 
-def grade(spec: Spec, solution: Sequence[int], control: SearchControl, hardest: int = HARD) -> str:
+def grade(spec: PuzzleSpec, solution: Sequence[int], control: SearchControl, hardest: int = HARD) -> str:
     """The puzzle is "expert" if no set of deductions up to `hardest` finishes it."""
     pencil = pencil_for(spec, solution, 0, control)
     _write(pencil, flat(spec.clues))
@@ -64,7 +64,7 @@ def grade(spec: Spec, solution: Sequence[int], control: SearchControl, hardest: 
     return GRADES[-1]
 
 
-def steps(spec: Spec, solution: Sequence[int], filled: Grid, control: SearchControl) -> Iterator[Step]:
+def steps(spec: PuzzleSpec, solution: Sequence[int], filled: Grid, control: SearchControl) -> Iterator[Step]:
     """The mistakes in `filled` if it has any, and otherwise a step for each of its blanks."""
     numbers, cols = flat(filled), spec.size[1]
     wrong = [cell for cell, number in enumerate(numbers) if number not in (0, solution[cell])]
@@ -81,7 +81,7 @@ class _Walk:
     """One way through a puzzle, from correct `numbers` that it goes on to fill in."""
 
     def __init__(
-        self, spec: Spec, solution: Sequence[int], numbers: list[int], control: SearchControl
+        self, spec: PuzzleSpec, solution: Sequence[int], numbers: list[int], control: SearchControl
     ) -> None:
         self._solution, self._numbers, self._cols, self._control = solution, numbers, spec.size[1], control
         self._pencil = pencil_for(spec, solution, 1, control)

@@ -9,9 +9,9 @@ from fastpoly._text import Line, count_rows, decode, lines
 from fastpoly.errors import InputError
 from fastpoly.fillomino.formats import janko, plain, pzprv3, tatham, url
 from fastpoly.fillomino.formats.layout import lay_out
-from fastpoly.fillomino.formats.spec import MAX_CELLS, MAX_DIGITS, Grid, Spec
+from fastpoly.fillomino.formats.spec import MAX_CELLS, MAX_DIGITS, Grid, PuzzleSpec
 
-__all__ = ["FORMATS", "Spec", "read", "read_filled", "write"]
+__all__ = ["FORMATS", "PuzzleSpec", "read", "read_filled", "write"]
 
 MAX_CHARACTERS = 1 << 21
 MAX_LINES = 5 * MAX_CELLS  # pzprv3 takes four for each row
@@ -19,13 +19,13 @@ _PENPA = re.compile(r"penpa-edit|/penpa|[?#&]m=(edit|solve)&p=")
 
 
 class _Format(NamedTuple):
-    read: Callable[[Sequence[Line]], Spec]
+    read: Callable[[Sequence[Line]], PuzzleSpec]
     """Is given at least one line, in lower case."""
-    write: Callable[[Spec], str]
+    write: Callable[[PuzzleSpec], str]
     caps: Callable[[int, int], tuple[int | None, ...]] = lambda rows, cols: (None,)
     """The values of `max_region` that it can hold, on a board of that size."""
     walls: bool = False
-    entries: Callable[[Sequence[Line], Spec], Grid] = lambda rows, spec: spec.clues
+    entries: Callable[[Sequence[Line], PuzzleSpec], Grid] = lambda rows, spec: spec.clues
     """The clues together with the numbers that a player has entered."""
 
 
@@ -39,17 +39,17 @@ _FORMATS = {
 FORMATS = tuple(_FORMATS)
 
 
-def read(text: str | bytes, format: str | None = None) -> Spec:
+def read(text: str | bytes, format: str | None = None) -> PuzzleSpec:
     """The puzzle in `text`, whose format is detected unless it is given.
 
     >>> read("https://puzz.link/p?fillomino/t/3/2/1g3h2")
-    Spec(clues=((1, 0, 3), (0, 0, 2)), max_region=3, hidden_regions=True, walls=())
+    PuzzleSpec(clues=((1, 0, 3), (0, 0, 2)), max_region=3, hidden_regions=True, walls=())
     """
     chosen, rows = _opened(text, format)
     return chosen.read(rows)
 
 
-def read_filled(text: str | bytes, format: str | None = None) -> Spec:
+def read_filled(text: str | bytes, format: str | None = None) -> PuzzleSpec:
     """As `read`, but the numbers that the player of a saved game has entered stand among the clues."""
     chosen, rows = _opened(text, format)
     spec = chosen.read(rows)
@@ -74,10 +74,10 @@ def _opened(text: str | bytes, format: str | None) -> tuple[_Format, list[Line]]
     return chosen, rows
 
 
-def write(spec: Spec, format: str) -> str:
+def write(spec: PuzzleSpec, format: str) -> str:
     """The text of a puzzle. A format that would lose one of its rules is refused.
 
-    >>> write(Spec(((1, 0, 3), (0, 0, 2)), max_region=3), "tatham")
+    >>> write(PuzzleSpec(((1, 0, 3), (0, 0, 2)), max_region=3), "tatham")
     '3x2:1a3b2'
     """
     chosen = _named(format)

@@ -7,7 +7,7 @@ from fastpoly._text import Line, Row, is_framed
 from fastpoly.errors import InputError
 from fastpoly.fillomino.formats import plain
 from fastpoly.fillomino.formats.layout import Layout, Style, lay_out, split
-from fastpoly.fillomino.formats.spec import Spec, is_number, read_size
+from fastpoly.fillomino.formats.spec import PuzzleSpec, is_number, read_size
 
 
 def recognises(layout: Layout) -> bool:
@@ -32,7 +32,7 @@ def recognises(layout: Layout) -> bool:
     return False
 
 
-def read(rows: Sequence[Line]) -> Spec:
+def read(rows: Sequence[Line]) -> PuzzleSpec:
     layout = lay_out(rows)
     number, line = layout.lines[0]
     header = _header(layout)
@@ -48,10 +48,10 @@ def read(rows: Sequence[Line]) -> Spec:
             )
     if len(body) != height:
         raise InputError(f"{claim}, but the number of rows after it is {len(body)}")
-    return Spec(plain.clues_of(body, letters=False))
+    return PuzzleSpec(plain.clues_of(body, letters=False))
 
 
-def write(spec: Spec) -> str:
+def write(spec: PuzzleSpec) -> str:
     rows, cols = spec.size
     return f"{rows} {cols}\n" + "".join(
         " ".join(str(clue or "-") for clue in row) + "\n" for row in spec.clues

@@ -9,7 +9,7 @@ from fastpoly._log import warn
 from fastpoly._text import Line, Row, check_empty_edges
 from fastpoly.errors import InputError
 from fastpoly.fillomino.formats.layout import BLANKS, Layout, Style, lay_out
-from fastpoly.fillomino.formats.spec import Grid, Spec, Wall, check_area, edges, read_clue
+from fastpoly.fillomino.formats.spec import Grid, PuzzleSpec, Wall, check_area, edges, read_clue
 
 _LETTERS = {letter: int(letter, 16) for letter in "abcdef"}
 _LABEL = r"(?:[a-z]+[ :=]+){0,3}"
@@ -18,7 +18,7 @@ _DECIMAL = re.compile(r"\d{1,6}(\.\d{1,20})?(e\+0[0-5])?")  # how NumPy and pand
 _FEWEST_HEADINGS = 5  # a shorter row that counts up is more likely to be clues
 
 
-def read(rows: Sequence[Line]) -> Spec:
+def read(rows: Sequence[Line]) -> PuzzleSpec:
     layout = _without_size(rows)
     grid = _without_blank_lines(layout.rows)
     check_area(sum(len(cells) for _, cells in grid))
@@ -35,13 +35,13 @@ def read(rows: Sequence[Line]) -> Spec:
     if layout.style is Style.FIELDS:
         check_empty_edges(grid, layout.titled)
     elif layout.style in (Style.RULED, Style.EXACT):
-        return Spec(clues, walls=_given_walls(layout, clues))
+        return PuzzleSpec(clues, walls=_given_walls(layout, clues))
     elif not any(BLANKS.intersection(cells) for _, cells in grid):
         _check_alignment([line for line in layout.lines if line[1]])
-    return Spec(clues)
+    return PuzzleSpec(clues)
 
 
-def write(spec: Spec) -> str:
+def write(spec: PuzzleSpec) -> str:
     """Aligned columns, or fields where spaces would leave the text open to another reading."""
     rows, cols = spec.size
     grid = [[str(clue or ".") for clue in row] for row in spec.clues]

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from fastpoly._checks import show
 from fastpoly._text import Line, Row
 from fastpoly.errors import InputError
-from fastpoly.fillomino.formats.spec import Grid, Spec, Wall, edges, read_clue, read_size
+from fastpoly.fillomino.formats.spec import Grid, PuzzleSpec, Wall, edges, read_clue, read_size
 from fastpoly.fillomino.formats.url import FLAG_CAP
 
 _START = re.compile(r"\s*pzprv3(\.\d+)?\s*(/|$)")
@@ -21,7 +21,7 @@ def recognises(rows: Sequence[Line]) -> bool:
     return any(_START.match(line) or _IN_LINK.search(line) for _, line in rows)
 
 
-def read(rows: Sequence[Line]) -> Spec:
+def read(rows: Sequence[Line]) -> PuzzleSpec:
     items = _items(rows)
     if len(items) < 4:
         raise InputError("this pzprv3 file is cut off: it should start with pzprv3, fillomino, ROWS, COLS")
@@ -37,10 +37,10 @@ def read(rows: Sequence[Line]) -> Spec:
     edge_rows = [row for row in across + down if row]
     _check_shape(body, n_rows, [n_cols] * (2 * n_rows) + [len(row) for row in edge_rows])
     clues = tuple(tuple(_clue(token, number) for token in tokens) for number, tokens in body[:n_rows])
-    return Spec(clues, FLAG_CAP if flags else None, True, _walls(body[2 * n_rows :], edge_rows))
+    return PuzzleSpec(clues, FLAG_CAP if flags else None, True, _walls(body[2 * n_rows :], edge_rows))
 
 
-def entries(rows: Sequence[Line], spec: Spec) -> Grid:
+def entries(rows: Sequence[Line], spec: PuzzleSpec) -> Grid:
     """The clues, and the player's numbers in the other cells. Notes in brackets after one are passed over."""
     body = [item for item in _items(rows)[4:] if item[1] != ["t"]]
     written = body[len(spec.clues) : 2 * len(spec.clues)]
@@ -56,7 +56,7 @@ def _entry(token: str, number: int) -> int:
     return 0 if value in ("", ".", "-", "+") else read_clue(value, f"line {number}", ".")
 
 
-def write(spec: Spec) -> str:
+def write(spec: PuzzleSpec) -> str:
     rows, cols = spec.size
     walls = set(spec.walls)
     across, down = edges(rows, cols)

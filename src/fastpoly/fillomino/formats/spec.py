@@ -14,7 +14,7 @@ MAX_CELLS = 1 << 16
 MAX_DIGITS = 18
 
 
-class Spec(NamedTuple):
+class PuzzleSpec(NamedTuple):
     """The arguments of a Puzzle. A blank is 0; walls ascend, each with its upper or left cell first."""
 
     clues: Grid
@@ -31,6 +31,9 @@ class Spec(NamedTuple):
         rows, cols = self.size
         area = rows * cols
         return min(self.max_region or area, area) == min(cap or area, area)
+
+
+Spec = PuzzleSpec
 
 
 def is_number(token: str) -> bool:

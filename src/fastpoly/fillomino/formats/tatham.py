@@ -11,7 +11,7 @@ from fastpoly._checks import show
 from fastpoly._log import warn
 from fastpoly._text import Line
 from fastpoly.errors import InputError
-from fastpoly.fillomino.formats.spec import Grid, Spec, blank_runs, in_rows, read_size
+from fastpoly.fillomino.formats.spec import Grid, PuzzleSpec, blank_runs, in_rows, read_size
 
 CAP = 9
 """The most cells in a region of Filling, on a board that is large enough."""
@@ -38,7 +38,7 @@ def recognises(rows: Sequence[Line]) -> bool:
     return _game_id(rows[-1]) is not None or _is_save(rows)
 
 
-def read(rows: Sequence[Line]) -> Spec:
+def read(rows: Sequence[Line]) -> PuzzleSpec:
     if _is_save(rows):
         saved = dict(_records(rows))
         if saved.get("game", "filling") != "filling":
@@ -69,19 +69,19 @@ def read(rows: Sequence[Line]) -> Spec:
             f"this game ID is read with max_region={cap}, Filling's limit on {height}x{width}: "
             "to allow larger regions, give the puzzle as a grid"
         )
-    return Spec(in_rows(cells, width), cap)
+    return PuzzleSpec(in_rows(cells, width), cap)
 
 
 def _may_need_more(clues: Grid, cap: int) -> bool:
     """False if larger regions would add no solution, as in the game's own puzzles. The board is 8x8 at most."""
     from fastpoly.fillomino.solver.model import model_of
 
-    model = model_of(Spec(clues, CAP))
+    model = model_of(PuzzleSpec(clues, CAP))
     grids = [] if model is None else list(islice(search.find(model.search(), search.SearchControl()), 2))
     return len(grids) > 1 or any(max(chain(*grid)) > cap for grid in grids)
 
 
-def entries(rows: Sequence[Line], spec: Spec) -> Grid:
+def entries(rows: Sequence[Line], spec: PuzzleSpec) -> Grid:
     """The numbers on the board of a save file, after the moves that were not undone."""
     records = _records(rows) if _is_save(rows) else []
     moves = [(key, value) for key, value in records if key in ("move", "solve", "restart")]
@@ -113,7 +113,7 @@ def remark_capitals(text: str) -> None:
         )
 
 
-def write(spec: Spec) -> str:
+def write(spec: PuzzleSpec) -> str:
     rows, cols = spec.size
     largest, cap = max(chain(*spec.clues)), largest_region(rows, cols)
     if largest > cap:

@@ -9,7 +9,7 @@ from fastpoly._checks import show
 from fastpoly._log import warn
 from fastpoly._text import Line
 from fastpoly.errors import InputError
-from fastpoly.fillomino.formats.spec import Spec, Wall, blank_runs, edges, in_rows, read_size
+from fastpoly.fillomino.formats.spec import PuzzleSpec, Wall, blank_runs, edges, in_rows, read_size
 
 FLAG_CAP = 3
 """The most cells in a region under the flag t."""
@@ -34,7 +34,7 @@ def recognises(rows: Sequence[Line]) -> bool:
     return any(_OURS.search(line) for _, line in rows) or bool(_ANY_LINK.search(rows[-1][1][:1000]))
 
 
-def read(rows: Sequence[Line]) -> Spec:
+def read(rows: Sequence[Line]) -> PuzzleSpec:
     name, *parts = _query(rows).split("/")
     if not _NAME.fullmatch(name):
         raise InputError(f"this link is for the puzzle {show(name)}, not for Fillomino")
@@ -52,10 +52,10 @@ def read(rows: Sequence[Line]) -> Spec:
     if extra.strip("/"):
         raise InputError(f"this link goes on after its clues, with {show(extra)}")
     cells, rest = _clues(body, height * width)
-    return Spec(in_rows(cells, width), FLAG_CAP if flags else None, True, _walls(rest, height, width))
+    return PuzzleSpec(in_rows(cells, width), FLAG_CAP if flags else None, True, _walls(rest, height, width))
 
 
-def write(spec: Spec) -> str:
+def write(spec: PuzzleSpec) -> str:
     rows, cols = spec.size
     body = "".join(
         "".join(map(_token, run)) if filled else blank_runs(len(list(run)), _RUNS)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from fastpoly._checks import show
-from fastpoly.fillomino.formats.spec import Cell, Spec, in_rows
+from fastpoly.fillomino.formats.spec import Cell, PuzzleSpec, in_rows
 from fastpoly.fillomino.solver.model import model_of
 from fastpoly.fillomino.solver.probing import OverBudget, flat, is_solvable
 from fastpoly.search import SearchControl
@@ -43,7 +43,7 @@ def listed(words: Sequence[str], last: str = "and") -> str:
     return f" {last} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
-def clash(spec: Spec, control: SearchControl) -> Clash | None:
+def clash(spec: PuzzleSpec, control: SearchControl) -> Clash | None:
     """None if the puzzle has a solution."""
     if is_solvable(model_of(spec), control):
         return None
@@ -51,7 +51,7 @@ def clash(spec: Spec, control: SearchControl) -> Clash | None:
         return clash(spec._replace(hidden_regions=True), control) or HIDDEN_REGION
     clues, cols = flat(spec.clues), spec.size[1]
 
-    def only(cells: Sequence[int]) -> Spec:
+    def only(cells: Sequence[int]) -> PuzzleSpec:
         kept = set(cells)
         return spec._replace(clues=in_rows([clue * (cell in kept) for cell, clue in enumerate(clues)], cols))
 
@@ -72,7 +72,7 @@ def clash(spec: Spec, control: SearchControl) -> Clash | None:
     return Clash({divmod(cell, cols): clues[cell] for cell in needed}, _rules_needed(only(needed), control))
 
 
-def _rules_needed(spec: Spec, control: SearchControl) -> list[str]:
+def _rules_needed(spec: PuzzleSpec, control: SearchControl) -> list[str]:
     rules = []
     if spec.walls and is_solvable(model_of(spec._replace(walls=())), control):
         rules.append("the walls")

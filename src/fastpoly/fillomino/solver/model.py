@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 from fastpoly._checks import within_limit
 from fastpoly._core.frozen import SMALL_SIZES
-from fastpoly.fillomino.formats.spec import Spec
+from fastpoly.fillomino.formats.spec import PuzzleSpec
 from fastpoly.fillomino.solver.search import Search
 from fastpoly.search import Unit
 
@@ -17,7 +17,7 @@ Fact: TypeAlias = tuple[int, int, bool]
 """A cell, a size, and whether the cell's region has that size. Unlike a clue, it lets a region be hidden."""
 
 
-class Model(NamedTuple):
+class PuzzleModel(NamedTuple):
     """A puzzle as the kernel takes it. It is also the driver's job. A cell is its index in reading order."""
 
     rows: int
@@ -47,7 +47,7 @@ class Model(NamedTuple):
     def digest(self) -> bytes:
         return repr(tuple(self)).encode()
 
-    def naming(self, sizes: Iterable[int]) -> Model:
+    def naming(self, sizes: Iterable[int]) -> PuzzleModel:
         """The same puzzle with more of its allowed sizes named."""
         named = tuple(sorted({*self.sizes, *sizes}))
         within_limit(
@@ -59,7 +59,10 @@ class Model(NamedTuple):
         return _Counter(self)
 
 
-def model_of(spec: Spec) -> Model | None:
+Model = PuzzleModel
+
+
+def model_of(spec: PuzzleSpec) -> PuzzleModel | None:
     """The model of a checked puzzle, or None if its numbers alone show that it has no solution."""
     clues, max_region, hidden_regions, walls = spec
     rows, cols = spec.size
@@ -75,7 +78,7 @@ def model_of(spec: Spec) -> Model | None:
     if max(sizes) > largest:
         return None
     edges = tuple((row * cols + col, below - row) for (row, col), (below, _) in walls)
-    return Model(rows, cols, flat, edges, (), largest, hidden_regions).naming(sizes)
+    return PuzzleModel(rows, cols, flat, edges, (), largest, hidden_regions).naming(sizes)
 
 
 class _Counter:
@@ -83,7 +86,7 @@ class _Counter:
 
     _search: Search
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: PuzzleModel) -> None:
         self._model = model
 
     def load(self, unit: Unit) -> None:

@@ -14,8 +14,8 @@ from typing import NamedTuple
 from fastpoly._core.frozen import SMALL_SIZES
 from fastpoly._log import debug
 from fastpoly.errors import SearchTimeout
-from fastpoly.fillomino.formats.spec import Spec
-from fastpoly.fillomino.solver.model import Model, model_of
+from fastpoly.fillomino.formats.spec import PuzzleSpec
+from fastpoly.fillomino.solver.model import PuzzleModel, model_of
 from fastpoly.fillomino.solver.prober import Prober
 from fastpoly.fillomino.solver.probing import OverBudget, forced_numbers, next_solution
 from fastpoly.search import FIRST_CUT, SearchControl
@@ -28,7 +28,7 @@ _CUTTING_STEPS, _CUTTING_STEPS_PER_CELL = 30_000_000, 100_000
 
 class Cut(NamedTuple):
     name: str
-    parts: Mapping[Model, int]
+    parts: Mapping[PuzzleModel, int]
     """The jobs, each with how many parts are like it."""
     factor: int = 1
 
@@ -36,7 +36,7 @@ class Cut(NamedTuple):
         return self.factor * math.prod(map(pow, counts, self.parts.values()))
 
 
-def cut_of(spec: Spec, saved: str | None, will_save: bool, control: SearchControl) -> Cut:
+def cut_of(spec: PuzzleSpec, saved: str | None, will_save: bool, control: SearchControl) -> Cut:
     """How to count this puzzle. `saved` names the cut of the checkpoint that is being resumed."""
     model = model_of(spec)
     if model is None:
@@ -64,7 +64,9 @@ def cut_of(spec: Spec, saved: str | None, will_save: bool, control: SearchContro
     return Cut(BY_PARTS, Counter(parts), int(numbers is not None))
 
 
-def _parts(model: Model, numbers: list[int], control: SearchControl, budget: float) -> Iterator[Model]:
+def _parts(
+    model: PuzzleModel, numbers: list[int], control: SearchControl, budget: float
+) -> Iterator[PuzzleModel]:
     """Each part that has more than one solution. `numbers` are the forced ones, and 0 elsewhere."""
     prober = Prober(model.naming(filter(None, numbers)), ())
     witness: list[int] | None = None
@@ -95,13 +97,13 @@ def _parts(model: Model, numbers: list[int], control: SearchControl, budget: flo
             yield _cut_out(model, numbers, set(cells))
 
 
-def _neighbours(model: Model, cell: int) -> list[int]:
+def _neighbours(model: PuzzleModel, cell: int) -> list[int]:
     row, col = divmod(cell, model.cols)
     around = (row - 1, col), (row, col - 1), (row, col + 1), (row + 1, col)
     return [r * model.cols + c for r, c in around if 0 <= r < model.rows and 0 <= c < model.cols]
 
 
-def _cut_out(model: Model, numbers: list[int], cells: set[int]) -> Model:
+def _cut_out(model: PuzzleModel, numbers: list[int], cells: set[int]) -> PuzzleModel:
     """A part as a board of its own, which keeps its forced numbers and shuns those around it."""
     rows = range(min(cells) // model.cols, max(cells) // model.cols + 1)
     cols = range(min(cell % model.cols for cell in cells), max(cell % model.cols for cell in cells) + 1)
@@ -117,7 +119,7 @@ def _cut_out(model: Model, numbers: list[int], cells: set[int]) -> Model:
         if beside not in cells and 0 < numbers[beside] <= largest
     )
     sizes = {size for _, size, _ in facts}.union(SMALL_SIZES[:largest] if model.hidden_regions else ())
-    return Model(
+    return PuzzleModel(
         len(rows),
         len(cols),
         clues,

@@ -6,8 +6,8 @@ import math
 from collections.abc import Sequence
 
 from fastpoly.errors import InputError
-from fastpoly.fillomino.formats.spec import Grid, Spec, in_rows
-from fastpoly.fillomino.solver.model import Model, model_of
+from fastpoly.fillomino.formats.spec import Grid, PuzzleSpec, in_rows
+from fastpoly.fillomino.solver.model import PuzzleModel, model_of
 from fastpoly.fillomino.solver.prober import Prober
 from fastpoly.fillomino.solver.search import Search
 from fastpoly.search import Pace, SearchControl
@@ -35,11 +35,11 @@ def next_solution(search: Search, control: SearchControl, budget: float = math.i
     return None
 
 
-def is_solvable(model: Model | None, control: SearchControl, budget: float = math.inf) -> bool:
+def is_solvable(model: PuzzleModel | None, control: SearchControl, budget: float = math.inf) -> bool:
     return model is not None and next_solution(model.search(), control, budget) is not None
 
 
-def only_solution(spec: Spec, control: SearchControl) -> list[int]:
+def only_solution(spec: PuzzleSpec, control: SearchControl) -> list[int]:
     """The solution in reading order, or an InputError if there is not exactly one."""
     model = model_of(spec)
     if model is None or (first := next_solution(search := model.search(), control)) is None:
@@ -53,13 +53,13 @@ def only_solution(spec: Spec, control: SearchControl) -> list[int]:
     return first
 
 
-def forced(spec: Spec, control: SearchControl) -> Grid | None:
+def forced(spec: PuzzleSpec, control: SearchControl) -> Grid | None:
     model = model_of(spec)
     found = None if model is None else forced_numbers(model, control)
     return None if found is None else in_rows(found, spec.size[1])
 
 
-def forced_numbers(model: Model, control: SearchControl, budget: float = math.inf) -> list[int] | None:
+def forced_numbers(model: PuzzleModel, control: SearchControl, budget: float = math.inf) -> list[int] | None:
     """Each cell's number in reading order, or 0 where solutions differ. None if there is no solution."""
     search = model.search()
     if (first := next_solution(search, control, budget)) is None:
