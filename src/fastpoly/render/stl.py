@@ -19,6 +19,7 @@ from fastpoly.render.tiles import Tiles
 
 MAX_BALLS = 2000
 _SEGMENTS = 32  # round a ball
+_ROD = 0.45  # of the radius of a ball; from 0.5, two rods at 60 degrees would meet outside it
 _LEAST_INSET = 1e-3  # of a cell: it parts a piece from itself where it touches along an edge
 _TOLERANCE = 1e-4  # of a cell: detail that a file's 32-bit numbers could not keep apart
 
@@ -70,7 +71,7 @@ def _balls(cells: frozenset[Place], tiles: Tiles, inset: float) -> Iterator[Mani
         return x * tiles.unit[0], -y * tiles.unit[1], -place[0] * tiles.rise
 
     radius = 0.5 - inset
-    ball, rod = Manifold.sphere(radius, _SEGMENTS), Manifold.cylinder(1, radius / 2, -1, _SEGMENTS // 2)
+    ball, rod = Manifold.sphere(radius, _SEGMENTS), Manifold.cylinder(1, _ROD * radius, -1, _SEGMENTS // 2)
     for place in sorted(cells):
         yield ball.translate(centre(place))
         for other in tiles.neighbours(*place):

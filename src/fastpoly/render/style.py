@@ -15,6 +15,7 @@ from fastpoly.render.scene import WHITE, Color
 
 _CELL_MM, _LEAST_CELL_MM, _MOST_CELL_MM = 10, 0.1, 1000
 _GAP_MM = {"stl": 0.2, "cut": 0.1}
+_MOST_GAP = 0.4  # of a cell; at 0.5, nothing would be left between two hexagons of a piece
 
 
 class Style:
@@ -55,7 +56,7 @@ class Style:
         self.cell_mm = None if cell_mm is None else _length(cell_mm, "cell_mm", _LEAST_CELL_MM, _MOST_CELL_MM)
         self.gap_mm = 0.0
         if self.cell_mm and usual_gap:
-            self.gap_mm = _length(usual_gap if gap_mm is None else gap_mm, "gap_mm", 0, self.cell_mm / 2)
+            self.gap_mm = _length(usual_gap if gap_mm is None else gap_mm, "gap_mm", 0, _MOST_GAP * self.cell_mm)
 
     def applied(self, drawing: Drawing) -> Drawing:
         """The drawing with the user's colours and labels. Where keys overlap, the later one holds."""
