@@ -24,7 +24,7 @@ class Axis(NamedTuple):
     lanes: int = 1  # a cell also lies in the next lane, if 2
 
 
-_UPWARDS = Axis(_LAYERS, _LAYERS, _ROWS, _COLS)
+_UPWARDS = Axis((-1, 0, 0), (-1, 0, 0), _ROWS, _COLS)
 _AXES = {
     "square": (_UPWARDS, Axis(_ROWS, _ROWS, _LAYERS, _COLS), Axis(_COLS, _COLS, _LAYERS, _ROWS)),
     "triangle": (

@@ -7,7 +7,7 @@ from functools import partial
 from fastpoly._checks import within_limit
 from fastpoly.errors import LimitError
 from fastpoly.physical.axes import Axis, axes_of, dot
-from fastpoly.physical.disassembly import Assembly, Disassembly, Move
+from fastpoly.physical.disassembly import Assembled, Assembly, Disassembly, Move, Shift, added
 from fastpoly.physical.groups import Roles, can_be_grouped
 from fastpoly.physical.sliding import Slider
 from fastpoly.search import Pace, SearchControl
@@ -26,7 +26,7 @@ class Disassembler:
     """For the assemblies of one board. Its kernels remember the pieces' forms, and the clearances between them."""
 
     def __init__(self, board: Board, roles: Roles, lift: bool) -> None:
-        self._board, self._axes = board, axes_of(board)
+        self._axes = axes_of(board)
         lattice, form, corner, _ = layout_of(board)
         extents = geometry.extents(form)
         thin = [axis for axis in range(3 if lattice is SQUARE else 1) if extents[axis] == 1]
@@ -42,10 +42,11 @@ class Disassembler:
         self._weights = {piece: weight for piece, _, weight in roles}
         self._idle: list[Slider] = []
 
-    def plan(self, assembly: Assembly, control: SearchControl, memory: int) -> Disassembly | None:
+    def plan(self, solution: Assembled, control: SearchControl, memory: int) -> Disassembly | None:
+        assembly = solution.placements
         if self._lifts_along is not None:
             moves = partial(self._lifted, assembly, self._lifts_along)
-            return Disassembly(self._board, assembly, int(len(assembly) > 1), moves)
+            return Disassembly(solution, int(len(assembly) > 1), moves)
         slider = self._finished([assembly], True, control, memory)
         (verdict,) = slider.verdicts()
         events = [] if verdict == _STUCK else slider.events()
@@ -53,7 +54,7 @@ class Disassembler:
         if verdict == _STUCK or (verdict == _GROUPED and not self._can_stay(assembly, events, control)):
             return None
         level = [kind for kind, _, _ in events].index(_FREES) + 1 if events else 0
-        return Disassembly(self._board, assembly, level, partial(self._moves, assembly, events))
+        return Disassembly(solution, level, partial(self._moves, assembly, events))
 
     def _loaded(self, assemblies: Sequence[Assembly], plans: bool, memory: int) -> Slider:
         for assembly in assemblies:
@@ -121,7 +122,7 @@ class Disassembler:
             if kind == _SLIDES:
                 shift = _times(sign, _unpacked(code))
                 for i in moving:
-                    shifts[i] = _times(1, tuple(map(sum, zip(shifts[i], shift, strict=True))))
+                    shifts[i] = added(shifts[i], shift)
             else:
                 axis, sign = self._axes[code // 2], -sign if code % 2 else sign
                 along = _times(sign, axis.along)
@@ -155,7 +156,7 @@ def _unpacked(vector: int) -> Cell:
     return tuple((biased >> AXIS_BITS * field) % (2 * half) - half for field in (2, 1, 0))
 
 
-def _times(factor: int, vector: Cell) -> tuple[int, int, int]:
+def _times(factor: int, vector: Cell) -> Shift:
     return factor * vector[0], factor * vector[1], factor * vector[2]
 
 
