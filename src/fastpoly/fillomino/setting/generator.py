@@ -9,7 +9,7 @@ from fastpoly._checks import show
 from fastpoly._log import debug
 from fastpoly.errors import InputError
 from fastpoly.fillomino.deduction.steps import EASY, GRADES, HARD, HARD_NEARBY, MEDIUM, grade, pencil_for
-from fastpoly.fillomino.formats.spec import Spec, in_rows
+from fastpoly.fillomino.formats.spec import PuzzleSpec, in_rows
 from fastpoly.fillomino.setting import tuning
 from fastpoly.fillomino.setting.local_search import ClueSearch
 from fastpoly.fillomino.setting.random_grid import RandomGrid
@@ -27,9 +27,9 @@ class Generator:
         self._cells = request.rows * request.cols
         self._odds = [*tuning.SIZE_ODDS, *[tuning.LARGER_SIZE_ODDS] * len(request.sizes)]
         self._work_left = self._cells * min(tuning.WORK_PER_CELL, tuning.WORK_PER_SQUARED_CELL * self._cells)
-        self._best: tuple[Spec, str] | None = None
+        self._best: tuple[PuzzleSpec, str] | None = None
 
-    def best_puzzle(self) -> tuple[Spec, str] | None:
+    def best_puzzle(self) -> tuple[PuzzleSpec, str] | None:
         """A puzzle and its grade: the one asked for, or else the hardest below it that was found."""
         pattern = self._request.pattern
         for attempt in range(max(tuning.LEAST_DRAFTS, tuning.DRAFT_CELLS // (self._cells + 10))):
@@ -66,7 +66,7 @@ class Generator:
 
     def _search_from(self, numbers: Sequence[int], given: Container[int]) -> ClueSearch:
         request = self._request
-        blank = Spec(((0,) * request.cols,) * request.rows)
+        blank = PuzzleSpec(((0,) * request.cols,) * request.rows)
         pencil = pencil_for(blank, request.sizes, len(request.groups).bit_length() + 2, self._control)
         return ClueSearch(
             pencil, numbers, request.groups, given, request.sizes, self._odds, self._next_seed()
@@ -131,8 +131,8 @@ class Generator:
                 deductions, how = HARD_NEARBY if level == HARD else level, how._replace(changes=2)
         return False
 
-    def _spec(self, search: ClueSearch) -> Spec:
-        return Spec(in_rows(search.clues(), self._request.cols))
+    def _spec(self, search: ClueSearch) -> PuzzleSpec:
+        return PuzzleSpec(in_rows(search.clues(), self._request.cols))
 
     def _grade(self, search: ClueSearch, hardest: int) -> str | None:
         """None if the draft is harder than `hardest`, or has a hidden region where there may be none."""

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import random
 
-from fastpoly.fillomino.formats.spec import Spec, in_rows
-from fastpoly.fillomino.solver.model import Model, model_of
+from fastpoly.fillomino.formats.spec import PuzzleSpec, in_rows
+from fastpoly.fillomino.solver.model import PuzzleModel, model_of
 from fastpoly.fillomino.solver.prober import Prober
 from fastpoly.fillomino.solver.probing import is_solvable, next_solution, only_solution
 from fastpoly.search import SearchControl
 
 
-def reduced(spec: Spec, seed: int | None, control: SearchControl) -> Spec:
+def reduced(spec: PuzzleSpec, seed: int | None, control: SearchControl) -> PuzzleSpec:
     with control.part(0, 0):
         solution = only_solution(spec, control)
     model = model_of(spec)
@@ -33,7 +33,7 @@ def reduced(spec: Spec, seed: int | None, control: SearchControl) -> Spec:
             return spec._replace(clues=in_rows(model.clues, model.cols))
 
 
-def _is_spare(fewer: Model, cell: int, solution: list[int], control: SearchControl) -> bool:
+def _is_spare(fewer: PuzzleModel, cell: int, solution: list[int], control: SearchControl) -> bool:
     """Whether `solution` is the only one of a puzzle that lost its clue at `cell`. Any other differs there."""
     if not fewer.hidden_regions:
         facts = tuple((index, size, True) for index, size in enumerate(solution))
