@@ -20,8 +20,8 @@ SOURCE = Path("src")
 HEADERS = sorted(SOURCE.rglob("*.h"))
 SANITIZE = os.environ.get("FASTPOLY_SANITIZE") == "1"
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"] if SANITIZE else []
-# Named here because CFLAGS in the environment replaces Python's own optimisation flags.
-OPTIMISE = ["-O1", "-g1", "-fno-wrapv"] if SANITIZE else ["-O3", "-g0"]
+# Named here because CFLAGS in the environment replaces Python's own flags, and on Windows it has none for GCC.
+OPTIMISE = ["-O1", "-g1", "-fno-wrapv"] if SANITIZE else ["-O3", "-g0", "-fwrapv", "-DNDEBUG"]
 STABLE_ABI = not sysconfig.get_config_var("Py_GIL_DISABLED")
 
 # Clang's `flatten` goes only one call deep, which would leave the hot loops on the baseline CPU path.
@@ -37,14 +37,29 @@ Install a wheel, or else MinGW-w64, and try again with its gcc on the PATH:
 
 
 def ask(compiler, *question):
-    return subprocess.run([compiler, *question], capture_output=True, text=True, errors="replace").stdout
+    return subprocess.run([compiler, *question], capture_output=True, text=True, errors="replace")
+
+
+def predefined_macros(command):
+    """The words of a compiler's `#define` lines. Clang preprocesses for one `-arch` only, so the first is kept."""
+    later = [at for at, word in enumerate(command) if word == "-arch"][1:]
+    command = [word for at, word in enumerate(command) if at not in later and at - 1 not in later]
+    try:
+        answer = ask(*command, "-dM", "-E", "-x", "c", os.devnull)
+    except OSError as error:
+        sys.exit(f"fastpoly needs GCC or Clang, but cannot run {command[0]}: {error}")
+    if answer.returncode or "__GNUC__" not in answer.stdout.split():
+        sys.exit(
+            f"fastpoly needs GCC or Clang, but this did not list their macros: {answer.args}\n{answer.stderr}"
+        )
+    return answer.stdout.split()
 
 
 class BuildKernels(build_ext):
     def run(self):
         if sys.platform == "win32":
             compiler = shutil.which(os.environ.get("CC", "gcc"))
-            if compiler is None or not ask(compiler, "-dumpmachine").startswith("x86_64-w64-"):
+            if compiler is None or not ask(compiler, "-dumpmachine").stdout.startswith("x86_64-w64-"):
                 sys.exit(NEEDS_MINGW)
             self.compiler = "mingw32"
         super().run()
@@ -55,8 +70,7 @@ class BuildKernels(build_ext):
         return super().get_libraries(extension)
 
     def build_extensions(self):
-        command = [*self.compiler.compiler_so, "-dM", "-E", "-x", "c", os.devnull]
-        macros = ask(*command).split()
+        macros = predefined_macros(self.compiler.compiler_so)
         for extension in self.extensions:
             if "__clang__" in macros:
                 extension.extra_compile_args = [*extension.extra_compile_args, *CLANG_FLAGS]
