@@ -4,6 +4,7 @@
 #   make test       run the tests; ARGS go to pytest, as in ARGS="-m slow"
 #   make bench      run the benchmarks beside their peers; ARGS go to pytest, as in ARGS="-k tiling"
 #   make lint       check style, types and stubs
+#   make docs       build the manual as a site in build/docs/html; any warning is an error
 #   make sanitize   run the tests on a separate build with AddressSanitizer and UBSan (Linux, GCC)
 #   make wheel      build the sdist and the wheel, then install and run them outside the checkout
 #   make cross      build the wheels for Windows and Arm, and test them under Wine and qemu; ARGS go to pytest
@@ -17,7 +18,7 @@ KERNELS := setup.py $(shell find src -name '*.pyx' -o -name '*.pxd' -o -name '*.
 MODULES := $(subst /,.,$(patsubst src/%.pyx,%,$(filter %.pyx,$(KERNELS))))
 CHECKED := $(CURDIR)/build/sanitize
 
-.PHONY: demo test bench lint sanitize wheel cross clean
+.PHONY: demo test bench lint docs sanitize wheel cross clean
 .NOTPARALLEL:
 
 demo: $(VENV)/kernels.done
@@ -36,6 +37,9 @@ lint: $(VENV)/kernels.done $(VENV)/test.group $(VENV)/lint.group
 	PATH="$(CURDIR)/$(BIN):$$PATH" cython-lint $(filter %.pyx %.pxd,$(KERNELS))
 	$(BIN)/mypy
 	$(BIN)/python -m mypy.stubtest --mypy-config-file pyproject.toml --allowlist .ci/stubtest-allowlist $(MODULES)
+
+docs: $(VENV)/kernels.done $(VENV)/docs.group
+	$(BIN)/python -m docs.site.build
 
 # Python's own allocator would hide errors from the sanitizers, and pytest's usual capture their reports.
 # libstdc++ is preloaded for the extensions of test dependencies that throw C++ exceptions.

@@ -1,0 +1,25 @@
+"""Sphinx's settings. `build.py` gathers the pages."""
+
+import fastpoly
+
+project = "fastpoly"
+release = fastpoly.__version__
+extensions = ["myst_parser", "sphinx.ext.autodoc", "sphinx.ext.napoleon"]
+
+myst_heading_anchors = 4
+highlight_language = "none"
+smartquotes = False  # it would turn the two hyphens of a flag into a dash
+
+default_role = "py:obj"
+autodoc_typehints = "none"  # the docstrings give the types
+napoleon_google_docstring = False
+napoleon_use_ivar = True
+napoleon_use_rtype = False
+toc_object_entries_show_parents = "hide"
+
+html_theme = "furo"
+html_title = f"fastpoly {release}"
+html_static_path = ["style.css"]
+html_css_files = ["style.css"]
+html_copy_source = False
+html_show_copyright = False
