@@ -37,7 +37,14 @@ def to_stl(workpieces: Iterable[Workpiece], cell_mm: float, gap_mm: float) -> by
         vertices.append(mesh.vertices + np.array([*shift, -low[2]]))
         faces.append(mesh.faces + count)
         count += len(mesh.vertices)
-    return export_stl(Trimesh(cell_mm * np.vstack(vertices), np.vstack(faces), process=False))
+    # An edge that rounding leaves without length is collapsed, which keeps the shell closed.
+    points, merged = np.unique(
+        (cell_mm * np.vstack(vertices)).astype(np.float32), axis=0, return_inverse=True
+    )
+    corners = merged.ravel()[np.vstack(faces)]
+    return export_stl(
+        Trimesh(points, corners[(corners != np.roll(corners, 1, axis=1)).all(axis=1)], process=False)
+    )
 
 
 def _mesh(cells: frozenset[Place], tiles: Tiles, inset: float) -> Trimesh:

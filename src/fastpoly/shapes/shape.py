@@ -338,9 +338,11 @@ def pieces_meant(key: object, labels: Mapping[Shape, str]) -> list[Shape]:
 def workpiece_of(piece: Shape, cells: Collection[Cell] | None = None) -> Workpiece:
     """A piece, or the copy of it that has these cells, turned to lie as low as it can on its widest base."""
 
-    def height(form: Form) -> tuple[int, int]:
-        layers = [cell[0] for cell in geometry.coordinates(form, 3)]
-        return layers[-1], -layers.count(layers[-1])
+    def height(form: Form) -> tuple[int, int, int]:
+        """Last, what is high stands at the back, where it hides least."""
+        cells = geometry.coordinates(form, 3)
+        base = cells[-1][0]
+        return base, -sum(z == base for z, _, _ in cells), sum((base - z) * (y + x) for z, y, x in cells)
 
     lattice = piece._layout.lattice
     form = piece._layout.form if cells is None else lattice.form_of(cells)[0]

@@ -64,7 +64,7 @@ class _ClueSearch(Generic[T]):
         while True:
             answer = self._answer()
             if is_first:
-                self._sort_outwards(answer)
+                _sort_for_lifting(answer)
             clues = self._reduced(answer, wanted or 0, reports=is_first and wanted is None)
             if wanted in (None, len(clues)):
                 return clues
@@ -95,12 +95,6 @@ class _ClueSearch(Generic[T]):
             answer = max(found, key=len)
         self._rng.shuffle(answer)
         return answer
-
-    def _sort_outwards(self, answer: list[Placement]) -> None:
-        """From its first piece. Lifted in this order, pieces leave one open area and not holes of their own shapes."""
-        middles = {each: [sum(axis) / len(axis) for axis in zip(*each.cells, strict=True)] for each in answer}
-        start = next(iter(middles.values()), ())
-        answer.sort(key=lambda each: round(math.dist(middles[each], start), 6))
 
     def _reduced(self, answer: list[Placement], least: int, reports: bool) -> list[Placement]:
         """A deletion filter: each piece is lifted unless that lets in a second tiling, until `least` are left."""
@@ -137,6 +131,13 @@ class _ClueSearch(Generic[T]):
             if not stack:
                 return
             clues[len(stack) - 1 :] = [stack[-1].pop()]
+
+
+def _sort_for_lifting(answer: list[Placement]) -> None:
+    """Outwards from the first piece, or in a solid from the top, so that one area opens and not many small holes."""
+    middles = {each: [sum(axis) / len(axis) for axis in zip(*each.cells, strict=True)] for each in answer}
+    start = next(iter(middles.values()), ())
+    answer.sort(key=lambda each: (middles[each][:-2], round(math.dist(middles[each], start), 6)))
 
 
 def _most_pieces(tiling: _Restrictable) -> int:

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, NamedTuple, NotRequired, TypedDict, final
+from typing import TYPE_CHECKING, Any, NamedTuple, final
 
 from fastpoly._public import public
 from fastpoly.render import Drawable, Drawing, Workpiece
-from fastpoly.render.drawing import MAX_CELLS
-from fastpoly.shapes import Board, Shape, layout_of, picture_of
+from fastpoly.shapes import Board, Shape, layout_of
 from fastpoly.shapes.forms import Cell
 from fastpoly.shapes.shape import workpiece_of
-from fastpoly.tiling.legend import LETTERS as LETTERS
+from fastpoly.tiling.exporting import PlacementData as PlacementData
+from fastpoly.tiling.exporting import SolutionData as SolutionData
+from fastpoly.tiling.exporting import piece_data as piece_data
 from fastpoly.tiling.legend import Counts, Legend
 
 if TYPE_CHECKING:
@@ -41,23 +42,6 @@ class Placement(NamedTuple):
 
     piece: Shape
     cells: frozenset[Cell]
-
-
-class PieceData(TypedDict):
-    name: str | None
-    piece: str  # a picture
-    colors: NotRequired[list[object]]  # of the picture's cells in reading order, if any has one
-
-
-class PlacementData(PieceData):
-    cells: list[list[int]]
-
-
-class SolutionData(TypedDict):
-    lattice: str
-    wrap: list[int]
-    board: list[list[int]]
-    placements: list[PlacementData]
 
 
 class Origin:
@@ -221,17 +205,6 @@ class Solution(Drawable):
             if layout_of(board).dimensions == 2 and not board.wrap:
                 made = made._replace(cells=[(0, row, col) for row, col in cells], in_place=True)
             yield made
-
-
-def piece_data(piece: Shape) -> PieceData:
-    data: PieceData = {"name": piece.name, "piece": picture_of(piece, MAX_CELLS)}
-    if colors := piece.colors:
-        data["colors"] = [_as_json(colors.get(cell)) for cell in sorted(piece.cells)]
-    return data
-
-
-def _as_json(color: object) -> object:
-    return list(color) if isinstance(color, tuple) else color
 
 
 def draw(board: Board, placements: tuple[Placement, ...]) -> Drawing:
