@@ -6,8 +6,11 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple, final
 
-from fastpoly._public import public
+from fastpoly._checks import flag
+from fastpoly._public import documented, public
 from fastpoly.render import Drawable, Drawing, Workpiece
+from fastpoly.search import ProgressCallback, SearchControl
+from fastpoly.search.control import memory_budget
 from fastpoly.shapes import Board, Shape, layout_of
 from fastpoly.shapes.forms import Cell
 from fastpoly.shapes.shape import workpiece_of
@@ -19,6 +22,10 @@ from fastpoly.tiling.legend import Counts, Legend
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
+
+    from fastpoly.physical.disassembler import Disassembler
+    from fastpoly.physical.disassembly import Disassembly
+    from fastpoly.physical.groups import Roles
 
 
 @public()
@@ -47,14 +54,22 @@ class Placement(NamedTuple):
 class Origin:
     """What solutions know of their problem. Those of one listing share it."""
 
-    __slots__ = ("pieces", "placed")
+    __slots__ = ("_disassemblers", "pieces", "placed", "roles")
 
-    def __init__(self, pieces: Counts, placed: tuple[Placement, ...]) -> None:
-        self.pieces, self.placed = pieces, placed
+    def __init__(self, pieces: Counts, placed: tuple[Placement, ...], roles: Roles = ()) -> None:
+        self.pieces, self.placed, self.roles = pieces, placed, roles
+        self._disassemblers: dict[bool, Disassembler] = {}
+
+    def disassembler(self, board: Board, lift: bool) -> Disassembler:
+        if lift not in self._disassemblers:
+            from fastpoly.physical.disassembler import Disassembler
+
+            self._disassemblers[lift] = Disassembler(board, self.roles, lift)
+        return self._disassemblers[lift]
 
     def stored(self) -> dict[str, object]:
         """The arguments that make it again, as a Solution's pickle holds them."""
-        return {"pieces": self.pieces, "placed": self.placed}
+        return {"pieces": self.pieces, "placed": self.placed, "roles": self.roles}
 
 
 @final
@@ -99,6 +114,49 @@ class Solution(Drawable):
     def placements(self) -> tuple[Placement, ...]:
         """The pieces and their cells, in reading order of their first cells."""
         return self._placements
+
+    @documented
+    def disassemble(
+        self,
+        lift: bool = True,
+        *,
+        timeout: float | None = None,
+        workers: int = 1,
+        progress: ProgressCallback | None = None,
+        memory: int | None = None,
+    ) -> Disassembly | None:
+        """Find how to take the pieces apart by sliding them, with the fewest moves to free the first.
+
+        Only pieces obstruct, so a box must be one of them. One thread does the work.
+
+        Parameters
+        ----------
+        lift : bool, default True
+            Whether the pieces of a flat puzzle may be lifted out of its plane. A solid puzzle ignores it.
+
+        Returns
+        -------
+        Disassembly or None
+            None if it is proved that some pieces never part, and no group of a BurrTools file allows that.
+
+        Raises
+        ------
+        InputError
+            If the pieces are of balls, or the board wraps.
+        LimitError
+            If more than 1,024 pieces must slide, or their positions do not fit in `memory`.
+
+        Examples
+        --------
+        >>> from fastpoly import Tiling
+        >>> framed = Tiling("###/###/###", ["###/#.#/###", "O1"]).solve()
+        >>> framed.disassemble().level, framed.disassemble(lift=False)
+        (1, None)
+        """
+        control, origin = SearchControl(timeout, workers, progress), self._origin or Origin({}, ())
+        plan = origin.disassembler(self._board, flag(lift, "lift")).plan(self, control, memory_budget(memory))
+        control.finish()
+        return plan
 
     def to_array(self) -> NDArray[np.int32]:
         """The solution as a NumPy array with an entry for each cell.
