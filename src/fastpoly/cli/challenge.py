@@ -64,7 +64,8 @@ def _challenge(args: Args, console: Console) -> Status:
     seed, tiling = first_seed(args), tiling_of(args)
     control = SearchControl(**keywords(args, console))
     if tiling.solve(**_keywords(control, 0)) is None:
-        console.json(puzzles=[]) if args.json else None
+        if args.json:
+            console.json(puzzles=[])
         console.remark("no challenge, since there is no tiling")
         return Status.NO
     cards = sorted(_cards(tiling, args.puzzles or 1, args.placed, seeds_from(seed), control), key=_Card.grade)

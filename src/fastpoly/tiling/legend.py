@@ -41,13 +41,13 @@ class Legend:
             labels.update(dict.fromkeys(cells if label else (), label))
         return self._keyed(board_drawing(self._board, regions, labels), placements)
 
-    def position(self, placed: Sequence[_Placed]) -> Drawing:
-        """The board, and beside it the pieces that are left once some are placed."""
+    def position(self, placed: Sequence[_Placed], rotate: bool = True) -> Drawing:
+        """The board, and beside it the pieces that are left once some are placed: laid low, if they may `rotate`."""
         used, spare = Counter(piece for piece, _ in placed), []
         for piece, (low, high) in self._counts.items() if placed else ():
             if high != used[piece]:
                 caption = _count(max(0, low - used[piece]), None if high is None else high - used[piece])
-                spare.append(self._spare(piece)._replace(caption=caption))
+                spare.append(self._spare(piece, rotate)._replace(caption=caption))
         return self.drawing(placed)._replace(spare=spare)
 
     def workpieces(self) -> Iterator[Workpiece]:
@@ -56,9 +56,9 @@ class Legend:
             one = workpiece_of(piece)
             yield from (one for _ in range(max(low, self._most(piece))))
 
-    def _spare(self, piece: Shape) -> Drawing:
+    def _spare(self, piece: Shape, rotate: bool) -> Drawing:
         label = self._labels[piece]
-        cells: Collection[Cell] = piece.cells if piece.colors else workpiece_of(piece).cells
+        cells: Collection[Cell] = workpiece_of(piece).cells if rotate and not piece.colors else piece.cells
         drawing = Drawing.from_cells(
             dict.fromkeys(cells, 0),
             dict.fromkeys(cells if label else (), label),
