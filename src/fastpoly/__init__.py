@@ -7,6 +7,7 @@ from fastpoly.errors import FastpolyError, InputError, LimitError, SearchTimeout
 from fastpoly.search import Progress
 from fastpoly.shapes import Board, Shape, box, rect
 from fastpoly.tiling import Placement, Solution, Tiling, rectangles, smallest_rectangle
+from fastpoly.tiling.pieces import pieces
 
 __version__ = "0.1.0"
 
@@ -37,6 +38,7 @@ __all__ = [
     "flood",
     "hexagon",
     "label",
+    "pieces",
     "polyforms",
     "polyominoes",
     "pyramid",

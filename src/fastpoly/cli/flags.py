@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import argparse
-import os
 import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
 
 from fastpoly._checks import show, within_limit
 from fastpoly.cli.console import Console, Status, harmless
+from fastpoly.cli.pictures import add_picture_flags, check_picture_flags
 from fastpoly.errors import InputError
-from fastpoly.render.drawable import picture_format
 
 if TYPE_CHECKING:
     Commands: TypeAlias = argparse._SubParsersAction["Parser"]
@@ -50,7 +49,7 @@ class Parser(argparse.ArgumentParser):
         add = self.add_argument_group("shared options").add_argument
         add("--json", action="store_true", help="print the result as JSON")
         if output:
-            add("-o", "--output", metavar="FILE", help=f"save a picture of {output}, as .svg, .png or .pdf")
+            add_picture_flags(self, output)
         add("--timeout", type=float, metavar="SECONDS", help="give up after this long, with status 3")
         add("--workers", type=int, default=-1, metavar="N", help="threads to use (default: all cores)")
         if counts:
@@ -93,25 +92,7 @@ def check_flags(args: Args) -> None:
             raise InputError(f"--{name} is for counts: add --count")
     if {"plain", "json"} <= given:
         raise InputError("--plain does not go with --json")
-    if "output" in given:
-        picture_format(args.output)
-        _check_writable(args.output)
-
-
-def _check_writable(path: str) -> None:
-    folder = os.path.dirname(os.path.realpath(path))
-    if not os.path.isdir(folder):
-        raise InputError(f"cannot write {path}: there is no folder {folder}")
-    if os.path.isdir(path):
-        raise InputError(f"cannot write {path}: it is a folder")
-    existed = os.path.exists(path)
-    try:
-        with open(path, "ab"):
-            pass
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
-    if not existed:
-        os.remove(os.path.realpath(path))
+    check_picture_flags(args)
 
 
 def sides_of(text: str) -> tuple[int, ...] | None:

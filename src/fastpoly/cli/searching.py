@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from fastpoly.cli.console import Console, Status
 from fastpoly.cli.flags import Args, Parser, positive
+from fastpoly.cli.pictures import save_picture as save_picture
 from fastpoly.cover.problem import CoverProblem
 from fastpoly.errors import FastpolyError, InputError
 from fastpoly.render import Drawable
@@ -163,14 +164,6 @@ def _show(console: Console, solution: S, as_text: Callable[[S], str] | None) -> 
         console.print(as_text(solution))
     elif isinstance(solution, Drawable):
         console.draw(solution)
-
-
-def save_picture(args: Args, picture: Drawable) -> None:
-    if args.output is not None:
-        try:
-            picture.save(args.output)
-        except OSError as error:
-            raise InputError(f"cannot write {args.output}: {error.strerror}") from None
 
 
 @contextlib.contextmanager

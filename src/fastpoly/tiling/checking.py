@@ -14,8 +14,9 @@ from fastpoly.shapes.cells import checked_cells
 from fastpoly.shapes.forms import Cell, Form
 from fastpoly.tiling.pieces import orbit_of
 from fastpoly.tiling.placing.lazy import lazy
-from fastpoly.tiling.placing.legality import Rules
-from fastpoly.tiling.solution import Placement, PlacementData, Solution, SolutionData, piece_data
+from fastpoly.tiling.placing.legality import Legality
+from fastpoly.tiling.exporting import PlacementData, SolutionData, piece_data
+from fastpoly.tiling.solution import Placement, Solution
 from fastpoly.tiling.statement import Statement
 
 Part: TypeAlias = Placement | Iterable[Iterable[int]] | PlacementData
@@ -50,7 +51,7 @@ class Fitter:
             kind = self._by_form.get(self._layout.lattice.form_of(cells)[0])
             return [] if kind is None else [kind]
         forms = [kind.forms if kind.size == len(cells) else () for kind in self._statement.kinds]
-        table = self._rules.stamper(self._rules.part(cells), list(forms), _no_check).placements()
+        table = self._legality.stamper(self._legality.part(cells), list(forms), _no_check).placements()
         return [kind for kind, count in enumerate(table.count_by_kind()) if count]
 
     def placements(self, part: Part) -> list[Placement]:
@@ -112,8 +113,8 @@ class Fitter:
         return {form: number for number, kind in enumerate(self._statement.kinds) for form in kind.forms}
 
     @lazy
-    def _rules(self) -> Rules:
-        return Rules(self._statement)
+    def _legality(self) -> Legality:
+        return Legality(self._statement)
 
 
 def parts_in(parts: Parts, what: str) -> Iterator[Part]:

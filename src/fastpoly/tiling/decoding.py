@@ -21,6 +21,7 @@ class Decoder:
         self._board, self._known = numbering.statement.board, _Known(numbering) if known is None else known
         self._placed = range(-len(numbering.statement.placed), 0)
         self._rank, self._placement = self._known.__getitem__, self._known.placements.__getitem__
+        self._origin = numbering.statement.origin()
         self._needs_sifting = numbering.has_gaps or bool(self._placed)
 
     def placements(self, options: Iterable[int]) -> tuple[Placement, ...]:
@@ -30,7 +31,7 @@ class Decoder:
         return tuple(map(self._placement, sorted(options, key=self._rank)))
 
     def solution(self, options: Iterable[int]) -> Solution:
-        return Solution(self._board, self.placements(options))
+        return Solution(self._board, self.placements(options), self._origin)
 
     def images(self, symmetries: Iterable[Symmetry]) -> list[Decoder]:
         """For each symmetry, a decoder that makes the images of the covers that it is given."""

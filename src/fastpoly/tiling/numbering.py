@@ -13,7 +13,7 @@ from fastpoly.search import SearchControl
 from fastpoly.shapes import SQUARE, Layout, layout_of, shape_of
 from fastpoly.shapes.forms import IDENTITY, Cell, Form, cells_of, size_of
 from fastpoly.tiling.pieces import Kind
-from fastpoly.tiling.placements import Placements
+from fastpoly.tiling.placing.placements import Placements
 from fastpoly.tiling.placing import orders
 from fastpoly.tiling.placing.lazy import lazy
 from fastpoly.tiling.placing.stamping import Stamper
@@ -161,9 +161,9 @@ class Numbering:
         forms: list[Sequence[Form]] = [k.forms if k.high and k.size <= self.area else () for k in self.kinds]
         if self._is_plain:
             return Stamper(self.form, forms, self.control.poll)
-        from fastpoly.tiling.placing.legality import Rules
+        from fastpoly.tiling.placing.legality import Legality
 
-        return Rules(self.statement).stamper(self._free, forms, self.control.poll)
+        return Legality(self.statement).stamper(self._free, forms, self.control.poll)
 
     @lazy
     def _ranked(self) -> tuple[Placements, list[bytes]]:

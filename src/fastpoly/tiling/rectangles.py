@@ -10,7 +10,7 @@ from fastpoly.errors import InputError, SearchTimeout
 from fastpoly.search import ProgressCallback, SearchControl
 from fastpoly.shapes import geometry, rect
 from fastpoly.shapes.forms import MAX_CELLS
-from fastpoly.tiling import tiny
+from fastpoly.tiling.placing import tiny
 from fastpoly.tiling.numbering import Numbering
 from fastpoly.tiling.pieces import Pieces
 from fastpoly.tiling.statement import Statement, statement_of

@@ -3,11 +3,12 @@
 from typing import Literal, NamedTuple
 
 from fastpoly._checks import flag
+from fastpoly.cover.bounds import UNLIMITED
 from fastpoly.errors import InputError
 from fastpoly.shapes import SQUARE, Board, Color, Shape, Source, layout_of, periods_of
 from fastpoly.shapes.forms import Motion
-from fastpoly.tiling.pieces import Kind, Pieces, read_set
-from fastpoly.tiling.solution import Placement
+from fastpoly.tiling.pieces import Kind, Pieces, as_counts, read_set
+from fastpoly.tiling.solution import Origin, Placement
 
 
 class Statement(NamedTuple):
@@ -54,6 +55,14 @@ class Statement(NamedTuple):
     def kind_numbers(self) -> dict[Shape, int]:
         """By the `piece` of each kind."""
         return {kind.piece: number for number, kind in enumerate(self.kinds)}
+
+    def counts(self) -> dict[Shape, tuple[int, int | None]]:
+        """The least and the most of each kind's `piece`; None for no limit."""
+        return as_counts((kind.piece, kind.low, kind.high) for kind in self.kinds)
+
+    def origin(self) -> Origin:
+        """For its solutions."""
+        return Origin(self.counts(), self.placed)
 
     def fingerprint(self) -> bytes:
         """The same wherever the board lies, and whatever the pieces are called."""

@@ -9,17 +9,18 @@ from typing import TYPE_CHECKING, TypeAlias, cast, final
 
 from fastpoly import search
 from fastpoly._checks import flag
-from fastpoly._public import public
+from fastpoly._public import documented, public
 from fastpoly.cover.problem import CoverProblem, Reduction
-from fastpoly.render import Drawable, Drawing
+from fastpoly.render import Drawable, Drawing, Workpiece
 from fastpoly.search import ProgressCallback, SearchControl
 from fastpoly.shapes import Board, Color, Shape, Source
 from fastpoly.shapes.board import Wrap
 from fastpoly.shapes.forms import Cell
-from fastpoly.tiling import tiny
+from fastpoly.tiling.placing import tiny
+from fastpoly.tiling.legend import Legend
 from fastpoly.tiling.numbering import Numbering
 from fastpoly.tiling.pieces import Pieces
-from fastpoly.tiling.solution import Placement, Solution, draw
+from fastpoly.tiling.solution import Placement, Solution
 from fastpoly.tiling.statement import Statement, statement_of
 
 if TYPE_CHECKING:
@@ -110,6 +111,11 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
     @property
     def board(self) -> Board:
         return self._statement.board
+
+    @property
+    def pieces(self) -> dict[Shape, tuple[int, int | None]]:
+        """The least and the most copies of each piece, placed ones included; None for no limit."""
+        return self._statement.counts()
 
     @property
     def placed(self) -> tuple[Placement, ...]:
@@ -209,6 +215,46 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
 
         return self._of(restricted(self._statement, require, forbid))
 
+    @documented
+    def challenge(
+        self,
+        seed: int | None = None,
+        placed: int | None = None,
+        *,
+        timeout: float | None = None,
+        workers: int = 1,
+        progress: ProgressCallback | None = None,
+    ) -> Tiling:
+        """Place pieces until one solution is left.
+
+        Parameters
+        ----------
+        seed : int, optional
+            The same seed gives the same challenge. By default each call gives a new one.
+        placed : int, optional
+            How many pieces are placed, with those that are already. By default none that is added can be spared.
+
+        Returns
+        -------
+        Tiling
+            This problem with more pieces placed. Its picture shows the pieces that are left.
+
+        Raises
+        ------
+        InputError
+            If there is no tiling, or once it is proved that `placed` cannot be met, which can take very long.
+
+        Examples
+        --------
+        >>> from fastpoly import rect
+        >>> card = Tiling(rect(5, 11), "kanoodle").challenge(seed=1, placed=6)
+        >>> len(card.placed), card.count()
+        (6, 1)
+        """
+        from fastpoly.tiling.challenge import challenge
+
+        return challenge(self, seed, placed, SearchControl(timeout, workers, progress))
+
     def to_cover(self) -> ExactCover:
         """An exact cover with the same solutions. Its labels are the placements, and its items cells and pieces."""
         from fastpoly.tiling.conditions import as_cover
@@ -219,7 +265,7 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
         """These placements, their cells or their data, as a Solution. It is an InputError unless they are a tiling."""
         from fastpoly.tiling.checking import check_tiling
 
-        return Solution(self.board, check_tiling(self._statement, placements))
+        return Solution(self.board, check_tiling(self._statement, placements), self._statement.origin())
 
     def __getstate__(self) -> object:
         from fastpoly.tiling.storing import stored
@@ -305,4 +351,7 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
         return not callable(objective) and not any(isinstance(key, Placement) for key in keys)
 
     def _drawing(self) -> Drawing:
-        return draw(self._statement.board, self._statement.placed)
+        return Legend(self.board, self.pieces).position(self.placed)
+
+    def _workpieces(self) -> Iterable[Workpiece]:
+        return Legend(self.board, self.pieces).workpieces()

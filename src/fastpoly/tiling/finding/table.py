@@ -84,9 +84,8 @@ def head_start(numbering: Numbering, control: SearchControl, seed: int | None) -
 
 def solution_of(numbering: Numbering, placements: list[Placement]) -> Solution:
     try:
-        return Solution(
-            numbering.statement.board, check_tiling(numbering.statement, placements, numbering.control)
-        )
+        checked = check_tiling(numbering.statement, placements, numbering.control)
+        return Solution(numbering.statement.board, checked, numbering.statement.origin())
     except InputError as error:
         raise AssertionError(
             f"a search gave pieces that are no tiling ({error}); please report this input"

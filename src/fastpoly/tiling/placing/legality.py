@@ -11,7 +11,7 @@ from fastpoly.tiling.placing.stamping import EMPTY, Stamper
 from fastpoly.tiling.statement import Statement
 
 
-class Rules:
+class Legality:
     """Makes stampers for parts of a statement's board. Colours are numbered from 1, and 0 is plain."""
 
     def __init__(self, statement: Statement) -> None:

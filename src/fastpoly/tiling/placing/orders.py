@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from fastpoly.cover.model import pack
 from fastpoly.shapes import SQUARE, Layout, forms, geometry
 from fastpoly.shapes.forms import Form, Motion
-from fastpoly.tiling.placements import Placements
+from fastpoly.tiling.placing.placements import Placements
 
 _TRANSPOSITION: Motion = 8
 _SLACK = 1.5  # an order that is so much wider than the best is still worth a look

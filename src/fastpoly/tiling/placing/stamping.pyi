@@ -1,7 +1,7 @@
 from collections.abc import Callable, Sequence
 from typing import final
 
-from fastpoly.tiling.placements import Placements
+from fastpoly.tiling.placing.placements import Placements
 
 EMPTY: int
 

@@ -8,7 +8,7 @@ from fastpoly._core.arena cimport Arena
 from fastpoly.cover.model cimport count_ints, ints
 from fastpoly._core.sorting cimport sort_numbers
 from fastpoly.shapes.geometry cimport AXIS_BITS, coordinate, key, keys_of, measure, size_of
-from fastpoly.tiling.placements cimport Placements, blank, keep, room
+from fastpoly.tiling.placing.placements cimport Placements, blank, keep, room
 
 cdef enum:
     PLAIN = 0  # the colour that lies on any, and that any lies on

@@ -2,7 +2,7 @@
 
 from fastpoly._core.arena cimport Arena
 from fastpoly._core.bits cimport bit, low_bits, lowest_bit, word
-from fastpoly.tiling.placements cimport Placements
+from fastpoly.tiling.placing.placements cimport Placements
 
 cdef enum:
     MOST_CELLS = 32
