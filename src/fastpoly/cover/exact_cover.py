@@ -16,7 +16,7 @@ from fastpoly.cover.bounds import UNLIMITED, Count
 from fastpoly.cover.count.planner import plan_count
 from fastpoly.cover.encoding import ONCE, SECONDARY, Encoding, encode, listed, make_model
 from fastpoly.cover.enumerate import list_covers
-from fastpoly.cover.model import pack
+from fastpoly.cover.model import Model, pack
 from fastpoly.cover.portfolio.context import Context
 from fastpoly.cover.presolve.restriction import restricted
 from fastpoly.cover.problem import CoverProblem, Reduction
@@ -57,7 +57,7 @@ class ExactCover(CoverProblem[tuple[Label, ...], Label, Objective]):
     ('p', 'r')
     """
 
-    __slots__ = ("_encoding", "_forbidden", "_model", "_options", "_required")
+    __slots__ = ("_encoding", "_forbidden", "_index", "_model", "_options", "_required")
 
     def __init__(
         self,
@@ -65,21 +65,21 @@ class ExactCover(CoverProblem[tuple[Label, ...], Label, Objective]):
         primary: Iterable[Hashable] | Mapping[Item, Count] | None = None,
         secondary: Iterable[Hashable] = (),
     ) -> None:
-        self._adopt(encode(options, primary, secondary), is_loud=True)
+        self._adopt(encode(options, primary, secondary))
 
     @classmethod
     def from_matrix(cls, matrix: Matrix, secondary: Iterable[int] = ()) -> ExactCover:
         """Rows of 0 and 1 as options: nested lists, a NumPy array or a SciPy sparse matrix."""
         from fastpoly.cover.formats.matrix import encode_matrix
 
-        return cls.__new__(cls)._adopt(encode_matrix(matrix, secondary), is_loud=True)
+        return cls.__new__(cls)._adopt(encode_matrix(matrix, secondary))
 
     @classmethod
     def from_dlx(cls, text: str | bytes) -> ExactCover:
         """Read Knuth's DLX text. The options are labelled 0, 1, ... in the order of their lines."""
         from fastpoly.cover.formats import dlx
 
-        return cls.__new__(cls)._adopt(encode(*dlx.read(text)), is_loud=False)
+        return cls.__new__(cls)._adopt(encode(*dlx.read(text)))
 
     def to_dlx(self) -> str:
         """The problem as text that Knuth's DLX programs read."""
@@ -122,9 +122,9 @@ class ExactCover(CoverProblem[tuple[Label, ...], Label, Objective]):
         else:
             forbidden = self._indices(listed(forbid, "forbid"), "forbid")
         problem = ExactCover.__new__(ExactCover)
-        return problem._adopt(
-            self._encoding, False, [*self._required, *required], [*self._forbidden, *forbidden]
-        )
+        problem._adopt(self._encoding, [*self._required, *required], [*self._forbidden, *forbidden])
+        problem._index = self._index
+        return problem
 
     def count(
         self,
@@ -139,7 +139,7 @@ class ExactCover(CoverProblem[tuple[Label, ...], Label, Objective]):
         """The exact number of solutions. `memory` is the most bytes of states to keep in memory."""
         control = SearchControl(timeout, workers, progress)
         [total] = search.count(
-            [partial(plan_count, self._model, None, control.cores(executor), control=control)],
+            [partial(plan_count, self._searched(), None, control.cores(executor), control=control)],
             control,
             problem=lambda: (
                 b"cover %d %d " % (self._model.n_items, self._model.n_options) + b"".join(self._model.data)
@@ -169,7 +169,7 @@ class ExactCover(CoverProblem[tuple[Label, ...], Label, Objective]):
     def __setstate__(self, state: dict[str, Any]) -> None:
         model = make_model(state["bounds"], *(pack(state[key]) for key in ("start", "item", "mark")))
         encoding = Encoding(model, state["labels"], state["items"], state["bounds"], state["colors"])
-        self._adopt(encoding, False, state["required"], state["forbidden"])
+        self._adopt(encoding, state["required"], state["forbidden"])
 
     def __reduce__(self) -> tuple[object, ...]:
         return ExactCover, ((),), self.__getstate__()
@@ -179,31 +179,47 @@ class ExactCover(CoverProblem[tuple[Label, ...], Label, Objective]):
         sizes = f"{len(self._encoding.labels):,} options, {self._encoding.model.n_items:,} items"
         return f"<ExactCover: {sizes}{limits if self._required or self._forbidden else ''}>"
 
-    def _adopt(
-        self, encoding: Encoding, is_loud: bool, required: Iterable[int] = (), forbidden: Iterable[int] = ()
-    ) -> ExactCover:
-        """Search with the options that are still open. One that holds no primary item is never chosen."""
+    def _adopt(self, encoding: Encoding, required: Iterable[int] = (), forbidden: Iterable[int] = ()) -> ExactCover:
+        """Search with the options that are still open. One that holds no primary item is left out unless required."""
         self._encoding, self._model = encoding, encoding.model
         self._required, self._forbidden = tuple(sorted(set(required))), tuple(sorted(set(forbidden)))
         self._options: Sequence[int] = range(len(encoding.labels))  # the index of each of the model's options
+        self._index: dict[Label, int] = {}  # of each label, once one has been looked up
         idle = encoding.model.idle_options()
         if idle or self._required or self._forbidden:
-            rest = restricted(encoding.model, self._required, [*idle, *self._forbidden])
+            banned = [*set(idle).difference(self._required), *self._forbidden]
+            rest = restricted(encoding.model, self._required, banned)
             self._model, self._options = rest or (make_model([ONCE], pack([0]), b""), ())
-        if idle and is_loud:
-            more = f" (and {len(idle) - 1} more)" if len(idle) > 1 else ""
-            message = (
-                f"option {show(encoding.labels[idle[0]])}{more} has no primary item, and is never chosen"
-            )
-            warn(message)
         return self
+
+    def _searched(self) -> Model:
+        """With no primary item the rule that leaves options out would leave nothing, which nobody means."""
+        if self._encoding.labels and self._encoding.items and not (self._encoding.model.n_primary or self._required):
+            raise InputError(
+                "every item is secondary, so the only solution would be the empty one: for all sets of options "
+                "that do not clash, make the items primary with the bounds (0, 1)"
+            )
+        return self._model
+
+    def _for_optima(self) -> ExactCover:
+        """An option with no primary item may be worth choosing, so it gets an optional one of its own."""
+        encoding = self._encoding
+        if not (idle := encoding.model.idle_options()):
+            return self
+        rows = [list(encoding.option(index)) for index in range(len(encoding.labels))]
+        primary = {item: pair for item, pair in zip(encoding.items, encoding.bounds, strict=True) if pair != SECONDARY}
+        for index in idle:
+            rows[index].append(own := object())
+            primary[own] = 0, 1
+        wider = encode(rows, primary, self.secondary)._replace(labels=encoding.labels)
+        return ExactCover.__new__(ExactCover)._adopt(wider, self._required, self._forbidden)
 
     def _stated(self) -> Encoding:
         """The encoding, with an item that every required option holds, and another for the forbidden ones."""
         encoding = self._encoding
         if not self._required and not self._forbidden:
             return encoding
-        idle = set(encoding.model.idle_options())
+        idle = set(encoding.model.idle_options()).difference(self._required)
         rows = [list(encoding.option(index)) for index in range(len(encoding.labels))]
         primary = {
             item: pair
@@ -223,7 +239,7 @@ class ExactCover(CoverProblem[tuple[Label, ...], Label, Objective]):
         return encode(rows, primary, self.secondary)._replace(labels=encoding.labels)
 
     def _indices(self, labels: Iterable[Label], what: str) -> list[int]:
-        index = {label: number for number, label in enumerate(self._encoding.labels)}
+        self._index = index = self._index or {label: number for number, label in enumerate(self._encoding.labels)}
         found = []
         for label in labels:
             try:
@@ -233,7 +249,7 @@ class ExactCover(CoverProblem[tuple[Label, ...], Label, Objective]):
         return found
 
     def _solutions(self, control: SearchControl, seed: int | None = None) -> Iterator[tuple[Label, ...]]:
-        covers = list_covers(self._model, control, None, seed)
+        covers = list_covers(self._searched(), control, None, seed)
         numbered = isinstance(self._options, range) and isinstance(self._encoding.labels, range)
         return covers if numbered else map(self._solution, covers)
 
@@ -250,7 +266,7 @@ class ExactCover(CoverProblem[tuple[Label, ...], Label, Objective]):
             chosen = set(solution)
             return tuple([option for option, index in enumerate(options) if labels[index] in chosen])
 
-        context = partial(Context, self._model)
+        context = partial(Context, self._searched())
         return Reduction(
             self._model, context, lambda option: labels[options[option]], self._solution, cover, given=given
         )

@@ -6,7 +6,7 @@ import os
 from abc import abstractmethod
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Generic, NamedTuple, Self, TypeVar
 
 from fastpoly._checks import show, whole, within_limit
 from fastpoly.cover.model import Model
@@ -70,6 +70,10 @@ class CoverProblem(Problem[S], Generic[S, P, G]):
     @abstractmethod
     def _worth(self, objective: G | None) -> Callable[[P], object]:
         """The worth of a part, which the caller checks. An objective that makes no sense is an InputError."""
+
+    def _for_optima(self) -> Self:
+        """The problem, with any parts that only an objective makes worth choosing."""
+        return self
 
     def _goes_by_kind(self, objective: G | None) -> bool:
         """Whether the parts of one kind all have the same worth."""
@@ -174,7 +178,7 @@ class CoverProblem(Problem[S], Generic[S, P, G]):
 
         At a timeout it is the best so far, with a true bound. With none so far, that is a SearchTimeout.
         """
-        return self._optimum(objective, -1, SearchControl(timeout, workers, progress), memory_budget(memory))
+        return self._for_optima()._optimum(objective, -1, SearchControl(timeout, workers, progress), memory_budget(memory))
 
     def minimize(
         self,
@@ -186,7 +190,7 @@ class CoverProblem(Problem[S], Generic[S, P, G]):
         memory: int | None = None,
     ) -> Optimum[S] | None:
         """A solution whose parts cost least, or None if there is no solution. See `maximize`."""
-        return self._optimum(objective, 1, SearchControl(timeout, workers, progress), memory_budget(memory))
+        return self._for_optima()._optimum(objective, 1, SearchControl(timeout, workers, progress), memory_budget(memory))
 
     def _optimum(
         self, objective: G | None, sign: int, control: SearchControl, memory: int

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Mapping
+from typing import cast
 
 from fastpoly._checks import show, whole
 from fastpoly._log import warn
@@ -11,7 +12,7 @@ from fastpoly.errors import InputError
 from fastpoly.search import SearchControl
 from fastpoly.shapes import Shape
 from fastpoly.shapes.forms import Cell
-from fastpoly.tiling.checking import Fitter, Parts, describe, parts_in
+from fastpoly.tiling.checking import Fitter, Part, Parts, describe, parts_in
 from fastpoly.tiling.numbering import Numbering
 from fastpoly.tiling.reading import read_pieces
 from fastpoly.tiling.solution import Placement
@@ -72,19 +73,26 @@ def worth_of(statement: Statement, objective: object) -> Callable[[Placement], o
     )
 
 
+def is_placement(key: object) -> bool:
+    """Whether a key of an objective names one placement. Cells do, as in `restrict`."""
+    return isinstance(key, tuple | frozenset)
+
+
 def _worths(statement: Statement, given: Mapping[object, object]) -> dict[Shape | Placement, int]:
     fitter, worths = Fitter(statement), dict[Shape | Placement, int]()
     for key, value in given.items():
         worth = whole(value, f"the worth of {show(key)}")
-        if isinstance(key, Placement):
-            worths |= dict.fromkeys(fitter.placements(key), worth)
+        if is_placement(key):
+            try:
+                worths |= dict.fromkeys(fitter.placements(cast("Part", key)), worth)
+            except InputError as error:
+                hint = "" if isinstance(key, Placement) else "; for a piece wherever it lies, give a Shape"
+                raise InputError(f"{error}{hint}") from None
             continue
         for entry in read_pieces([key], statement.board.lattice):
             if entry.bounds is not None or (number := fitter.kind_of(entry.piece)) is None:
                 raise InputError(f"{show(key)} is given a worth, but it is not one of the pieces")
             kind = statement.kinds[number]
-            if isinstance(key, frozenset) and key != kind.piece.cells and key <= statement.board.cells:
-                warn(f"cells stand for a piece wherever it lies: for {describe(key)} alone, give a Placement")
             if worths.setdefault(kind.piece, worth) != worth:
                 raise InputError(
                     f"{show(key)} is the same piece as {kind.describe()}, which has another worth"

@@ -347,8 +347,10 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
         return worth_of(self._statement, objective)
 
     def _goes_by_kind(self, objective: Objective | None) -> bool:
+        from fastpoly.tiling.conditions import is_placement
+
         keys = objective if isinstance(objective, Mapping) else ()
-        return not callable(objective) and not any(isinstance(key, Placement) for key in keys)
+        return not callable(objective) and not any(map(is_placement, keys))
 
     def _drawing(self) -> Drawing:
         return Legend(self.board, self.pieces).position(self.placed)

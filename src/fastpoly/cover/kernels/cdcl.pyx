@@ -16,18 +16,16 @@ from fastpoly._core.learning.cdcl cimport (
     is_open, is_true, literal, most_active, note, offer, open_solver, visit_clauses,
 )
 from fastpoly._core.learning.learner cimport Learner
+from fastpoly.cover.kernels.beliefs cimport Beliefs, chosen
 from fastpoly.cover.model cimport SECONDARY, Model, degree, is_plain
 
 cdef enum:
     RESTART_UNIT = 64  # conflicts
     PROBE_CONFLICTS = 5
+    GUIDED_CONFLICTS = 20
     FIRST_PATIENCE = 10  # misses
     HIT_WORTH = 3  # the misses that one hit makes up for
     REWIND = 20  # options, for each miss
-
-
-cdef inline literal chosen(int option) noexcept nogil:
-    return 2 * option + 2
 
 
 @cython.final
@@ -57,6 +55,7 @@ cdef class CoverLearner(Learner):
     cdef int misses, patience  # beyond it: after `patience` of them, the options before the front are probed again
     cdef bint is_probing
     cdef bint saves_phases  # whether a decision repeats the variable's last value, or always chooses
+    cdef Beliefs beliefs  # if they guide the decisions
     cdef bint is_refuted  # whatever is assumed
 
     def __cinit__(self, Model model not None, word seed=0, int extra=0):
@@ -105,6 +104,11 @@ cdef class CoverLearner(Learner):
         """It needs an order, and no extra variables."""
         if self.is_probing != (on and self.probes != NULL and self.own.variables == self.model.n_options + 1):
             self.is_probing, self.next_restart = not self.is_probing, self.own.conflicts + 1
+
+    def use_beliefs(self):
+        """From now on choose the option that belief propagation finds likeliest. It needs no extra variables."""
+        if self.own.variables == self.model.n_options + 1:
+            self.beliefs, self.next_restart = Beliefs(self.model, self.seed), self.own.conflicts + GUIDED_CONFLICTS
 
     def follow(self, options):
         """Try these options first, and from now on save phases: each solution is then sought near the one before."""
@@ -202,6 +206,8 @@ cdef class CoverLearner(Learner):
         """Choosing an option decides far more than rejecting it."""
         if self.is_probing and self.own.level == 0:
             return self.probe()
+        if self.beliefs is not None:
+            return chosen(self.beliefs.likeliest(&self.own))
         cdef literal lit = most_active(&self.own)
         return lit if self.saves_phases or lit >= chosen(self.model.n_options) else lit & ~1
 
@@ -226,6 +232,9 @@ cdef class CoverLearner(Learner):
         if self.is_probing:
             return PROBE_CONFLICTS
         self.restarts += 1
+        if self.beliefs is not None:
+            self.beliefs.reset()
+            return GUIDED_CONFLICTS
         return RESTART_UNIT * (self.restarts & -self.restarts)
 
     cdef inline void strike_rivals(self, int option) noexcept nogil:

@@ -17,6 +17,7 @@ from fastpoly.cover.portfolio.finders import (
     learning,
     perturbing,
     presolving,
+    repairing,
     resolving,
 )
 from fastpoly.cover.portfolio.method import Method, Role, Stage, start
@@ -29,6 +30,11 @@ OPENED, PRESOLVED, SCALED = Stage.OPENED, Stage.PRESOLVED, Stage.SCALED
 
 def _is_full(context: Context) -> bool:
     return not context.is_lean
+
+
+def _is_general(context: Context) -> bool:
+    """Whether its owner knows nothing of its structure."""
+    return not context.orders and _is_full(context)
 
 
 def _is_small(context: Context) -> bool:
@@ -70,7 +76,7 @@ def _walk_share(context: Context) -> float:
 
 
 def _learning_share(context: Context) -> float:
-    return 0.6 if context.orders else 2
+    return 0.6 if context.orders else 3
 
 
 def _own_methods(context: Context) -> Steps[list[Subsolver[Cover]]]:
@@ -97,7 +103,9 @@ TABLE: tuple[Method[Context], ...] = (
     Method("backtracking", FIND, backtracking.search, _walk_share, needs=PRESOLVED, delay=_passes(2)),
     Method("modular colouring", FIND, presolving.color_modulo, 0.5, needs=PRESOLVED, delay=_passes(8)),
     Method("CDCL", FIND, learning.learn, _learning_share, _is_full, PRESOLVED, delay=_passes(2)),
-    Method("beam", FIND, beams.widening_beams, 3, needs=SCALED),
+    Method("CDCL by beliefs", FIND, learning.learn_by_beliefs, 1.5, _is_general, PRESOLVED, delay=_passes(8)),
+    Method("local repair", FIND, repairing.build, repairing.share, repairing.suits, PRESOLVED),
+    Method("beam", FIND, beams.widening_beams, lambda context: 3 if context.orders else 2, needs=SCALED),
     Method("weighted colouring", FIND, presolving.scale_on, 0.5, lambda context: context.weighing, SCALED),
     # Further solutions, and what they all share
     Method("backtracking", LIST | BACKBONE, backtracking.list_all),

@@ -116,6 +116,8 @@ class _Counting:
             wait = max(wait, _WIDE_PLAN * scan.stations.window_bits * model.n_items)
         elif scan:
             wait = min(wait, scan.cost / _RUSH)
+        else:
+            wait = min(wait, planning_cost(model))
         yield wait * tuning.COUNT_SHARE
         self._clock += wait
         plans: Sequence[Plan] = (

@@ -1,5 +1,7 @@
 """Conflict-driven clause learning as a subsolver."""
 
+import math
+
 from fastpoly.cover.aliases import Cover
 from fastpoly.cover.kernels.cdcl import CoverLearner
 from fastpoly.cover.kernels.scan.orders import spread_options
@@ -37,6 +39,23 @@ def learn(context: Context) -> Steps[Found[Cover]]:
             wait, pause = pause, min(2 * pause + 1, _LONGEST_PAUSE)
         yield steps
     return Found(found[0] if found else None)
+
+
+def learn_by_beliefs(context: Context) -> Steps[Found[Cover] | None]:
+    learner = CoverLearner(context.model, context.stream())
+    learner.use_beliefs()
+    return (yield from decide(learner))
+
+
+def decide(learner: CoverLearner, most: float = math.inf) -> Steps[Found[Cover] | None]:
+    """None if it takes more than `most` of the kernel's steps."""
+    charged = 0
+    for effort in efforts():
+        found = learner.find(int(min(effort // _RATE, most - charged)), 1)
+        yield (learner.work - charged) * _RATE
+        if found or learner.finished or (charged := learner.work) >= most:
+            break
+    return Found(found[0] if found else None) if found or learner.finished else None
 
 
 def list_all(context: Context) -> Steps[Found[Cover]]:

@@ -26,16 +26,20 @@ def perturb_plain_solution(context: Context) -> Steps[Found[Cover] | Prepared[Co
     found = (yield from _plain_solution(context)) if suits(context) else None
     if not found or not found.solution:
         return found or Prepared(context)
-    perturbation, size = Perturbation(context.model, found.solution, context.stream()), len(found.solution)
+    cover, is_mixed = yield from mixed(context, found.solution)
+    return Found(cover) if is_mixed else Prepared(context._replace(fallback=cover))
+
+
+def mixed(context: Context, cover: Cover) -> Steps[tuple[Cover, bool]]:
+    """What some rounds make of a solution, and whether little is left of it."""
+    perturbation, size = Perturbation(context.model, cover, context.stream()), len(cover) or 1
     for done in range(1, _MOST_ROUNDS + 1):
         perturbation.patches = size // _OPTIONS_PER_MOVE + 1
         yield from to_the_end(perturbation)
         # It ends early if it is well mixed, or if it is too slow to get there.
         if not _WELL_MIXED < perturbation.kept / size < 1 - done / _MOST_ROUNDS / 2:
             break
-    if perturbation.kept <= _MOST_KEPT * size:
-        return Found(perturbation.options())
-    return Prepared(context._replace(fallback=perturbation.options()))
+    return perturbation.options(), perturbation.kept <= _MOST_KEPT * size
 
 
 def fall_back(context: Context) -> Steps[Found[Cover]]:
