@@ -9,7 +9,7 @@ from fastpoly.shapes import Board, Shape, box, rect
 from fastpoly.tiling import Placement, Solution, Tiling, rectangles, smallest_rectangle
 from fastpoly.tiling.pieces import pieces
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "ANY",
