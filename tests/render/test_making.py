@@ -32,13 +32,17 @@ def shells(tmp_path):
         drawable.save(tmp_path / "a.stl", **options)
         data = (tmp_path / "a.stl").read_bytes()
         assert len(data) == 84 + 50 * struct.unpack_from("<I", data, 80)[0]
-        triangles = np.frombuffer(data, [("normal", "<3f4"), ("at", "<f4", (3, 3)), ("", "<u2")], offset=84)["at"]
+        triangles = np.frombuffer(data, [("normal", "<3f4"), ("at", "<f4", (3, 3)), ("", "<u2")], offset=84)[
+            "at"
+        ]
         points, faces = np.unique(triangles.reshape(-1, 3), axis=0, return_inverse=True)
         faces = faces.reshape(-1, 3)
         starts, ends = faces.ravel(), np.roll(faces, 1, axis=1).ravel()
         edges = Counter(zip(starts.tolist(), ends.tolist(), strict=True))
         assert all(a != b and uses == 1 == edges[b, a] for (a, b), uses in edges.items())
-        count, shell = connected_components(coo_array((np.ones(len(starts)), (starts, ends)), (len(points),) * 2))
+        count, shell = connected_components(
+            coo_array((np.ones(len(starts)), (starts, ends)), (len(points),) * 2)
+        )
         return [triangles[shell[faces[:, 0]] == number].astype(float) for number in range(count)]
 
     return read
@@ -66,7 +70,10 @@ def outlines(drawable, **options):
     assert root.get("width").endswith("mm")
     assert {(path.tag[-4:], path.get("fill")) for path in root} == {("path", "none")}
     return [
-        [np.array(re.split("[ L]", loop), float).reshape(-1, 2) for loop in re.findall("M(.*?)Z", path.get("d"))]
+        [
+            np.array(re.split("[ L]", loop), float).reshape(-1, 2)
+            for loop in re.findall("M(.*?)Z", path.get("d"))
+        ]
         for path in root
     ]
 
@@ -99,7 +106,9 @@ def test_play_is_taken_from_every_face_of_cubes(shells):
         expected = sum(
             9 ** (3 - sum(reach))
             for cell, reach in product(cells, product((0, 1), repeat=3))
-            if cells.issuperset(product(*(range(at, at + 1 + more) for at, more in zip(cell, reach, strict=True))))
+            if cells.issuperset(
+                product(*(range(at, at + 1 + more) for at, more in zip(cell, reach, strict=True)))
+            )
         )
         assert sum(map(volume, shells(piece, gap_mm=1))) == pytest.approx(expected, rel=1e-4)
 
@@ -119,7 +128,10 @@ def test_pieces_lie_flat_and_apart(shells):
 
 def test_a_tiling_gives_as_many_copies_as_it_could_need(shells):
     assert len(shells(fp.Tiling(fp.rect(3, 4), "I2:2 V3:any O4:0-1"))) == 2 + 4 + 1
-    assert len(shells(fp.Tiling(fp.rect(1, 4, wrap=1), "I2:2").solution([[(0, 3), (0, 0)], [(0, 1), (0, 2)]]))) == 2
+    assert (
+        len(shells(fp.Tiling(fp.rect(1, 4, wrap=1), "I2:2").solution([[(0, 3), (0, 0)], [(0, 1), (0, 2)]])))
+        == 2
+    )
 
 
 def test_a_screw_is_not_mirrored(shells):

@@ -57,7 +57,9 @@ def test_a_piece_is_known_by_name_picture_shape_or_placement(key):
 
 
 def test_keys_tell_mirror_images_apart_and_reach_cell_colours_and_numbers():
-    tetris = fp.Tiling(fp.rect(2, 4), "tetris:0-2").solution([[(0, 0), (1, 0), (1, 1), (1, 2)], [(0, 1), (0, 2), (0, 3), (1, 3)]])
+    tetris = fp.Tiling(fp.rect(2, 4), "tetris:0-2").solution(
+        [[(0, 0), (1, 0), (1, 1), (1, 2)], [(0, 1), (0, 2), (0, 3), (1, 3)]]
+    )
     assert fills(tetris.to_svg(colors={"J4": "red", "L4": "blue"})) == {"#ff0000"}
     assert fills(fp.Board("#", colors={(0, 0): "dark"}).to_svg(colors={"dark": "#111"})) == {"#111111"}
     assert fills(PUZZLE.solve().to_svg(colors={1: "red", "3": "blue"})) == {"#ff0000", "#0000ff"}
@@ -101,7 +103,9 @@ def test_cells_measure_what_is_asked_in_every_format(lattice, more):
     def widths(board):
         png, [page] = image(board, cell_mm=8), PdfReader(io.BytesIO(board.to_pdf(cell_mm=8))).pages
         svg = ElementTree.fromstring(board.to_svg(cell_mm=8)).get("width").removesuffix("mm")
-        return np.array([float(svg), png.width / png.info["dpi"][0] * 25.4, float(page.mediabox.width) / 72 * 25.4])
+        return np.array(
+            [float(svg), png.width / png.info["dpi"][0] * 25.4, float(page.mediabox.width) / 72 * 25.4]
+        )
 
     grown = widths(fp.rect(1, 8, lattice=lattice)) - widths(fp.rect(1, 2, lattice=lattice))
     assert grown == pytest.approx([8 * more] * 3, abs=0.2)
@@ -144,7 +148,9 @@ def test_a_letter_that_the_font_lacks_is_refused():
 def test_a_font_is_used_and_embedded():
     assert SOLUTION.to_png(font=VERA) != SOLUTION.to_png()
     assert b"Vera" in SOLUTION.to_pdf(font=VERA) and b"Vera" not in SOLUTION.to_pdf()
-    [data] = re.findall(r"base64,(.*?)\)", ElementTree.fromstring(SOLUTION.to_svg(font=VERA)).find("{*}style").text)
+    [data] = re.findall(
+        r"base64,(.*?)\)", ElementTree.fromstring(SOLUTION.to_svg(font=VERA)).find("{*}style").text
+    )
     assert set(map(chr, TTFont(io.BytesIO(base64.b64decode(data))).getBestCmap())) == set("UPlus")
 
 
@@ -178,10 +184,14 @@ def test_the_solid_view_shows_the_piece_that_a_ray_meets_first(lattice):
         start = np.array([*tiles.centre(*place), place[0] + 0.5]) + [rng.uniform(-0.2, 0.2) for _ in range(3)]
         ray = start + np.linspace(0, 3, 3000)[:, None] * upwards
         reach = {
-            region: np.flatnonzero((np.floor(ray[:, 2]) == z) & holds(np.array(tiles.corners(y, x)), ray[:, :2]))
+            region: np.flatnonzero(
+                (np.floor(ray[:, 2]) == z) & holds(np.array(tiles.corners(y, x)), ray[:, :2])
+            )
             for (z, y, x), region in figure.regions.items()
         }
-        *_, (red, green, _) = (color for corners, color in polygons if holds(corners, (matrix @ start)[None])[0])
+        *_, (red, green, _) = (
+            color for corners, color in polygons if holds(corners, (matrix @ start)[None])[0]
+        )
         assert round(25 * green / red) == max(reach, key=lambda region: reach[region].max(initial=-1))
 
 

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, final
 
 from fastpoly import search
 from fastpoly._checks import show, whole
-from fastpoly._log import warn
 from fastpoly._public import public
 from fastpoly.cover.bounds import UNLIMITED, Count
 from fastpoly.cover.count.planner import plan_count
@@ -179,7 +178,9 @@ class ExactCover(CoverProblem[tuple[Label, ...], Label, Objective]):
         sizes = f"{len(self._encoding.labels):,} options, {self._encoding.model.n_items:,} items"
         return f"<ExactCover: {sizes}{limits if self._required or self._forbidden else ''}>"
 
-    def _adopt(self, encoding: Encoding, required: Iterable[int] = (), forbidden: Iterable[int] = ()) -> ExactCover:
+    def _adopt(
+        self, encoding: Encoding, required: Iterable[int] = (), forbidden: Iterable[int] = ()
+    ) -> ExactCover:
         """Search with the options that are still open. One that holds no primary item is left out unless required."""
         self._encoding, self._model = encoding, encoding.model
         self._required, self._forbidden = tuple(sorted(set(required))), tuple(sorted(set(forbidden)))
@@ -194,7 +195,11 @@ class ExactCover(CoverProblem[tuple[Label, ...], Label, Objective]):
 
     def _searched(self) -> Model:
         """With no primary item the rule that leaves options out would leave nothing, which nobody means."""
-        if self._encoding.labels and self._encoding.items and not (self._encoding.model.n_primary or self._required):
+        if (
+            self._encoding.labels
+            and self._encoding.items
+            and not (self._encoding.model.n_primary or self._required)
+        ):
             raise InputError(
                 "every item is secondary, so the only solution would be the empty one: for all sets of options "
                 "that do not clash, make the items primary with the bounds (0, 1)"
@@ -207,7 +212,11 @@ class ExactCover(CoverProblem[tuple[Label, ...], Label, Objective]):
         if not (idle := encoding.model.idle_options()):
             return self
         rows = [list(encoding.option(index)) for index in range(len(encoding.labels))]
-        primary = {item: pair for item, pair in zip(encoding.items, encoding.bounds, strict=True) if pair != SECONDARY}
+        primary = {
+            item: pair
+            for item, pair in zip(encoding.items, encoding.bounds, strict=True)
+            if pair != SECONDARY
+        }
         for index in idle:
             rows[index].append(own := object())
             primary[own] = 0, 1
@@ -239,7 +248,9 @@ class ExactCover(CoverProblem[tuple[Label, ...], Label, Objective]):
         return encode(rows, primary, self.secondary)._replace(labels=encoding.labels)
 
     def _indices(self, labels: Iterable[Label], what: str) -> list[int]:
-        self._index = index = self._index or {label: number for number, label in enumerate(self._encoding.labels)}
+        self._index = index = self._index or {
+            label: number for number, label in enumerate(self._encoding.labels)
+        }
         found = []
         for label in labels:
             try:

@@ -178,7 +178,9 @@ class CoverProblem(Problem[S], Generic[S, P, G]):
 
         At a timeout it is the best so far, with a true bound. With none so far, that is a SearchTimeout.
         """
-        return self._for_optima()._optimum(objective, -1, SearchControl(timeout, workers, progress), memory_budget(memory))
+        return self._for_optima()._optimum(
+            objective, -1, SearchControl(timeout, workers, progress), memory_budget(memory)
+        )
 
     def minimize(
         self,
@@ -190,7 +192,9 @@ class CoverProblem(Problem[S], Generic[S, P, G]):
         memory: int | None = None,
     ) -> Optimum[S] | None:
         """A solution whose parts cost least, or None if there is no solution. See `maximize`."""
-        return self._for_optima()._optimum(objective, 1, SearchControl(timeout, workers, progress), memory_budget(memory))
+        return self._for_optima()._optimum(
+            objective, 1, SearchControl(timeout, workers, progress), memory_budget(memory)
+        )
 
     def _optimum(
         self, objective: G | None, sign: int, control: SearchControl, memory: int

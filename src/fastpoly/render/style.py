@@ -56,7 +56,9 @@ class Style:
         self.cell_mm = None if cell_mm is None else _length(cell_mm, "cell_mm", _LEAST_CELL_MM, _MOST_CELL_MM)
         self.gap_mm = 0.0
         if self.cell_mm and usual_gap:
-            self.gap_mm = _length(usual_gap if gap_mm is None else gap_mm, "gap_mm", 0, _MOST_GAP * self.cell_mm)
+            self.gap_mm = _length(
+                usual_gap if gap_mm is None else gap_mm, "gap_mm", 0, _MOST_GAP * self.cell_mm
+            )
 
     def applied(self, drawing: Drawing) -> Drawing:
         """The drawing with the user's colours and labels. Where keys overlap, the later one holds."""

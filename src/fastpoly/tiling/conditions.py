@@ -5,7 +5,6 @@ from collections.abc import Callable, Hashable, Iterator, Mapping
 from typing import cast
 
 from fastpoly._checks import show, whole
-from fastpoly._log import warn
 from fastpoly.cover.bounds import UNLIMITED, Count
 from fastpoly.cover.exact_cover import ExactCover
 from fastpoly.errors import InputError

@@ -43,7 +43,9 @@ def unmatched(statement: Statement) -> Kind | None:
     """A piece whose count differs from its mirror image's, if the rule "each" might then give fewer classes."""
     if statement.mirrors == "each" or (narrow := _mirrored_part(statement)) is None or not narrow.kinds:
         return None
-    with_reflections, without = (Numbering(s, SearchControl()) for s in (narrow, narrow._replace(mirrors="never")))
+    with_reflections, without = (
+        Numbering(s, SearchControl()) for s in (narrow, narrow._replace(mirrors="never"))
+    )
     if why_not(without, thorough=False) or len(symmetries(with_reflections)) == len(symmetries(without)):
         return None
     return next(kind for kind in statement.kinds if kind not in narrow.kinds)

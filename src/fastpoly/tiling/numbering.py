@@ -13,9 +13,9 @@ from fastpoly.search import SearchControl
 from fastpoly.shapes import SQUARE, Layout, layout_of, shape_of
 from fastpoly.shapes.forms import IDENTITY, Cell, Form, cells_of, size_of
 from fastpoly.tiling.pieces import Kind
-from fastpoly.tiling.placing.placements import Placements
 from fastpoly.tiling.placing import orders
 from fastpoly.tiling.placing.lazy import lazy
+from fastpoly.tiling.placing.placements import Placements
 from fastpoly.tiling.placing.stamping import Stamper
 from fastpoly.tiling.solution import Placement
 from fastpoly.tiling.statement import Statement

@@ -3,7 +3,6 @@
 from typing import Literal, NamedTuple
 
 from fastpoly._checks import flag
-from fastpoly.cover.bounds import UNLIMITED
 from fastpoly.errors import InputError
 from fastpoly.shapes import SQUARE, Board, Color, Shape, Source, layout_of, periods_of
 from fastpoly.shapes.forms import Motion

@@ -16,10 +16,10 @@ from fastpoly.search import ProgressCallback, SearchControl
 from fastpoly.shapes import Board, Color, Shape, Source
 from fastpoly.shapes.board import Wrap
 from fastpoly.shapes.forms import Cell
-from fastpoly.tiling.placing import tiny
 from fastpoly.tiling.legend import Legend
 from fastpoly.tiling.numbering import Numbering
 from fastpoly.tiling.pieces import Pieces
+from fastpoly.tiling.placing import tiny
 from fastpoly.tiling.solution import Placement, Solution
 from fastpoly.tiling.statement import Statement, statement_of
 

@@ -70,7 +70,9 @@ def _make_room(state: Repair, number: int) -> Steps[bool]:
         while len(undecided) < _UNDECIDED:
             window = state.window(size)
             start = None if attempt % 2 else state.incumbent()
-            found = yield from _solve(window, start, _LEARNING_STEPS << min(number // 2, 20) + attempt, attempt)
+            found = yield from _solve(
+                window, start, _LEARNING_STEPS << min(number // 2, 20) + attempt, attempt
+            )
             if found and found.solution is not None:
                 state.accept(found.solution)
                 return True
