@@ -12,7 +12,7 @@ import fastpoly as fp
 from fastpoly import hexagon, pyramid
 from fastpoly.render import Drawable
 from fastpoly.render.scene import BLACK, Disc, Inscription, Lines, Polygon
-from fastpoly.render.style import Style
+from fastpoly.render.style import PictureStyle
 from fastpoly.shapes import board_drawing, lattice_named
 
 
@@ -25,7 +25,7 @@ class Cut(Drawable):
 
 
 def items(drawable, kind):
-    return [item for item in drawable._scene(Style()).items if isinstance(item, kind)]
+    return [item for item in drawable._scene(PictureStyle()).items if isinstance(item, kind)]
 
 
 def area(polygon):

@@ -13,7 +13,7 @@ import fastpoly as fp
 from fastpoly import sheet
 from fastpoly.fillomino import Puzzle
 from fastpoly.render.scene import Inscription, Lines
-from fastpoly.render.style import Style
+from fastpoly.render.style import PictureStyle
 
 PUZZLE = Puzzle([[1, 0], [0, 0]])
 HOSTILE = "<b>é & (x) \\ {0}\x1b[2J\n"
@@ -52,7 +52,7 @@ def test_a_sheet_fills_pages_in_order(paper, size):
 @pytest.mark.parametrize("boards", [[(1, 60)], [(60, 1)], [(2, 2), (30, 3), (3, 30)] * 3, [(1, 1)] * 150])
 def test_everything_lies_on_its_page(boards, columns):
     made = sheet([fp.rect(*board) for board in boards], columns, captions=["w" * 90] * len(boards), title="T")
-    for scene in [made._scene(Style()), *made._pages(Style())]:
+    for scene in [made._scene(PictureStyle()), *made._pages(PictureStyle())]:
         for item in scene.items:
             if isinstance(item, Lines):
                 assert item.width > 0

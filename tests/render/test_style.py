@@ -19,7 +19,7 @@ from fastpoly.render import solid
 from fastpoly.render.arranging import Arranger
 from fastpoly.render.figure import Figure
 from fastpoly.render.scene import Inscription, Polygon
-from fastpoly.render.style import Style
+from fastpoly.render.style import PictureStyle
 from fastpoly.shapes import lattice_named
 
 VERA = Path(reportlab.__file__).parent / "fonts" / "Vera.ttf"  # it has Latin letters only
@@ -113,7 +113,7 @@ def test_cells_measure_what_is_asked_in_every_format(lattice, more):
 
 def test_pages_to_scale_give_up_columns_and_never_shrink():
     book = fp.sheet([fp.rect(5, 11)] * 5, columns=3)
-    pages = list(book._pages(Style(cell_mm=15)))
+    pages = list(book._pages(PictureStyle(cell_mm=15)))
     rows = [item.box() for page in pages for item in page.items if isinstance(item, Polygon)]
     assert [right - left for left, _, right, _ in rows] == pytest.approx([11 * 15 * 72 / 25.4] * 25)
     assert all(left > 0 and right < 595 and bottom < 842 for left, _, right, bottom in rows)
@@ -206,6 +206,6 @@ def test_moved_pieces_keep_their_colours_and_are_told_apart():
     assert arranger.labels == ["Ua", "Plus", "Ub"]
     moved = arranger.moved({1: (0, 5, 0), 2: (0, 0, 3)})
     assert fills(moved.to_svg()) <= fills(SOLUTION.to_svg())
-    at = {item.text: item for item in moved._scene(Style()).items if isinstance(item, Inscription)}
+    at = {item.text: item for item in moved._scene(PictureStyle()).items if isinstance(item, Inscription)}
     assert (set(at), at["Plus"].y - at["Ub"].y) == ({"Plus", "Ub"}, 200)
     assert "<polygon" in arranger.moved({0: (0, 0, 0), 1: (-2, 0, 0)}).to_svg()

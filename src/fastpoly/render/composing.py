@@ -7,13 +7,13 @@ from fastpoly.render.figure import Figure, legible
 from fastpoly.render.scene import BLACK, CELL, MARGIN, POINTS_PER_MM, Inscription, Item, Scene, shelves
 from fastpoly.render.solid import stage_solid
 from fastpoly.render.staging import stage
-from fastpoly.render.style import Style
+from fastpoly.render.style import PictureStyle
 
 _SPARE_SCALE = 0.5
 _CAPTION = 22
 
 
-def compose(drawing: Drawing, style: Style) -> Scene:
+def compose(drawing: Drawing, style: PictureStyle) -> Scene:
     """With `cell_mm`, the scene's unit is a point on paper."""
     scene = _staged(drawing if style.has_labels else drawing._replace(caption=""), style, style.view)
     if drawing.spare:
@@ -25,7 +25,7 @@ def compose(drawing: Drawing, style: Style) -> Scene:
     return scene.scaled(style.cell_mm * POINTS_PER_MM / (CELL * drawing.tiles.pitch))
 
 
-def _staged(drawing: Drawing, style: Style, view: str | None) -> Scene:
+def _staged(drawing: Drawing, style: PictureStyle, view: str | None) -> Scene:
     figure = Figure(style.applied(drawing))
     scene = stage_solid(figure) if (view or drawing.view) == "solid" else stage(figure)
     if not drawing.caption:

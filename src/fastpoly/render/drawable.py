@@ -15,7 +15,7 @@ from fastpoly.render.drawing import Drawing, Workpiece
 
 if TYPE_CHECKING:
     from fastpoly.render.scene import Scene
-    from fastpoly.render.style import Style
+    from fastpoly.render.style import PictureStyle
 
 F = TypeVar("F", bound=Callable[..., Any])
 ByPiece: TypeAlias = Mapping[Any, object] | bool | None
@@ -72,13 +72,13 @@ class Drawable(ABC):
     def _drawing(self) -> Drawing:
         """What to draw."""
 
-    def _scene(self, style: Style) -> Scene:
+    def _scene(self, style: PictureStyle) -> Scene:
         """What SVG and PNG show."""
         from fastpoly.render.composing import compose
 
         return compose(self._drawing(), style)
 
-    def _pages(self, style: Style) -> Iterable[Scene]:
+    def _pages(self, style: PictureStyle) -> Iterable[Scene]:
         """What a PDF file shows."""
         return [self._scene(style)]
 
@@ -94,7 +94,7 @@ class Drawable(ABC):
     def show(self, file: TextIO | None = None) -> None:
         """Print the picture: in colour on a terminal, unless NO_COLOR is set, and in ASCII where it must be.
 
-        Below a position, it prints the pieces that are left.
+        Below a position, it prints the pieces that are left. A sheet's pictures come one below another.
 
         Parameters
         ----------
@@ -114,9 +114,11 @@ class Drawable(ABC):
         │ #   # │
         └───────┘
         """
+        self._show(open_stream(file))
+
+    def _show(self, stream: TextIO) -> None:
         from fastpoly.render.text import text_for
 
-        stream = open_stream(file)
         print(text_for(stream, self._drawing()), file=stream)
 
     @_with_options
@@ -285,11 +287,11 @@ class Drawable(ABC):
         return content
 
 
-def checked_style(format: str, *options: Any, **named: Any) -> Style:
+def checked_style(format: str, *options: Any, **named: Any) -> PictureStyle:
     """The options of a file, provided that it can be written here."""
-    from fastpoly.render.style import Style
+    from fastpoly.render.style import PictureStyle
 
-    style = Style(format, *options, **named)
+    style = PictureStyle(format, *options, **named)
     _require(format, style.font)
     if style.font is not None:
         from fastpoly.render.fonts import Typeface

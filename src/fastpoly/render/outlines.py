@@ -7,7 +7,7 @@ from typing import TypeAlias
 from fastpoly._checks import within_limit
 from fastpoly.errors import InputError
 from fastpoly.render.drawing import Workpiece
-from fastpoly.render.scene import BLACK, POINTS_PER_MM, Outline, Point, Scene, shelves
+from fastpoly.render.scene import BLACK, POINTS_PER_MM, Contour, Point, Scene, shelves
 from fastpoly.render.tiles import Dot, Tiles, bends
 
 MAX_CELLS = 100_000
@@ -63,7 +63,7 @@ def cut_scene(workpieces: Iterable[Workpiece], cell_mm: float, gap_mm: float) ->
             why = "is made of balls" if tiles.round else "is not flat"
             raise InputError(f"{name} {why}, so it cannot be cut from a sheet: save it as STL")
         outlines.append(
-            Outline(loops(tiles, {cell[1:] for cell in cells}, cell_mm, gap_mm / 2), _LINE_MM, BLACK)
+            Contour(loops(tiles, {cell[1:] for cell in cells}, cell_mm, gap_mm / 2), _LINE_MM, BLACK)
         )
     if not all(piece.in_place for piece in pieces):
         shifts = laid_apart([_box([outline]) for outline in outlines], cell_mm)
@@ -73,7 +73,7 @@ def cut_scene(workpieces: Iterable[Workpiece], cell_mm: float, gap_mm: float) ->
     return Scene(right - left + 2 * _MARGIN_MM, bottom - top + 2 * _MARGIN_MM, items).scaled(POINTS_PER_MM)
 
 
-def _box(outlines: list[Outline]) -> Box:
+def _box(outlines: list[Contour]) -> Box:
     xs, ys = zip(*(point for outline in outlines for loop in outline.loops for point in loop), strict=True)
     return min(xs), min(ys), max(xs), max(ys)
 

@@ -12,7 +12,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 from fastpoly.errors import InputError
 from fastpoly.render.fonts import Typeface
-from fastpoly.render.scene import Disc, Inscription, Item, Lines, Outline, Point, Polygon, Scene
+from fastpoly.render.scene import Contour, Disc, Inscription, Item, Lines, Point, Polygon, Scene
 
 _ROUND_CAP, _SQUARE_CAP = 1, 2
 _FILL_AND_STROKE: Final = 2
@@ -58,7 +58,7 @@ def _registered(data: bytes) -> str:
 def _paint(canvas: Canvas, item: Item, height: float) -> None:
     """A PDF's y runs upwards."""
     red, green, blue = (channel / 255 for channel in item.color)
-    if isinstance(item, Lines | Outline):
+    if isinstance(item, Lines | Contour):
         canvas.setStrokeColorRGB(red, green, blue)
         canvas.setLineWidth(item.width)
     else:
@@ -66,7 +66,7 @@ def _paint(canvas: Canvas, item: Item, height: float) -> None:
     if isinstance(item, Lines):
         canvas.setLineCap(_ROUND_CAP if item.round else _SQUARE_CAP)
         canvas.lines([(x0, height - y0, x1, height - y1) for x0, y0, x1, y1 in item.segments])
-    elif isinstance(item, Outline):
+    elif isinstance(item, Contour):
         _trace(canvas, item.loops, height, fill=False)
     elif isinstance(item, Polygon):
         _trace(canvas, [item.corners], height, fill=True)

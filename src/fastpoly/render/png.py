@@ -6,7 +6,7 @@ from functools import cache, partial
 from PIL import Image, ImageDraw, ImageFont
 
 from fastpoly.render.fonts import Typeface
-from fastpoly.render.scene import WHITE, Color, Disc, Inscription, Item, Lines, Outline, Polygon, Scene
+from fastpoly.render.scene import WHITE, Color, Contour, Disc, Inscription, Item, Lines, Polygon, Scene
 
 _SCALE = 2  # pixels to a unit of the scene, unless the picture would then be too large
 _MOST_PIXELS = 1 << 26
@@ -25,7 +25,7 @@ def to_png(scene: Scene, to_scale: bool, font: str | None) -> bytes:
     )
     width, height = max(1, round(scene.width * scale)), max(1, round(scene.height * scale))
     has_slopes = any(
-        isinstance(item, Disc | Outline) or (isinstance(item, Lines) and item.round) for item in scene.items
+        isinstance(item, Disc | Contour) or (isinstance(item, Lines) and item.round) for item in scene.items
     )
     zoom = _SMOOTHING if has_slopes and width * height * _SMOOTHING**2 <= _MOST_PIXELS else 1
     image = Image.new("RGB", (width * zoom, height * zoom), WHITE)
@@ -57,7 +57,7 @@ def _paint(pen: ImageDraw.ImageDraw, item: Item) -> None:
         pen.ellipse((x - radius, y - radius, x + radius, y + radius), color)
     elif isinstance(item, Lines):
         _stroke(pen, item)
-    elif isinstance(item, Outline):
+    elif isinstance(item, Contour):
         for loop in item.loops:
             pen.line([*loop, loop[0]], item.color, max(1, round(item.width)))
 

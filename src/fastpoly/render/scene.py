@@ -56,16 +56,16 @@ class Lines(NamedTuple):
         return self._replace(segments=moved, width=scale * self.width)
 
 
-class Outline(NamedTuple):
+class Contour(NamedTuple):
     """Closed paths, not filled."""
 
     loops: Sequence[Sequence[Point]]
     width: float
     color: Color
 
-    def placed(self, x: float, y: float, scale: float) -> Outline:
+    def placed(self, x: float, y: float, scale: float) -> Contour:
         moved = [[(x + scale * a, y + scale * b) for a, b in loop] for loop in self.loops]
-        return Outline(moved, scale * self.width, self.color)
+        return Contour(moved, scale * self.width, self.color)
 
 
 class Inscription(NamedTuple):
@@ -82,7 +82,7 @@ class Inscription(NamedTuple):
         return self._replace(x=x + scale * self.x, y=y + scale * self.y, size=scale * self.size)
 
 
-Item: TypeAlias = Polygon | Disc | Lines | Outline | Inscription
+Item: TypeAlias = Polygon | Disc | Lines | Contour | Inscription
 
 
 class Scene(NamedTuple):

@@ -12,11 +12,11 @@ from typing import NamedTuple, TextIO, TypeVar
 from fastpoly._checks import show, whole, within_limit
 from fastpoly._public import public
 from fastpoly.errors import InputError
-from fastpoly.render.drawable import Drawable, open_stream
+from fastpoly.render.drawable import Drawable
 from fastpoly.render.drawing import UNSAFE, Drawing, Workpiece
 from fastpoly.render.figure import width_of
 from fastpoly.render.scene import BLACK, GREY, Inscription, Item, Scene
-from fastpoly.render.style import Style
+from fastpoly.render.style import PictureStyle
 from fastpoly.render.text import encodable
 
 T = TypeVar("T")
@@ -133,28 +133,7 @@ class Series(Drawable):
             for heading, picture in self._entries()
         )
 
-    def show(self, file: TextIO | None = None) -> None:
-        """Print the pictures one below another: in colour on a terminal, and in ASCII where it must be.
-
-        Parameters
-        ----------
-        file : text file, optional
-            Where to print; by default standard output.
-
-        Raises
-        ------
-        InputError
-            If `file` is not an open file.
-
-        Examples
-        --------
-        >>> from fastpoly import hexagon
-        >>> sheet([hexagon(1, "triangle")], captions=["Six triangles"]).show()
-        Six triangles
-        ^v^
-        v^v
-        """
-        stream = open_stream(file)
+    def _show(self, stream: TextIO) -> None:
         for index, (heading, picture) in enumerate(self._entries()):
             print("\n" * (index > 0) + encodable(stream, heading), end="\n" * bool(heading), file=stream)
             if picture is not None:
@@ -173,7 +152,7 @@ class Series(Drawable):
         pictures = (picture for _, picture in self._entries() if picture is not None)
         return (piece._replace(in_place=False) for picture in pictures for piece in picture._workpieces())
 
-    def _scene(self, style: Style) -> Scene:
+    def _scene(self, style: PictureStyle) -> Scene:
         zoom = _TYPE_ON_SCREEN if style.cell_mm is None else 1
         layouts = [_Slots(section, style, zoom) for section in self._sheet()._sections]
         width = max(layout.width for layout in layouts) + _GAP
@@ -184,7 +163,7 @@ class Series(Drawable):
             top += layout.title_height + layout.rows * layout.row_height(1)
         return Scene(width, top, items)
 
-    def _pages(self, style: Style) -> Iterator[Scene]:
+    def _pages(self, style: PictureStyle) -> Iterator[Scene]:
         pages = (page for section in self._sheet()._sections for page in _Slots(section, style, 1).pages())
         for number, (width, height, items) in enumerate(pages, 1):
             foot = Inscription(width / 2, height - _MARGIN * 0.7, str(number), _PAGE_NUMBER, GREY)
@@ -233,7 +212,7 @@ class Sheet(Series):
 class _Slots:
     """A section in a grid of equal slots. Its pictures share one scale, and `zoom` scales its type."""
 
-    def __init__(self, section: _Section, style: Style, zoom: float) -> None:
+    def __init__(self, section: _Section, style: PictureStyle, zoom: float) -> None:
         self.section, self._zoom, self._cell_mm = section, zoom, style.cell_mm
         self.scenes: Sequence[Scene] = [drawable._scene(style) for drawable in section.drawables]
         self.widest = max(scene.width for scene in self.scenes)

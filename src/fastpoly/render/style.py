@@ -18,7 +18,7 @@ _GAP_MM = {"stl": 0.2, "cut": 0.1}
 _MOST_GAP = 0.4  # of a cell; at 0.5, nothing would be left between two hexagons of a piece
 
 
-class Style:
+class PictureStyle:
     """The options of one call. It notes which keys of `colors` and `labels` have met a piece."""
 
     def __init__(

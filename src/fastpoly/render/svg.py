@@ -9,11 +9,11 @@ from fastpoly.render.scene import (
     POINTS_PER_MM,
     WHITE,
     Color,
+    Contour,
     Disc,
     Inscription,
     Item,
     Lines,
-    Outline,
     Polygon,
     Scene,
 )
@@ -25,7 +25,7 @@ def to_svg(scene: Scene, to_scale: bool, font: str | None) -> str:
     width, height = _number(scene.width), _number(scene.height)
     size = f'width="{width}{unit}" height="{height}{unit}" viewBox="0 0 {width} {height}"'
     parts = [f'<svg xmlns="http://www.w3.org/2000/svg" {size}>']
-    if not (scene.items and isinstance(scene.items[0], Outline)):  # a laser would cut the background out
+    if not (scene.items and isinstance(scene.items[0], Contour)):  # a laser would cut the background out
         parts.append(_box(0, 0, scene.width, scene.height, WHITE))
     family = "Helvetica, Arial"
     if font is not None:
@@ -67,7 +67,7 @@ def _element(item: Item) -> str:
         return (
             f'<path d="{path}" stroke="{color}" stroke-width="{_number(item.width)}" stroke-linecap="{cap}"/>'
         )
-    if isinstance(item, Outline):
+    if isinstance(item, Contour):
         loops = ("L".join(f"{_number(x)} {_number(y)}" for x, y in loop) for loop in item.loops)
         path = "".join(f"M{loop}Z" for loop in loops)
         return f'<path d="{path}" fill="none" stroke="{color}" stroke-width="{_number(item.width)}"/>'
