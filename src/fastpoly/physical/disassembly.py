@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from math import gcd
 from typing import NamedTuple, Protocol, TextIO, TypeAlias, cast, final
 
 from fastpoly._public import public
@@ -165,10 +166,12 @@ class Disassembly(Series):
         for pieces, shift, frees in self.moves:
             part = parts[pieces[0]]
             part.update({piece: added(part[piece], shift) for piece in pieces})
-            yield dict(part)
             if frees:
-                freed = {piece: part.pop(piece) for piece in pieces}
+                # Two steps further, to show a gap: that is an allowed shift on every lattice.
+                z, y, x = (2 * n // gcd(*shift) for n in shift)
+                freed = {piece: added(part.pop(piece), (z, y, x)) for piece in pieces}
                 parts.update(dict.fromkeys(pieces, freed))
+            yield part | parts[pieces[0]]
 
     def _workpieces(self) -> Iterable[Workpiece]:
         return self._arranger().workpieces()

@@ -62,7 +62,7 @@ _OTHER_GRIDS = {3: "the rhombic grid", 4: "the tetrahedral-octahedral grid"}
 
 class _Voxel(NamedTuple):
     colors: dict[Cell, Color | None]  # of each cell
-    variable: list[Cell]
+    variable: set[Cell]
     weight: int
 
     @property
@@ -71,7 +71,7 @@ class _Voxel(NamedTuple):
 
     def flattened(self) -> "_Voxel":
         colors = {cell[1:]: color for cell, color in self.colors.items()}
-        return _Voxel(colors, [cell[1:] for cell in self.variable], self.weight)
+        return _Voxel(colors, {cell[1:] for cell in self.variable}, self.weight)
 
 
 def read(data: bytes | str, problem: int = 0) -> Statement:
@@ -91,7 +91,7 @@ def read(data: bytes | str, problem: int = 0) -> Statement:
     voxels = list(_voxels(root, [result, *listed], grid))
     if grid.parity_axes < 3 and all(voxel.is_flat for voxel in voxels):
         voxels = [voxel.flattened() for voxel in voxels]
-    board = Board(list(voxels[0].colors), grid.lattice, voxels[0].colors, optional=voxels[0].variable)
+    board = Board(set(voxels[0].colors), grid.lattice, voxels[0].colors, optional=voxels[0].variable)
     bounds = [_bounds(element) for element in listed]
     pieces, matches = _told_apart(voxels[1:], board, _matches(root, chosen, voxels))
     lattice, _, corner, _ = layout_of(board)
@@ -122,7 +122,8 @@ def _parsed(data: bytes | str) -> Element:
             raise InputError(f"this BurrTools file is damaged or cut off: {error}") from None
     if isinstance(data, bytes | bytearray | str) and len(data) > MAX_BYTES:
         raise LimitError(f"this BurrTools file unpacks to more than the limit of {MAX_BYTES:,} bytes")
-    text = _text.decode(data).lstrip("\ufeff \t\r\n")
+    # BurrTools declares no encoding. A byte that is not UTF-8 becomes "?", which only a name or comment may hold.
+    text = _text.decode(data).lstrip("\ufeff \t\r\n").encode(errors="replace").decode()
     within_limit(text.count("<"), MAX_TAGS, "tags in a BurrTools file")
     if "<!ENTITY" in text:  # entities could expand past any limit
         raise InputError("this is no BurrTools file: it declares XML entities")
@@ -207,7 +208,7 @@ def _voxel(element: Element, grid: _Grid) -> _Voxel:
         raise InputError(f"it has {found:,} marks, where its size of {width}x{depth}x{height} needs {size:,}")
     if not re.fullmatch(r"\s*-?[0-9]{1,18}\s*", weight := element.get("weight", "1")):
         raise InputError(f"its weight must be a whole number, not {show(weight)}")
-    voxel = _Voxel({}, [], int(weight))
+    voxel = _Voxel({}, set(), int(weight))
     spot = start = 0
     for mark in _MARKED.finditer(marks):
         spot += marks.count("_", start, mark.start())
@@ -219,7 +220,7 @@ def _voxel(element: Element, grid: _Grid) -> _Voxel:
             raise InputError(f"it has the colour {color}, and the last is {MAX_COLORS}")
         voxel.colors[cell := grid.cell(x, y, z)] = color or None
         if mark[1] == "+":
-            voxel.variable.append(cell)
+            voxel.variable.add(cell)
     if not voxel.colors:
         raise InputError("it is empty")
     return voxel
@@ -242,11 +243,11 @@ def _told_apart(voxels: list[_Voxel], board: Board, matches: _Pairs) -> tuple[li
     seen: Counter[Orbit] = Counter()
     pieces, extended = [], set(matches)
     for voxel in voxels:
-        piece = Shape(list(voxel.colors), lattice.name, voxel.colors)
+        piece = Shape(set(voxel.colors), lattice.name, voxel.colors)
         seen[orbit := orbit_of(piece, lattice, len(corner), None, True)] += 1
         if seen[orbit] > 1:
             own = {color: (whole(color or 0, "a colour"), seen[orbit]) for color in voxel.colors.values()}
-            piece = Shape(list(voxel.colors), lattice.name, {c: own[old] for c, old in voxel.colors.items()})
+            piece = Shape(set(voxel.colors), lattice.name, {c: own[old] for c, old in voxel.colors.items()})
             pairs = product(own, set(board.colors.values()))
             extended |= {(own[old], under) for old, under in pairs if old is None or (old, under) in matches}
         pieces.append(piece)
@@ -254,7 +255,7 @@ def _told_apart(voxels: list[_Voxel], board: Board, matches: _Pairs) -> tuple[li
 
 
 def write(statement: Statement) -> bytes:
-    """A gzipped file of one problem. Shape 0 is the result."""
+    """A gzipped file of one problem. The result comes last: BurrTools finds groups only where piece n is shape n."""
     board = statement.board
     number, grid = _checked_grid(statement)
     _check_count(statement)
@@ -270,13 +271,12 @@ def write(statement: Statement) -> bytes:
             str(round(255 * part)) for part in colorsys.hsv_to_rgb(index / len(colors), 0.7, 1)
         )
         SubElement(palette, "color", red=red, green=green, blue=blue)
-    shapes.append(_written(board, board.cells if statement.gaps else board.optional, grid, colors))
     problem = SubElement(SubElement(root, "problems"), "problem", state="0")
     if statement.most_gaps is not None:
         problem.set("maxHoles", str(statement.most_gaps))
     listed = SubElement(problem, "shapes")
     roles = {piece: (groups, weight) for piece, groups, weight in statement.roles}
-    for index, kind in enumerate(statement.kinds, 1):
+    for index, kind in enumerate(statement.kinds):
         shapes.append(voxel := _written(kind.piece, (), grid, colors))
         if kind.piece.name:
             voxel.set("name", kind.piece.name)
@@ -288,7 +288,8 @@ def write(statement: Statement) -> bytes:
             voxel.set("weight", str(weight))
         for group, most in groups:
             SubElement(shape, "group", group=str(group), count=str(most))
-    SubElement(problem, "result", id="0")
+    shapes.append(_written(board, board.cells if statement.gaps else board.optional, grid, colors))
+    SubElement(problem, "result", id=str(len(statement.kinds)))
     bitmap = SubElement(problem, "bitmap")
     for (upper, color), (lower, other) in product(enumerate(colors), repeat=2):
         if color == other if statement.matches is None else (color, other) in statement.matches:
