@@ -14,9 +14,6 @@ from fastpoly.search.control import memory_budget
 from fastpoly.shapes import Board, Shape, layout_of
 from fastpoly.shapes.forms import Cell
 from fastpoly.shapes.shape import workpiece_of
-from fastpoly.tiling.exporting import PlacementData as PlacementData
-from fastpoly.tiling.exporting import SolutionData as SolutionData
-from fastpoly.tiling.exporting import piece_data as piece_data
 from fastpoly.tiling.legend import Counts, Legend
 
 if TYPE_CHECKING:
@@ -26,6 +23,7 @@ if TYPE_CHECKING:
     from fastpoly.physical.disassembler import Disassembler
     from fastpoly.physical.disassembly import Disassembly
     from fastpoly.physical.groups import Roles
+    from fastpoly.tiling.exporting import SolutionData
 
 
 @public()
@@ -263,7 +261,3 @@ class Solution(Drawable):
             if layout_of(board).dimensions == 2 and not board.wrap:
                 made = made._replace(cells=[(0, row, col) for row, col in cells], in_place=True)
             yield made
-
-
-def draw(board: Board, placements: tuple[Placement, ...]) -> Drawing:
-    return Solution(board, placements)._drawing()

@@ -10,7 +10,8 @@ from fastpoly import fillomino
 from fastpoly.cli.booklets import add_booklet_flags, booklet, first_seed, seeds_from, tell_seed
 from fastpoly.cli.console import Console, Status
 from fastpoly.cli.flags import Args, command, numbers, size
-from fastpoly.cli.searching import keywords, save_picture
+from fastpoly.cli.pictures import save_picture
+from fastpoly.cli.searching import keywords
 from fastpoly.cli.source import parsed
 from fastpoly.errors import InputError
 from fastpoly.fillomino import Puzzle
