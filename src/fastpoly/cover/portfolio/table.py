@@ -19,6 +19,7 @@ from fastpoly.cover.portfolio.finders import (
     presolving,
     repairing,
     resolving,
+    symmetry_breaking,
 )
 from fastpoly.cover.portfolio.method import Method, Role, Stage, start
 from fastpoly.cover.portfolio.scheduler import Scheduler, Subsolver
@@ -103,7 +104,9 @@ TABLE: tuple[Method[Context], ...] = (
     Method("backtracking", FIND, backtracking.search, _walk_share, needs=PRESOLVED, delay=_passes(2)),
     Method("modular colouring", FIND, presolving.color_modulo, 0.5, needs=PRESOLVED, delay=_passes(8)),
     Method("CDCL", FIND, learning.learn, _learning_share, _is_full, PRESOLVED, delay=_passes(2)),
-    Method("CDCL by beliefs", FIND, learning.learn_by_beliefs, 1.5, _is_general, PRESOLVED, delay=_passes(8)),
+    Method("CDCL by beliefs", FIND, learning.learn_by_beliefs, 2, _is_general, PRESOLVED, delay=_passes(8)),
+    Method("symmetry breaking", FIND, symmetry_breaking.learn_without_symmetry, 8,
+           lambda context: _is_general(context) and not context.model.n_colors, PRESOLVED, delay=_passes(16)),
     Method("local repair", FIND, repairing.build, repairing.share, repairing.suits, PRESOLVED),
     Method("beam", FIND, beams.widening_beams, lambda context: 3 if context.orders else 2, needs=SCALED),
     Method("weighted colouring", FIND, presolving.scale_on, 0.5, lambda context: context.weighing, SCALED),

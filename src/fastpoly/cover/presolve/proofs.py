@@ -93,8 +93,9 @@ class _Rounds(NamedTuple):
 class Weighing:
     """Scales a model's weights, and looks at whether their drift is a colouring that refutes it."""
 
-    def __init__(self, model: Model) -> None:
-        self._model, self._scaling = model, Scaling(model)
+    def __init__(self, model: Model, is_tiling: bool = True) -> None:
+        """Only on a board do weights that settle slowly point to a colouring."""
+        self._model, self._scaling, self._is_tiling = model, Scaling(model), is_tiling
         self._error = math.inf  # of the rounds before the latest
         self.weights = [0.0] * model.n_items
         self.coloring: list[float] | None = None  # by item; the largest is 1 or -1
@@ -110,7 +111,7 @@ class Weighing:
             is_calm = 2 * scaling.error < WILD_ERROR and scaling.error * scaling.rounds < 1
             if is_hasty and is_calm and not is_stalled:
                 break
-            rate = 1 / RUSH if is_wild or is_stalled else 1
+            rate = 1 / RUSH if is_wild or (is_stalled and self._is_tiling) else 1
             self._error = scaling.error
             for steps in to_the_end(_Rounds(scaling, scaling.work, goal), SCALING_RATE):
                 yield steps * rate

@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Iterator
-from itertools import product
+from itertools import pairwise, product
 from typing import NamedTuple, TypeAlias
 
 from fastpoly.shapes import Board, geometry, layout_of
-from fastpoly.shapes.forms import Cell, Form
+from fastpoly.shapes.forms import MAX_EXTENT, Cell, Form
+
+_SAMPLED_CELLS = 4_096
 
 Sides: TypeAlias = tuple[int, ...]
 
@@ -43,3 +45,10 @@ def sides_of(form: Form, dimensions: int) -> Sides:
 def frame_of(board: Board) -> Frame:
     layout = layout_of(board)
     return Frame(layout.corner, sides_of(layout.form, layout.dimensions))
+
+
+def runs_per_row(form: Form) -> float:
+    """The mean number of unbroken runs of cells in a row, from the first few thousand."""
+    keys = memoryview(form).cast("q")[:_SAMPLED_CELLS]
+    gaps = [after - before for before, after in pairwise(keys) if after - before > 1]
+    return (1 + len(gaps)) / (1 + sum(gap > MAX_EXTENT for gap in gaps))

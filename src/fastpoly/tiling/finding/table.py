@@ -18,6 +18,7 @@ from fastpoly.search.control import DEFAULT_MEMORY
 from fastpoly.tiling.checking import check_tiling
 from fastpoly.tiling.decoding import Decoder, cover_of
 from fastpoly.tiling.finding import blocks, bricks, symmetric, tuning
+from fastpoly.tiling.finding.frames import runs_per_row
 from fastpoly.tiling.finding.packing import packing_of
 from fastpoly.tiling.numbering import Numbering
 from fastpoly.tiling.proofs import why_not
@@ -44,8 +45,10 @@ def _blocks(geometry: Geometry) -> Steps[Tiled]:
 
 
 def _blocks_share(geometry: Geometry) -> float:
-    """It grows with the board."""
-    return 6 * min(math.sqrt(geometry.numbering.area / 2_500) ** 3, 2)
+    """It grows with the board, and falls with the holes that cut each row, between which no block may fit."""
+    numbering = geometry.numbering
+    size = numbering.area / 2_500
+    return 6 * min(size * math.sqrt(size), 2) / max(runs_per_row(numbering.form) - 1, 1) ** 2
 
 
 def _normal_patterns(geometry: Geometry) -> Steps[Tiled]:

@@ -31,9 +31,9 @@ def lay_out_cost(model: Model, length: int) -> float:
 def narrowest(model: Model, orders: Iterable[bytes]) -> Steps[Stations | None]:
     found = []
     for order in orders:
+        yield lay_out_cost(model, len(order) // 4)  # in advance, since it is one long turn
         if stations := lay_out(model, order):
             found.append(stations)
-        yield lay_out_cost(model, len(order) // 4 if stations else 0)
     return min(found, key=lambda stations: stations.window_bits + stations.n_counters, default=None)
 
 

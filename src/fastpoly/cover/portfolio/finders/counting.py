@@ -15,7 +15,7 @@ from fastpoly.cover.kernels.scan.counter import ScanCounter
 from fastpoly.cover.portfolio import tuning
 from fastpoly.cover.portfolio.context import Context
 from fastpoly.cover.portfolio.finders.backtracking import best_lister, planning_cost
-from fastpoly.cover.portfolio.finders.beams import Beams
+from fastpoly.cover.portfolio.finders.beams import Beams, lay_out_cost
 from fastpoly.cover.portfolio.goals import Enumeration
 from fastpoly.cover.portfolio.method import Prepared
 from fastpoly.cover.steps import Found, Steps, discounted, efforts
@@ -33,7 +33,12 @@ _OPENING_BEAMS = 9  # the most, each wider, that seek a solution which it has co
 
 
 def _is_small(context: Context) -> bool:
-    return context.seed is None and planning_cost(context.model) < _SHORT / 8
+    model = context.model
+    return (
+        context.seed is None
+        and planning_cost(model) < _SHORT / 8
+        and lay_out_cost(model, model.n_items) < _SHORT / 3
+    )
 
 
 def is_short(context: Context) -> bool:
@@ -116,8 +121,6 @@ class _Counting:
             wait = max(wait, _WIDE_PLAN * scan.stations.window_bits * model.n_items)
         elif scan:
             wait = min(wait, scan.cost / _RUSH)
-        else:
-            wait = min(wait, planning_cost(model))
         yield wait * tuning.COUNT_SHARE
         self._clock += wait
         plans: Sequence[Plan] = (

@@ -50,7 +50,7 @@ def presolve_and_split(context: Context) -> Steps[Found[Cover] | Prepared[Contex
 
 def scale(context: Context) -> Steps[Found[Cover] | Prepared[Context]]:
     """A few rounds, whose weights tell a beam which items are hard to cover."""
-    weighing = proofs.Weighing(context.model)
+    weighing = proofs.Weighing(context.model, context.orders is not None)
     if (yield from weighing.run(proofs.rounds_within(context.model, _FIRST_SCALING, _FIRST_ROUNDS))):
         return Found(None, "weighted colouring")
     return Prepared(context._replace(weighing=weighing, weights=weighing.weights))

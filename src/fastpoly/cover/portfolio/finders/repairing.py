@@ -38,7 +38,7 @@ def share(context: Context) -> float:
     if not context.points or not all(memoryview(context.model.data[0]).cast("i")):
         return 2
     box = math.prod(max(axis) - min(axis) + 1 for axis in zip(*context.points(), strict=True))
-    return 8 if context.model.n_items < 0.98 * box else 0.5
+    return 4 if context.model.n_items < 0.98 * box else 0.5
 
 
 def build(context: Context) -> Steps[Found[Cover] | None]:
