@@ -61,7 +61,7 @@ class Statement(NamedTuple):
 
     def origin(self) -> Origin:
         """For its solutions."""
-        return Origin(self.counts(), self.placed)
+        return Origin(self.counts(), self.placed, self.roles)
 
     def fingerprint(self) -> bytes:
         """The same wherever the board lies, and whatever the pieces are called."""
