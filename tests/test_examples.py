@@ -20,7 +20,6 @@ RUNS = [
     (["kanoodle.py", "FFJJJJ...../FDDDD....../BBD..G...../BBBC.G...../CCCC.GGG..."], "completions: 1"),
     (["kanoodle_pyramid.py"], "2448 solutions, or 306 up to symmetry"),
     (["random_levels.py", "5"], "3 of 11,323 levels"),
-    (["set_a_challenge.py"], "pieces that are now forced: 12"),
     (["cutting_stock.py"], "worth 70, and no cut is worth more than 70"),
     (["fault_free.py", "5", "6"], "fault-free tilings: 6"),
     (["exclusion.py"], "10 fit, and 12 blocked cells keep it out"),

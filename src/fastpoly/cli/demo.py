@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 from fastpoly import Shape, Tiling, fillomino, rect
 from fastpoly.cli.console import Console, Status
 from fastpoly.cli.flags import Args, command
-from fastpoly.cli.searching import keywords, save_picture
+from fastpoly.cli.pictures import save_picture
+from fastpoly.cli.searching import keywords
 from fastpoly.tiling import enigma
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from fastpoly.cli.console import Console, Status
 from fastpoly.cli.flags import Args, Parser, positive
-from fastpoly.cli.pictures import save_picture as save_picture
+from fastpoly.cli.pictures import save_picture
 from fastpoly.cover.problem import CoverProblem
 from fastpoly.errors import FastpolyError, InputError
 from fastpoly.render import Drawable

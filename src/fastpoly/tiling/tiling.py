@@ -353,7 +353,7 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
         return not callable(objective) and not any(map(is_placement, keys))
 
     def _drawing(self) -> Drawing:
-        return Legend(self.board, self.pieces).position(self.placed)
+        return Legend(self.board, self.pieces).position(self.placed, self._statement.rotate)
 
     def _workpieces(self) -> Iterable[Workpiece]:
         return Legend(self.board, self.pieces).workpieces()
