@@ -13,6 +13,11 @@ def test_count_free_polyforms(measure, size, lattice, count):
     assert measure(case, lambda: count_polyforms(size, lattice), max_y=8) == count
 
 
+def test_count_fixed_polycubes(measure):
+    case = "count_polyforms(13, 'cubic', 'fixed')"
+    assert measure(case, lambda: count_polyforms(13, "cubic", "fixed"), max_y=1.3) == 3322769321
+
+
 def test_list_free_polyhexes(measure):
     listed = measure("list(polyforms(10, 'hex'))", lambda: list(polyforms(10, "hex")))
     assert len(listed) == count_polyforms(10, "hex")

@@ -38,8 +38,12 @@ def turn_the_sweep(patch):
 @pytest.mark.parametrize(
     ("method", "run", "change"),
     [
-        ("halves-1", lambda **how: fp.count_polyominoes(17, **how), swap_axes),
-        ("redelmeier-1", lambda **how: fp.count_polyominoes(11, "fixed", **how), swap_half_plane),
+        ("halves-1", lambda **how: fp.count_polyominoes(16, **how), swap_axes),
+        (
+            "redelmeier-1",
+            lambda **how: fp.count_polyominoes(11, "fixed", holes=False, **how),
+            swap_half_plane,
+        ),
         ("strip-1", lambda **how: fp.count_polyominoes(20, "fixed", **how), widen_strips),
         ("sweep-1", lambda **how: fillomino.sweep(2, 4, **how), turn_the_sweep),
     ],

@@ -1,11 +1,22 @@
 """Enumeration on each lattice, against growing cell by cell and against published counts."""
 
 from concurrent.futures import ThreadPoolExecutor
-from itertools import islice
+from itertools import chain, islice
 
 import pytest
 
-from fastpoly import InputError, LimitError, SearchTimeout, count_polyforms, polyforms
+from fastpoly import (
+    InputError,
+    LimitError,
+    SearchTimeout,
+    Shape,
+    count_polyforms,
+    count_polyominoes,
+    polyforms,
+    polyominoes,
+)
+from fastpoly.search.digests import subtree_counts
+from fastpoly.shapes.polyforms import _Family, _PolyformJob
 from tests.shapes import euclid
 
 KINDS = {"free": (True, True), "one-sided": (False, True), "fixed": (False, False)}
@@ -37,6 +48,37 @@ def test_those_without_holes(lattice, size):
     expected = [shape for shape in polyforms(size, lattice) if not euclid.has_hole(lattice, shape.cells)]
     assert set(polyforms(size, lattice, holes=False)) == set(expected)
     assert count_polyforms(size, lattice, holes=False) == len(expected) < count_polyforms(size, lattice)
+
+
+@pytest.mark.parametrize("lattice", LARGEST)
+def test_the_formula_for_the_last_cells_agrees_with_visiting_them(lattice):
+    """Without holes each shape is visited, and these sizes have no room for one."""
+    for size in range(1, {"ball": 6, "triangle": 9, "hex": 6, "square": 7}.get(lattice, 7)):
+        assert count_polyforms(size, lattice, "fixed") == count_polyforms(size, lattice, "fixed", holes=False)
+
+
+@pytest.mark.parametrize(("lattice", "size", "total"), [("cubic", 8, 162913), ("hex", 9, 77359)])
+def test_paths_into_the_last_levels_still_load(lattice, size, total):
+    """Earlier releases saved paths down to three cells from the end."""
+    family = _Family.of(size, lattice, "fixed", True)
+    walker = _PolyformJob(family, family.lattice.moves[0]).counter(0)
+    counts = subtree_counts(walker, size - 3)
+    for _ in range(size - 4):
+        counts = list(chain.from_iterable(counts))
+    assert sum(counts) == total
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_polyominoes_without_holes(kind):
+    for size in 1, 7, 8, 9:
+        listed = list(polyominoes(size, kind, holes=False))
+        assert len(listed) == len(set(listed)) == count_polyominoes(size, kind, holes=False)
+        assert len(listed) == count_polyforms(size, kind=kind, holes=False)
+    assert count_polyominoes(12, holes=False) == 58937
+    ring = Shape("###/#.#/###")
+    assert set(polyominoes(8, kind, within=(3, 3))) - set(
+        polyominoes(8, kind, within=(3, 3), holes=False)
+    ) >= {ring}
 
 
 @pytest.mark.slow

@@ -96,6 +96,8 @@ cdef class Walker:
             raise ValueError("a path has an odd length")
         for branch, end in zip(unit[::2], unit[1::2]):
             width = self.tree.branches()
+            if width == SOLVED and hasattr(self.tree, "width"):  # an earlier release went into this node
+                width = self.tree.width()
             if not 0 <= branch < end <= width:
                 raise ValueError("a path leaves the tree")
             level = self.levels + self.tree.depth

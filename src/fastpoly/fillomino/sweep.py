@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from fastpoly import search
 from fastpoly._checks import show, within_limit
-from fastpoly._public import public
+from fastpoly._public import documented, public
 from fastpoly.errors import LimitError
 from fastpoly.fillomino._blank import fingerprint, read_candidates, read_size
 from fastpoly.fillomino.counting.sweeper import MAX_CELLS, MAX_GRIDS, Sweeper
@@ -19,12 +19,23 @@ if TYPE_CHECKING:
 
 @public("fastpoly.fillomino")
 class SweepResult(NamedTuple):
-    """What a sweep found."""
+    """What `sweep` found.
+
+    Attributes
+    ----------
+    valid : int
+        The grids that obey the rule.
+    examined : int
+        The grids that were formed and checked.
+
+    Examples
+    --------
+    >>> sweep(2, 2).examined
+    256
+    """
 
     valid: int
-    """The grids that obey the rule."""
     examined: int
-    """The grids that were formed and checked."""
 
 
 class SweepJob(NamedTuple):
@@ -50,6 +61,7 @@ class SweepJob(NamedTuple):
         return repr((*self, counts_of(example, lambda batch: (batch, batch + 1)))).encode()
 
 
+@documented
 def sweep(
     rows: int,
     cols: int,
@@ -61,9 +73,32 @@ def sweep(
     executor: Executor | None = None,
     checkpoint: str | os.PathLike[str] | None = None,
 ) -> SweepResult:
-    """Check every way to write `candidates` (by default 1 to rows * cols) in the cells, skipping none.
+    """Form every grid of a size, and check each against the rule of Fillomino, skipping none.
 
     `fillomino.count` finds `valid` alone, and reaches far larger boards.
+
+    Parameters
+    ----------
+    rows, cols : int
+        The size of the grid.
+    candidates : iterable of int, optional
+        The numbers that a cell may hold; by default 1 to rows * cols.
+
+    Returns
+    -------
+    SweepResult
+
+    Raises
+    ------
+    InputError
+        If a side or a candidate is not a positive whole number, or the checkpoint is damaged or another count's.
+    LimitError
+        If there are more than 2**63 grids, or more than 10,000 cells.
+
+    Examples
+    --------
+    >>> sweep(2, 3)
+    SweepResult(valid=33, examined=46656)
     """
     control = search.SearchControl(timeout, workers, progress)
     length, width = read_size(rows, cols)

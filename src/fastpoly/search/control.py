@@ -19,19 +19,36 @@ DEFAULT_MEMORY = 1 << 30
 
 class _Pair(NamedTuple):
     fraction: float
-    """An estimate from 0 to 1 that never falls."""
     elapsed: float
-    """Seconds of searching in this call."""
 
 
 @public()
 class Progress(_Pair):
-    """What a `progress=` callback is given. It unpacks, and compares, as `fraction, elapsed`."""
+    """What a `progress` callback is given. It unpacks, and compares, as `fraction, elapsed`.
+
+    Parameters
+    ----------
+    fraction : float
+        An estimate of the work that is done, from 0 to 1. It never falls.
+    elapsed : float
+        Seconds of searching in this call.
+    value : int, optional
+        In `maximize` and `minimize`, the value of the best solution so far.
+    bound : int, optional
+        In `maximize` and `minimize`, a value that no solution can beat.
+
+    Examples
+    --------
+    >>> import fastpoly as fp
+    >>> reports = []
+    >>> fp.count_polyominoes(8, progress=reports.append)
+    369
+    >>> reports[-1].fraction
+    1.0
+    """
 
     value: int | None = None
-    """In `maximize` and `minimize`, the value of the best solution so far."""
     bound: int | None = None
-    """In `maximize` and `minimize`, a value that no solution can beat."""
 
     def __new__(
         cls, fraction: float, elapsed: float, value: int | None = None, bound: int | None = None

@@ -8,6 +8,7 @@ from time import perf_counter
 from typing import Generic, TypeVar
 
 from fastpoly._checks import whole
+from fastpoly._public import documented
 from fastpoly.search.control import Pace, ProgressCallback, SearchControl
 from fastpoly.search.protocols import Finder
 
@@ -54,13 +55,32 @@ class Problem(ABC, Generic[S]):
     def _solutions(self, control: SearchControl) -> Iterator[S]:
         """A generator of every solution, in an order that depends on the problem alone."""
 
+    @documented
     def solve(
         self, *, timeout: float | None = None, workers: int = 1, progress: ProgressCallback | None = None
     ) -> S | None:
-        """The first solution, or None if it is proved that there is none."""
+        """Find a solution.
+
+        Returns
+        -------
+        solution or None
+            None if it is proved that there is none.
+
+        Raises
+        ------
+        SearchTimeout
+            If `timeout` passes first.
+
+        Examples
+        --------
+        >>> import fastpoly as fp
+        >>> fp.fillomino.Puzzle([[1, 1]]).solve() is None
+        True
+        """
         found = self._first(1, SearchControl(timeout, workers, progress))
         return found[0] if found else None
 
+    @documented
     def solutions(
         self,
         limit: int | None = None,
@@ -69,14 +89,52 @@ class Problem(ABC, Generic[S]):
         workers: int = 1,
         progress: ProgressCallback | None = None,
     ) -> Iterator[S]:
-        """The solutions, found as they are asked for. `timeout` counts search time only."""
+        """The solutions, found as they are asked for, in an order that depends on the problem alone.
+
+        Parameters
+        ----------
+        limit : int, optional
+            The most solutions to give; by default all.
+
+        Returns
+        -------
+        iterator of solutions
+
+        Raises
+        ------
+        SearchTimeout
+            From the iterator, once it has searched for `timeout`. Time between its solutions is not counted.
+
+        Examples
+        --------
+        >>> import fastpoly as fp
+        >>> list(fp.ExactCover({"p": "ab", "q": "a", "r": "b"}).solutions(limit=5))
+        [('p',), ('q', 'r')]
+        """
         control = SearchControl(timeout, workers, progress)
         return lazily(self._solutions(control), limit, control)
 
+    @documented
     def is_unique(
         self, *, timeout: float | None = None, workers: int = 1, progress: ProgressCallback | None = None
     ) -> bool:
-        """Whether there is exactly one solution."""
+        """Whether there is exactly one solution.
+
+        Returns
+        -------
+        bool
+
+        Raises
+        ------
+        SearchTimeout
+            If `timeout` passes first.
+
+        Examples
+        --------
+        >>> import fastpoly as fp
+        >>> fp.fillomino.Puzzle([[3, 0], [1, 0]]).is_unique()
+        True
+        """
         return len(self._first(2, SearchControl(timeout, workers, progress))) == 1
 
     def _first(self, most: int, control: SearchControl) -> list[S]:

@@ -13,8 +13,9 @@ from itertools import product
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 from fastpoly import _log, search
-from fastpoly._checks import show, whole, within_limit
+from fastpoly._checks import flag, show, whole, within_limit
 from fastpoly._core.walker import Walker
+from fastpoly._public import documented
 from fastpoly.errors import InputError
 from fastpoly.search import Counter, Job, ProgressCallback, SearchControl
 from fastpoly.shapes import forms
@@ -69,22 +70,48 @@ _MIRRORS = {"mirror through cells": 2, "mirror between cells": 2, "diagonal mirr
 _TERMS = {"free": _ROTATIONS | _MIRRORS, "one-sided": _ROTATIONS, "fixed": {_IDENTITY: 1}}
 
 
+@documented
 def polyominoes(
     n: int | None = None,
     kind: Kind = "free",
     *,
     within: tuple[int, int] | None = None,
+    holes: bool = True,
     timeout: float | None = None,
     workers: int = 1,
     progress: ProgressCallback | None = None,
 ) -> Iterator[Shape]:
     """The polyominoes of `n` cells, found as they are asked for.
 
-    With `within=(rows, cols)`, only those that fit that box, each lying so that it does; without `n` as
-    well, those of every size, smallest first.
+    Parameters
+    ----------
+    n : int, optional
+        The number of cells, up to 64. If only `within` is given, every size is listed, smallest first.
+    kind : {"free", "one-sided", "fixed"}, default "free"
+        Which shapes count as one: those that a rotation or a reflection makes equal, those that a rotation
+        does, or only those that a shift does.
+    within : (int, int), optional
+        Rows and columns. Only the shapes that fit this box are listed, each lying so that it does.
+    holes : bool, default True
+        False leaves out the shapes that enclose an empty cell.
 
+    Returns
+    -------
+    iterator of Shape
+
+    Raises
+    ------
+    InputError
+        If an argument is not of these forms, or both `n` and `within` are missing.
+    LimitError
+        If there are more than 64 cells.
+
+    Examples
+    --------
     >>> [shape.name for shape in polyominoes(3)]
     ['I3', 'V3']
+    >>> len(list(polyominoes(7, holes=False)))
+    107
     """
     control = SearchControl(timeout, workers, progress)
     motions = _MOTIONS[checked_kind(kind)]
@@ -95,15 +122,16 @@ def polyominoes(
         raise InputError("polyominoes needs a number of cells, or within=(rows, cols)")
     largest = _checked_size(rows * cols if n is None else n)
     sizes = range(1 if n is None else largest, largest + 1)
-    return search.lazily(
-        _list(sizes, motions, (min(rows, largest), min(cols, largest)), control), None, control
-    )
+    box = min(rows, largest), min(cols, largest)
+    return search.lazily(_list(sizes, motions, box, flag(holes, "holes"), control), None, control)
 
 
+@documented
 def count_polyominoes(
     n: int,
     kind: Kind = "free",
     *,
+    holes: bool = True,
     timeout: float | None = None,
     workers: int = 1,
     progress: ProgressCallback | None = None,
@@ -111,21 +139,45 @@ def count_polyominoes(
     checkpoint: str | os.PathLike[str] | None = None,
     memory: int | None = None,
 ) -> int:
-    """The number of polyominoes of `n` cells, holes allowed.
+    """The number of polyominoes of `n` cells.
 
+    Parameters
+    ----------
+    n : int
+        The number of cells, up to 64.
+    kind : {"free", "one-sided", "fixed"}, default "free"
+        Which shapes count as one: those that a rotation or a reflection makes equal, those that a rotation
+        does, or only those that a shift does.
+    holes : bool, default True
+        False leaves out the shapes that enclose an empty cell. The count then visits each shape, and is far slower.
+
+    Returns
+    -------
+    int
+
+    Raises
+    ------
+    InputError
+        If an argument is not of these forms, or the checkpoint is damaged or another count's.
+    LimitError
+        If there are more than 64 cells.
+
+    Examples
+    --------
     >>> [count_polyominoes(5, kind) for kind in ("free", "one-sided", "fixed")]
     [12, 18, 63]
     """
     control = SearchControl(timeout, workers, progress)
     size, group = _checked_size(n), _TERMS[checked_kind(kind)]
+    holes = flag(holes, "holes")
     if (cut := search.saved_cut(checkpoint)) != search.FIRST_CUT:
-        cut = _CUT if size >= _LEAST_TRANSFER_SIZE else search.FIRST_CUT
+        cut = _CUT if holes and size >= _LEAST_TRANSFER_SIZE else search.FIRST_CUT
     _log.debug("counting polyominoes by %s", "transfer matrix" if cut == _CUT else "enumeration")
-    terms = list(_terms(size, group, by_transfer=cut == _CUT))
+    terms = list(_terms(size, group, holes, by_transfer=cut == _CUT))
     counts = search.count(
         [term.job for term in terms],
         control,
-        problem=lambda: f"polyominoes {size} {kind}".encode(),
+        problem=lambda: f"polyominoes {size} {kind}{'' if holes else ' without holes'}".encode(),
         executor=executor,
         checkpoint=checkpoint,
         memory=memory,
@@ -141,10 +193,12 @@ class _Term(NamedTuple):
     cost: float
 
 
-def _terms(size: int, group: dict[str, int], by_transfer: bool) -> Iterator[_Term]:
+def _terms(size: int, group: dict[str, int], holes: bool, by_transfer: bool) -> Iterator[_Term]:
     for symmetry, times in group.items():
         if not by_transfer:
-            yield _Term(_RedelmeierJob(size, symmetry), times, 2.0**size if symmetry == _IDENTITY else 8.0)
+            yield _Term(
+                _RedelmeierJob(size, symmetry, holes), times, 2.0**size if symmetry == _IDENTITY else 8.0
+            )
         elif symmetry == _IDENTITY:
             from fastpoly.shapes.transfer.jobs import StripJob
 
@@ -183,12 +237,13 @@ class _RedelmeierJob(NamedTuple):
 
     size: int
     symmetry: str
+    holes: bool = True
     method: str = "redelmeier-1"
     divisible: bool = True
 
     def counter(self, memory: int) -> Counter:
         graph, n_roots, connected = self._search_graph()
-        return Walker(Animals(graph, range(n_roots), self.size, _STEPS, connected))
+        return Walker(Animals(graph, range(n_roots), self.size, _STEPS, connected, self.holes))
 
     def digest(self) -> bytes:
         return repr(self._search_graph()).encode()
@@ -215,7 +270,7 @@ def _checked_size(n: int) -> int:
 
 
 def _list(
-    sizes: range, motions: tuple[int, ...], within: tuple[int, int], control: SearchControl
+    sizes: range, motions: tuple[int, ...], within: tuple[int, int], holes: bool, control: SearchControl
 ) -> Iterator[Shape]:
     rows, cols = within
     cells: list[Cell] = list(product(range(rows), range(cols))) if rows else _half_plane(sizes[-1])
@@ -224,7 +279,8 @@ def _list(
     for done, size in enumerate(sizes):
         with control.part(done / len(sizes), (done + 1) / len(sizes)):
             for chosen in search.find(
-                Walker(Animals(graph, range(cols or 1), size, _STEPS, moves=moves, box=within)), control
+                Walker(Animals(graph, range(cols or 1), size, _STEPS, None, holes, moves=moves, box=within)),
+                control,
             ):
                 yield shape_of(forms.form_of([cells[index] for index in chosen])[0])
 

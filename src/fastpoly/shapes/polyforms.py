@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from fastpoly import search
 from fastpoly._checks import flag, whole, within_limit
 from fastpoly._core.walker import Walker
+from fastpoly._public import documented
 from fastpoly.search import Counter, ProgressCallback, SearchControl
 from fastpoly.shapes import symmetric
 from fastpoly.shapes.enumeration import MAX_SIZE, Kind, checked_kind, count_polyominoes, polyominoes
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 MAX_SOLID_SIZE = 20
 
 
+@documented
 def polyforms(
     n: int,
     lattice: str = "square",
@@ -39,9 +41,31 @@ def polyforms(
 ) -> Iterator[Shape]:
     """The connected shapes of `n` cells on a lattice, found as they are asked for.
 
-    "one-sided" ones may rotate but not mirror, in the plane or in space. `holes=False` leaves out those that
-    enclose an empty cell.
+    Parameters
+    ----------
+    n : int
+        The number of cells: up to 64 in the plane, and 20 in space.
+    lattice : str, default "square"
+        "square", "hex", "triangle", "cubic", "hex-prism", "triangle-prism" or "ball".
+    kind : {"free", "one-sided", "fixed"}, default "free"
+        Which shapes count as one: those that a rotation or a reflection makes equal, those that a rotation
+        does, or only those that a shift does.
+    holes : bool, default True
+        False leaves out the shapes that enclose an empty cell.
 
+    Returns
+    -------
+    iterator of Shape
+
+    Raises
+    ------
+    InputError
+        If an argument is not of these forms.
+    LimitError
+        If there are too many cells.
+
+    Examples
+    --------
     >>> list(polyforms(2, "triangle"))
     [Shape('^v', lattice='triangle')]
     """
@@ -52,6 +76,7 @@ def polyforms(
     return search.lazily(_list(family, control), None, control)
 
 
+@documented
 def count_polyforms(
     n: int,
     lattice: str = "square",
@@ -67,6 +92,31 @@ def count_polyforms(
 ) -> int:
     """The number of shapes that `polyforms` gives.
 
+    Parameters
+    ----------
+    n : int
+        The number of cells: up to 64 in the plane, and 20 in space.
+    lattice : str, default "square"
+        "square", "hex", "triangle", "cubic", "hex-prism", "triangle-prism" or "ball".
+    kind : {"free", "one-sided", "fixed"}, default "free"
+        Which shapes count as one: those that a rotation or a reflection makes equal, those that a rotation
+        does, or only those that a shift does.
+    holes : bool, default True
+        False leaves out the shapes that enclose an empty cell.
+
+    Returns
+    -------
+    int
+
+    Raises
+    ------
+    InputError
+        If an argument is not of these forms, or the checkpoint is damaged or another count's.
+    LimitError
+        If there are too many cells.
+
+    Examples
+    --------
     >>> [count_polyforms(5, "cubic", kind) for kind in ("free", "one-sided", "fixed")]
     [23, 29, 534]
     """

@@ -2,12 +2,20 @@
 
 Each node of the tree is a connected set, with a queue of untried neighbours. Branch k adds the k-th of them
 and gives up the ones before, so no set is reached twice.
+
+A count does not visit the last three levels. With u untried vertices, and for each vertex its g unseen and its
+d untried neighbours, the ways to add three are those with three, two and one of the untried:
+
+    C(u, 3)  +  sum over unseen of d (u - 1) - C(d, 2)  +  sum over unseen of d g  +  sum over untried of C(g, 2),
+
+less twice the triangles of one untried and two unseen vertices. The sums are kept up to date as vertices change.
 """
 
 cimport cython
+from libc.stdint cimport int64_t
 from libc.string cimport memset
 
-from fastpoly._core.bits cimport bit, word
+from fastpoly._core.bits cimport bit, on_baseline, word
 from fastpoly._core.sorting cimport sort_numbers
 from fastpoly._core.tree cimport SOLVED, Tree
 from fastpoly.shapes.affine cimport MOST_PHASES, Move, map_cells, read_move
@@ -16,6 +24,17 @@ from fastpoly.shapes.wholeness cimport MOST_CELLS, MOST_SIDES, MOST_SOLID_CELLS,
 
 cdef enum:
     LONGEST_ORBIT = 6
+    LAST_CELLS = 5  # so many are counted within one node, three of them by formula
+
+    # The status of a vertex: one of these kinds, plus its g and its d in fields of four bits.
+    TRIED = 0
+    UNTRIED = 1
+    UNSEEN = 2
+    KIND = 3
+    G = 1 << 2
+    D = 1 << 6
+    STATUSES = 1 << 10
+    MOST_SECONDS = 18
 
 
 cdef struct Orbit:
@@ -28,13 +47,13 @@ cdef struct Level:
     int size  # cells so far
 
 
-cdef struct Frontier:
+cdef struct Untried:
     const int* neighbours  # `sides` for each vertex: distinct, but padded with a vertex that counts as seen
     char* seen  # by vertex: it is or was in the queue, on this path
     int* queue
 
 
-cdef inline int enqueue(Frontier frontier, int vertex, int end, int sides) noexcept nogil:
+cdef inline int enqueue(Untried frontier, int vertex, int end, int sides) noexcept nogil:
     """Queue the vertex's unseen neighbours from `end` on, and return the new end."""
     cdef int side, neighbour
     for side in range(sides):
@@ -44,31 +63,146 @@ cdef inline int enqueue(Frontier frontier, int vertex, int end, int sides) noexc
     return end
 
 
-cdef inline void dequeue(Frontier frontier, int first, int end) noexcept nogil:
+cdef inline void dequeue(Untried frontier, int first, int end) noexcept nogil:
     cdef int i
     for i in range(first, end):
         frontier.seen[frontier.queue[i]] = False
 
 
-cdef inline int unseen_neighbours(Frontier frontier, int vertex, int sides) noexcept nogil:
-    cdef int side, unseen = sides
+# Counting the last levels
+
+cdef struct Sums:
+    int edges  # the sum of d over the unseen
+    int rest  # all that does not depend on u
+
+
+cdef struct Second:  # a vertex two steps away
+    int vertex
+    int through  # a bit for each neighbour that leads to it
+
+
+cdef struct Statuses:
+    const int* neighbours
+    const unsigned short* links  # beside each neighbour: a bit for each other that touches it; NULL if none does
+    unsigned int* of  # by vertex. The fields of the padding overflow, away from its kind
+    int* queue
+    const Second* seconds  # MOST_SECONDS for each vertex; NULL if there are triangles, or three ways to a second
+    int n_seconds  # the most that are in use
+
+
+# By status, what `Sums.rest` gains from a vertex, and from each neighbour, when it is queued and when it is tried.
+cdef signed char OWN_IF_QUEUED[STATUSES]
+cdef signed char OWN_IF_TRIED[STATUSES]
+cdef signed char BESIDE_QUEUED[3][STATUSES]  # by how many of its neighbours are
+cdef signed char EDGES_IF_QUEUED[STATUSES]  # what `Sums.edges` gains
+cdef signed char BESIDE_TRIED[STATUSES]
+cdef unsigned char BITS_IN[1 << MOST_SIDES]
+
+
+cdef void fill_tables() noexcept:
+    cdef int i, g, d
+    for i in range(STATUSES):
+        g, d = i // G % 16, i // D
+        OWN_IF_QUEUED[i] = d * (d - 1) // 2 + g * (g - 1) // 2 - d * g if i & KIND == UNSEEN else 0
+        EDGES_IF_QUEUED[i] = g - d if i & KIND == UNSEEN else 0
+        OWN_IF_TRIED[i] = -g * (g - 1) // 2
+        BESIDE_QUEUED[1][i] = g - 2 * d - 1 if i & KIND == UNSEEN else 1 - g if i & KIND == UNTRIED else 0
+        BESIDE_QUEUED[2][i] = 2 * BESIDE_QUEUED[1][i] + (-3 if i & KIND == UNSEEN else i & UNTRIED)
+        BESIDE_TRIED[i] = d - 1 - g if i & KIND == UNSEEN else 0
+    for i in range(1 << MOST_SIDES):
+        BITS_IN[i] = BITS_IN[i >> 1] + (i & 1)
+
+
+fill_tables()
+
+
+cdef inline void set_kind(Statuses statuses, int vertex, int old, int new, int sides) noexcept nogil:
+    cdef int side
+    cdef unsigned int change = G * ((new == UNSEEN) - (old == UNSEEN)) + D * ((new == UNTRIED) - (old == UNTRIED))
+    statuses.of[vertex] += new - old
     for side in range(sides):
-        unseen -= frontier.seen[frontier.neighbours[vertex * sides + side]]
-    return unseen
+        statuses.of[statuses.neighbours[vertex * sides + side]] += change
 
 
-cdef inline word ways_to_add_three(Frontier frontier, int first, int end, int sides) noexcept nogil:
-    """After the first, the last two cells are both untried, or one is and the other is new beside it."""
+cdef inline Sums advance(Statuses statuses, Sums sums, int vertex, bint queued, int sides) noexcept nogil:
+    """Make an unseen vertex untried if `queued`, and otherwise an untried one tried."""
+    cdef unsigned int* other
+    cdef unsigned int side, links, unseen = 0, untried = 0, own = statuses.of[vertex] % STATUSES
+    sums.edges += EDGES_IF_QUEUED[own] if queued else -<int>(own // G % 16)
+    sums.rest += OWN_IF_QUEUED[own] if queued else OWN_IF_TRIED[own]
+    statuses.of[vertex] -= 1
+    for side in range(<unsigned int>sides):
+        other = statuses.of + statuses.neighbours[vertex * sides + side]
+        sums.rest += BESIDE_QUEUED[1][other[0] % STATUSES] if queued else BESIDE_TRIED[other[0] % STATUSES]
+        if statuses.links:
+            unseen |= (other[0] >> 1 & 1) << side
+            untried |= (other[0] & 1) << side
+        other[0] += D - G if queued else -D
+    for side in range(<unsigned int>sides if statuses.links else 0):
+        links = statuses.links[vertex * sides + side] & -(unseen >> side & 1)
+        sums.rest += 2 * BITS_IN[links & untried] - BITS_IN[links & unseen] if queued else BITS_IN[links & unseen]
+    return sums
+
+
+cdef inline int64_t ways_to_add_three(Sums sums, int64_t untried) noexcept nogil:
+    return untried * (untried - 1) * (untried - 2) // 6 + sums.edges * (untried - 1) + sums.rest
+
+
+cdef inline int64_t ways_past(Statuses statuses, Sums sums, int vertex, int untried, int sides) noexcept nogil:
+    """The ways to add three once a vertex's unseen neighbours are queued, found without queueing them."""
+    cdef const Second* second = statuses.seconds + vertex * MOST_SECONDS
+    cdef unsigned int i, status, unseen = 0
+    for i in range(<unsigned int>sides):
+        status = statuses.of[statuses.neighbours[vertex * sides + i]] % STATUSES
+        unseen |= (status >> 1 & 1) << i
+        sums.edges += EDGES_IF_QUEUED[status]
+        sums.rest += OWN_IF_QUEUED[status]
+    for i in range(<unsigned int>statuses.n_seconds):
+        sums.rest += BESIDE_QUEUED[BITS_IN[second[i].through & unseen]][statuses.of[second[i].vertex] % STATUSES]
+    return ways_to_add_three(sums, untried + BITS_IN[unseen])
+
+
+cdef inline word ways_to_add(Statuses statuses, Sums sums, int first, int end, int left, int sides) noexcept nogil:
+    """Of four or five cells, to the set whose untried vertices these are. They are left so."""
     cdef word ways = 0
-    cdef int i, j, later_end, untried
+    cdef int i, j, side, later_end
+    cdef Sums child
     for i in range(first, end):
-        later_end = enqueue(frontier, frontier.queue[i], end, sides)
-        untried = later_end - i - 1
-        ways += untried * (untried - 1) // 2
-        for j in range(i + 1, later_end):
-            ways += unseen_neighbours(frontier, frontier.queue[j], sides)
-        dequeue(frontier, end, later_end)
+        child = sums = advance(statuses, sums, statuses.queue[i], False, sides)
+        if left == 4 and statuses.seconds:
+            ways += ways_past(statuses, sums, statuses.queue[i], end - i - 1, sides)
+            continue
+        later_end = end
+        for side in range(sides):
+            statuses.queue[later_end] = statuses.neighbours[statuses.queue[i] * sides + side]
+            later_end += statuses.of[statuses.queue[later_end]] >> 1 & 1
+        for j in range(end, later_end):
+            child = advance(statuses, child, statuses.queue[j], True, sides)
+        if left == 4:
+            ways += ways_to_add_three(child, later_end - i - 1)
+        else:
+            add_ways_of_four(&ways, statuses, child, i + 1, later_end, sides)
+        for j in range(end, later_end):
+            set_kind(statuses, statuses.queue[j], UNTRIED, UNSEEN, sides)
+    for i in range(first, end):
+        set_kind(statuses, statuses.queue[i], TRIED, UNTRIED, sides)
     return ways
+
+
+cdef on_baseline add_ways_of_four(
+    word* ways, Statuses statuses, Sums sums, int first, int end, int sides
+) noexcept nogil:
+    """The usual lattices are spelt out, so that the compiler unrolls the loops over their sides."""
+    if statuses.links and sides == 6:
+        ways[0] += ways_to_add(statuses, sums, first, end, 4, 6)
+    elif statuses.links:
+        ways[0] += ways_to_add(statuses, sums, first, end, 4, sides)
+    elif sides == 3:
+        ways[0] += ways_to_add(statuses, sums, first, end, 4, 3)
+    elif sides == 6:
+        ways[0] += ways_to_add(statuses, sums, first, end, 4, 6)
+    else:
+        ways[0] += ways_to_add(statuses, sums, first, end, 4, sides)
 
 
 cdef int read_steps(object by_phase, Steps* steps) except -1:
@@ -99,7 +233,8 @@ cdef class Animals(Tree):
     forms comes before it. With `box`, (rows, cols), a set must touch column 0, and only forms that fit compete.
     """
 
-    cdef Frontier frontier
+    cdef Untried frontier
+    cdef Statuses statuses  # with `count_ahead`. Between nodes, no vertex is marked as untried
     cdef Steps steps
     cdef Orbit* orbits
     cdef Level* levels
@@ -131,6 +266,15 @@ cdef class Animals(Tree):
         self.count_ahead = holes and not moves and self.connected == self.n_vertices
         self.backwards = self.n_moves and not self.cols  # else few of the early sets would be least forms
         self.read_vertices(vertices)
+        if self.count_ahead:
+            self.statuses.neighbours, self.statuses.queue = self.frontier.neighbours, self.frontier.queue
+            self.statuses.of = <unsigned int*>self.arena.take(self.n_vertices + 1, sizeof(int))
+            self.find_links(vertices)
+
+    def width(self):
+        """The branches of a node that is counted whole. The paths of earlier releases go two levels further."""
+        cdef Level* level = self.levels + self.depth
+        return level.end - level.first if level.size < self.size - 3 else 0
 
     cdef int read_vertices(self, list vertices) except -1:
         cdef int i, k, sides = self.steps.sides
@@ -151,6 +295,30 @@ cdef class Animals(Tree):
                 table[i * sides + k] = neighbours[k] % len(vertices) if k < len(neighbours) else self.n_vertices
         return 0
 
+    cdef int find_links(self, list vertices) except -1:
+        """Or, if there are none, the seconds."""
+        cdef int i, side, other, sides = self.steps.sides
+        cdef unsigned short* links = <unsigned short*>self.arena.take(self.n_vertices * sides, sizeof(short))
+        cdef Second* seconds = <Second*>self.arena.take(self.n_vertices * MOST_SECONDS, sizeof(Second))
+        self.statuses.seconds = seconds
+        for i in range(self.n_vertices):
+            through = {}
+            for side, neighbour in enumerate(vertices[i][0]):
+                for other in vertices[neighbour][0]:
+                    through[other] = through.get(other, 0) | 1 << side
+            through.pop(i, None)
+            for side, neighbour in enumerate(vertices[i][0]):
+                links[i * sides + side] = through.get(neighbour, 0)
+                if links[i * sides + side]:
+                    self.statuses.links, self.statuses.seconds = links, NULL
+            for side, other in enumerate(through):
+                if side == MOST_SECONDS or BITS_IN[<int>through[other]] > 2:
+                    self.statuses.seconds = NULL
+                    break
+                seconds[i * MOST_SECONDS + side] = Second(other, through[other])
+                self.statuses.n_seconds = max(self.statuses.n_seconds, side + 1)
+        return 0
+
     cdef int branches(self) noexcept nogil:
         cdef Level* level = self.levels + self.depth
         self.work += 2
@@ -159,8 +327,8 @@ cdef class Animals(Tree):
         if level.size >= self.size:
             self.weight = 1
             return SOLVED if level.size == self.size and self.accepts() else 0
-        if self.count_ahead and level.size == self.size - 3:
-            self.weight = self.completions(level.first, level.end)
+        if self.count_ahead and 3 <= self.size - level.size <= LAST_CELLS:
+            self.weight = self.completions(level.first, level.end, self.size - level.size)
             return SOLVED
         return level.end - level.first
 
@@ -168,30 +336,46 @@ cdef class Animals(Tree):
         cdef Level* level = self.levels + self.depth
         if self.backwards and self.depth:
             branch = level.end - level.first - 1 - branch
-        cdef int vertex = self.frontier.queue[level.first + branch] if self.depth else self.roots[branch]
+        cdef int i, vertex = self.frontier.queue[level.first + branch] if self.depth else self.roots[branch]
         if self.depth == 0:
             memset(self.frontier.seen, False, self.n_vertices)
             memset(self.frontier.seen, True, vertex + 1)
+            if self.count_ahead:
+                memset(self.statuses.of, 0, (self.n_vertices + 1) * sizeof(int))
+                for i in range(vertex + 1, self.n_vertices):
+                    set_kind(self.statuses, i, TRIED, UNSEEN, self.steps.sides)
         level[1].first = level.first + branch + 1 if self.depth else 0
         level[1].end = enqueue(self.frontier, vertex, level.end, self.steps.sides)
         level[1].size = level.size + self.orbits[vertex].size
+        self.set_kinds(level.end, level[1].end, UNSEEN, TRIED)
         self.choice[self.depth] = vertex
         self.depth += 1
 
     cdef void ascend(self) noexcept nogil:
         self.depth -= 1
         dequeue(self.frontier, self.levels[self.depth].end, self.levels[self.depth + 1].end)
+        self.set_kinds(self.levels[self.depth].end, self.levels[self.depth + 1].end, TRIED, UNSEEN)
 
-    cdef inline word completions(self, int first, int end) noexcept nogil:
-        """The usual numbers of sides are spelt out, so that the compiler unrolls the loops over them."""
-        self.work += (end - first) * (end - first) * self.steps.sides // 8
-        if self.steps.sides == 3:
-            return ways_to_add_three(self.frontier, first, end, 3)
-        if self.steps.sides == 4:
-            return ways_to_add_three(self.frontier, first, end, 4)
-        if self.steps.sides == 6:
-            return ways_to_add_three(self.frontier, first, end, 6)
-        return ways_to_add_three(self.frontier, first, end, self.steps.sides)
+    cdef inline void set_kinds(self, int first, int end, int old, int new) noexcept nogil:
+        cdef int i
+        for i in range(first, end if self.count_ahead else first):
+            set_kind(self.statuses, self.frontier.queue[i], old, new, self.steps.sides)
+
+    cdef word completions(self, int first, int end, int left) noexcept nogil:
+        """The sums are what trying every vertex takes from them."""
+        cdef Sums sums = Sums(0, 0)
+        cdef int i, sides = self.steps.sides
+        self.set_kinds(first, end, TRIED, UNTRIED)
+        for i in range(first, end):
+            sums = advance(self.statuses, sums, self.frontier.queue[i], False, sides)
+        self.set_kinds(first, end, TRIED, UNTRIED)
+        sums = Sums(-sums.edges, -sums.rest)
+        cdef word ways = ways_to_add_three(sums, end - first)
+        if left > 3:
+            ways = ways_to_add(self.statuses, sums, first, end, left, sides)
+        self.set_kinds(first, end, UNTRIED, TRIED)
+        self.work += (end - first) * (end - first + sides) * sides * sides // 8
+        return ways
 
     cdef bint accepts(self) noexcept nogil:
         cdef key cells[MOST_CELLS]

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from fastpoly import search
 from fastpoly._checks import within_limit
+from fastpoly._public import documented
 from fastpoly.fillomino._blank import fingerprint, read_candidates, read_size
 from fastpoly.fillomino.counting import signed
 from fastpoly.fillomino.counting.orders import best_order, done_before, plan_moves, usual_order
@@ -88,6 +89,7 @@ def _sizes_are_small(rows: int, cols: int, candidates: tuple[int, ...]) -> bool:
     return 5 * candidates[-1] < rows * cols
 
 
+@documented
 def count(
     rows: int,
     cols: int,
@@ -100,9 +102,34 @@ def count(
     checkpoint: str | os.PathLike[str] | None = None,
     memory: int | None = None,
 ) -> int:
-    """The number of valid grids whose numbers are among `candidates` (by default 1 to rows * cols).
+    """The number of valid Fillomino grids of a size, by a transfer matrix.
 
-    The method's states take about `memory` bytes at most. The rest go to disk, which never changes the answer.
+    States past `memory` go to disk. The time grows exponentially with the shorter side.
+
+    Parameters
+    ----------
+    rows, cols : int
+        The size of the grid.
+    candidates : iterable of int, optional
+        The numbers that a cell may hold; by default 1 to rows * cols.
+
+    Returns
+    -------
+    int
+
+    Raises
+    ------
+    InputError
+        If a side or a candidate is not a positive whole number, or the checkpoint is damaged or another count's.
+    LimitError
+        If the grid is too large, or the disk is full.
+
+    Examples
+    --------
+    >>> count(3, 3)
+    445
+    >>> count(4, 7, [1, 2, 4])
+    11972
     """
     control = search.SearchControl(timeout, workers, progress)
     length, width = read_size(rows, cols)
