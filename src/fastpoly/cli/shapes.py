@@ -10,10 +10,12 @@ from itertools import islice
 from operator import mul
 from typing import TYPE_CHECKING
 
+import fastpoly
 from fastpoly import LimitError, Shape, count_polyforms, polyforms
 from fastpoly.cli.console import Console, Status
 from fastpoly.cli.flags import Args, command, positive
-from fastpoly.cli.searching import keywords, report_count, save_picture
+from fastpoly.cli.pictures import save_picture
+from fastpoly.cli.searching import keywords, report_count
 from fastpoly.render import Drawable, Drawing
 from fastpoly.shapes import lattice_named
 from fastpoly.shapes import picture_of as _picture_of
@@ -81,7 +83,10 @@ def _enumerate(name: str, args: Args, console: Console) -> Status:
         shapes = list(islice(shapes, _MOST_ON_A_SHEET + 1))
         if len(shapes) > _MOST_ON_A_SHEET:
             raise LimitError(f"a picture holds at most {_MOST_ON_A_SHEET:,} {name}: add --limit")
-        save_picture(args, _Gallery(shapes))
+        are_whole = args.view in ("solid", "cut") or args.output.lower().endswith(".stl")
+        save_picture(
+            args, fastpoly.sheet(shapes, math.isqrt(2 * len(shapes))) if are_whole else _Gallery(shapes)
+        )
     if args.json:
         with console.json_list(name) as add:
             for shape in shapes:
