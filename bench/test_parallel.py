@@ -62,10 +62,9 @@ def test_sixteen_queens_on_a_cluster(measure):
         ) as cluster,
         distributed.Client(cluster) as client,
     ):
-        executor = client.get_executor(pure=False)
         found = measure(
             "Dask: 16 queens",
-            lambda: problem.count(executor=executor),
+            lambda: problem.count(executor=client),
             beside=("two threads", lambda: problem.count(workers=2)),
             wall=True,
             faster=0.8,

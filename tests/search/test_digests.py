@@ -70,6 +70,6 @@ def test_digests_are_those_that_checkpoints_hold():
     assert {name: hashlib.sha256(digest).hexdigest()[:12] for name, digest in digests.items()} == {
         "halves": "67108bda5041",
         "redelmeier": "7c5ae46ec5ad",
-        "strip": "d525c38c5ea8",
+        "strip": "bb97c7ee4e52",
         "sweep": "6f894ed0c3b3",
     }

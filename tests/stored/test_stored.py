@@ -4,6 +4,7 @@ import ast
 import io
 import json
 import pickle
+import re
 import shutil
 from pathlib import Path
 
@@ -59,6 +60,14 @@ def test_a_half_done_count_resumes_to_its_total(path, tmp_path):
 def test_every_method_of_a_release_is_caught_half_done(folder):
     begun = set().union(*(samples.begun(path.read_bytes()) for path in folder.glob("*.checkpoint")))
     assert begun == {f"{name}-1" for name in METHODS[folder].split()}
+
+
+def test_the_list_of_frozen_code_has_every_method_and_no_stale_path():
+    root = FIRST.parents[2]
+    listed = (root / "docs" / "checkpoint-format.md").read_text("utf-8").partition("## Frozen code")[2]
+    assert [name for name in METHODS[SECOND].split() if f"`{name}-1`" not in listed] == []
+    paths = re.findall(r"`([\w/]+\.p\w+)`", listed)
+    assert paths and [path for path in paths if not (root / "src" / "fastpoly" / path).exists()] == []
 
 
 @pytest.mark.parametrize("name", samples.TILINGS)

@@ -193,9 +193,10 @@ class _CountDriver:
             self._saved = list(self._counts)  # whatever happens next, they must not overwrite the states
             self._states_saved |= self._file.save(counts, states)
 
+        stored = self._file.states() if self._file and summand.unit == STORED_STATES else None
         count = MergingCount(summand.job, merger, self._memory, self._control, self._executor)
         with self._control.part(1 - others.left() - summand.share, 1 - others.left()):
-            tally = count.run(tally, Task(summand.unit, share), self._file, save)
+            tally = count.run(tally, Task(summand.unit, share), stored, save if self._file else None)
         self._counts[index] = merge(others, PartialCount(summand.weight * tally, ()))
         self._executor = count.executor
         return str(count.statistics)

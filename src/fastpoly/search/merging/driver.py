@@ -15,12 +15,10 @@ from fastpoly.search.merging.merger import Merger, MergeStatistics
 from fastpoly.search.merging.partitions import new_merger
 from fastpoly.search.merging.pool import MergePool
 from fastpoly.search.protocols import Job
-from fastpoly.search.tasks import STORED_STATES, Task, load, taking_saved_work
+from fastpoly.search.tasks import Task, load, taking_saved_work
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
-
-    from fastpoly.search.checkpoint import Checkpoint
 
 LEAST_REMOTE_BYTES = 4 << 20  # fewer states than this are done here sooner than they could be sent
 _SAVE_SECONDS = 2.0
@@ -73,11 +71,11 @@ class MergingCount:
         self._saved_for_deadline = False
         self.statistics = MergeStatistics()
 
-    def run(self, tally: int, task: Task, file: Checkpoint | None, write: Save) -> int:
-        """`tally` plus the count of a task. `write` saves how far that has got, to `file`."""
-        self._load(task, file)
+    def run(self, tally: int, task: Task, stored: States | None, write: Save | None) -> int:
+        """`tally` plus the count of a task, whose states may be `stored`. `write` saves how far that has got."""
+        self._load(task, stored)
         self._merger.credit(tally)
-        self._write, self._saved_at = write if file else None, perf_counter()
+        self._write, self._saved_at = write, perf_counter()
         try:
             try:
                 if task.unit:
@@ -91,11 +89,11 @@ class MergingCount:
         self.statistics = self.statistics.plus(self._merger.statistics())
         return self._merger.tally()
 
-    def _load(self, task: Task, file: Checkpoint | None) -> None:
-        if file is None or task.unit != STORED_STATES:
+    def _load(self, task: Task, states: States | None) -> None:
+        if states is None:
             load(self._merger, task)
             return
-        states, loaded = file.states(), 0
+        loaded = 0
         self._merger.layers.expect(min(states.size, sys.maxsize))
         for batch in states.batches:
             with taking_saved_work():

@@ -20,8 +20,9 @@ class StripJob(NamedTuple):
         return Merger(partial(Strip, self.size, self.width), memory)
 
     def digest(self) -> bytes:
-        """Strips with many cells to spare, in keys of one word and of two."""
-        examples = [states_after(StripJob(*example).counter(0), 5) for example in ((24, 4), (44, 19))]
+        """The first states of two strips, whose keys have one word and two."""
+        narrow, wide = StripJob(24, 4).counter(0), StripJob(40, 19).counter(0)
+        examples = states_after(narrow, 5), states_after(wide, 2)
         return repr((self.size, self.width, examples)).encode()
 
     def cost(self) -> float:
