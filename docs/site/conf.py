@@ -8,13 +8,13 @@ extensions = ["myst_parser", "sphinx.ext.autodoc", "sphinx.ext.napoleon"]
 
 myst_heading_anchors = 4
 highlight_language = "none"
-smartquotes = False  # it would turn the two hyphens of a flag into a dash
+smartquotes_action = "D"  # dashes only: quotation marks often enclose a string
 
 default_role = "py:obj"
 autodoc_typehints = "none"  # the docstrings give the types
 napoleon_google_docstring = False
 napoleon_use_ivar = True
-napoleon_use_rtype = False
+napoleon_use_param = napoleon_use_rtype = False  # or words such as "optional" become links to attributes
 toc_object_entries_show_parents = "hide"
 
 html_theme = "furo"
