@@ -212,6 +212,7 @@ def test_lists_do_not_load_numpy():
         (np.eye(3, dtype=bool), 2),
         (np.eye(3, dtype="u1") * 255, 4),
         (np.eye(3), 8),
+        (np.eye(3), np.int64(8)),
         ([[True, False]], 8),
         ([[8, 0], [3, 8]], 8),
         (np.ones((2, 2, 2), int), 26),

@@ -14,6 +14,7 @@ ROWS = ["aa.", ".a🧱"]
         ["aa.\n", ".a🧱"],
         ["aa.\r\n", ".a🧱\r\n"],
         [list(row) for row in ROWS],
+        [list(f"{row}\r\n") for row in ROWS],
         np.array(ROWS),
         np.array([list(row) for row in ROWS]),
         np.array([list(row) for row in ROWS], object),
@@ -75,6 +76,8 @@ def test_the_choices_for_the_digit_0():
         ["TRUE,FALSE", "FALSE,TRUE"],
         ["# . #", "# # ."],
         ["a a b"],
+        ["sea,sun", "sun,land"],
+        ["1-1-0", "0-1-0"],
         [["1 0", "0 1"], ["1 1", "0 0"]],
         np.array(["1 0", "0 1"]),
     ],
@@ -108,7 +111,9 @@ def test_drawings_with_spaces(rows, size):
 
 
 @pytest.mark.parametrize("call", CALLS)
-@pytest.mark.parametrize("grid", [[["10", "11"], ["12", "10"]], [["1.0", "0.0"]], [["-1", "-1"]]])
+@pytest.mark.parametrize(
+    "grid", [[["10", "11"], ["12", "10"]], [["1.0", "0.0"]], [["-1", "-1"]], [["True", "True"]]]
+)
 def test_numbers_in_strings_are_never_taken_for_a_volume(call, grid):
     with pytest.raises(fp.InputError, match="one number in a flat grid, or a row"):
         call(grid)

@@ -8,18 +8,19 @@ from fastpoly._checks import show
 from fastpoly.errors import InputError
 
 _DELIMITERS = "\t,;|"  # between two of these a field may be empty, unlike between spaces
-_SEPARATOR = re.compile(rf"[\s{_DELIMITERS}]")
+_SEPARATOR = re.compile(rf"[\s{_DELIMITERS}]|^\d([-:/])\d")
 _NUMBER = r"[-+]?(?:0|[1-9]\d*)(?:\.\d*)?(?:[eE][-+]?\d+)?"
-_IS_NUMBER = re.compile(rf"[ \t]*{_NUMBER}[ \t]*").fullmatch
+_IS_NUMBER = re.compile(rf"[ \t]*(?:{_NUMBER}|true|false)[ \t]*", re.IGNORECASE).fullmatch
 _IS_VALUE = re.compile(rf"""(["']?)(?:.?|{_NUMBER}|0\d|true|false)\1""", re.IGNORECASE).fullmatch
+_IS_WORD = re.compile(r"""(["']?)\w+\1""").fullmatch
 _IS_WRITTEN_NUMBERS = re.compile(rb"[\s,;|]*\d[\d\s,;|.-]*").fullmatch
 
 
 def separator_of(rows: Sequence[Any]) -> str | None:
     """What stands between the values, if the rows are strings such as "1 0 1" or "a,b,a"."""
-    if not rows or not isinstance(rows[0], str) or not _SEPARATOR.search(rows[0]):
+    if not rows or not isinstance(rows[0], str) or not (first := _SEPARATOR.search(rows[0])):
         return None
-    delimiter = next((mark for mark in _DELIMITERS if mark in rows[0]), None)
+    delimiter = next((mark for mark in _DELIMITERS if mark in rows[0]), first[1])
     counts: set[int] = set()
     values: set[str] = set()
     for row in rows:
@@ -28,7 +29,12 @@ def separator_of(rows: Sequence[Any]) -> str | None:
         bare = row.strip("[](){}|\r\n")
         fields = [field.strip(" []") for field in bare.split(delimiter)]
         counts.add(len(fields))
-        if len(counts) > 1 or len(fields) < 2 or not all(map(_IS_VALUE, set(fields) - values)):
+        if len(counts) > 1 or len(fields) < 2:
+            return None
+        # Between spaces, a word is more likely part of a drawing, as in "AAB CC".
+        if not all(
+            _IS_VALUE(new) or (delimiter and delimiter != "|" and _IS_WORD(new)) for new in {*fields} - values
+        ):
             return None
         values.update(fields)
     if not any(value[-1:].isdigit() or len(value) > 1 for value in values):

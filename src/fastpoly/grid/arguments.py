@@ -22,9 +22,9 @@ _SLANTS = {2: {4: 0, 8: 1}, 3: {4: 0, 6: 0, 18: 1, 26: 2}}
 
 
 class Unnamed(NamedTuple):
-    """A number that was the second and last positional argument, where other libraries take a connectivity."""
+    """What was the second and last positional argument, where other libraries take a connectivity."""
 
-    number: int
+    value: object
 
 
 def read_cell(cell: object, what: str, axes: int = 2) -> tuple[int, ...]:
@@ -82,7 +82,7 @@ def read_background(background: object, cells: NDArray[Any] | Table | TextGrid) 
     if background is None:
         return None
     if isinstance(background, Unnamed):
-        background = background.number
+        background = whole(background.value, "the second argument is the background, not a connectivity, and")
         _refuse_if_connectivity(background, cells)
     if isinstance(cells, TextGrid):
         return _as_character(background, cells)

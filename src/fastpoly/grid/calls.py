@@ -34,7 +34,7 @@ def _marking_unnamed(shortcut: Callable[[Any, Any], object] | None = None) -> Ca
         def call(*args: Any, **named: Any) -> Any:
             if shortcut is not None and (result := shortcut(args, named)) is not None:
                 return result
-            if len(args) == 2 and type(args[1]) is int and "connectivity" not in named:
+            if len(args) == 2 and not isinstance(args[1], str | None) and "connectivity" not in named:
                 args = args[0], Unnamed(args[1])
             return function(*args, **named)
 

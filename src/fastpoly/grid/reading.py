@@ -88,6 +88,7 @@ class TextGrid:
         cols = self.shape[-1]
         if isinstance(row, str):
             return row[:cols]
+        row = _listed(row)[:cols]
         for col, value in enumerate(row):
             if not isinstance(value, str) or len(value) != 1:
                 cell = cell_at(number * cols + col, self.shape)
@@ -164,7 +165,10 @@ def _row_length(row: Any) -> int:
 
 
 def _text_length(row: Any) -> int:
-    return len(row.removesuffix("\n").removesuffix("\r")) if isinstance(row, str) else _row_length(row)
+    length = len(row) if isinstance(row, str) else _row_length(row)
+    for ending in "\n\r":
+        length -= length > 0 and isinstance(last := row[length - 1], str) and last == ending
+    return length
 
 
 def _listed(row: Any) -> list[Any]:
