@@ -14,10 +14,9 @@ from itertools import filterfalse, islice
 
 from fastpoly._core.walker import Walker
 from fastpoly.cover.aliases import Cover
-from fastpoly.cover.kernels.backtrack.walks import general_engine, walker
 from fastpoly.cover.model import Model
 from fastpoly.cover.portfolio.context import Context
-from fastpoly.cover.solve import by_portfolio, checked, opening
+from fastpoly.cover.solve import Opening, by_portfolio, checked
 from fastpoly.cover.steps import run_through
 from fastpoly.search import SearchControl, find
 
@@ -35,16 +34,15 @@ def covers(
     context: Context, control: SearchControl, known: Iterable[Cover] = (), may_split: bool = True
 ) -> Iterator[Cover]:
     """Every solution but the known ones, each as its options in ascending order."""
-    model, listed, opener = context.model, dict.fromkeys(known), None
-    if context.seed is None:
-        opener = walker(model, general_engine(model))
-        for cover in filterfalse(listed.__contains__, opening(context, opener, control)):
+    model, listed, opening = context.model, dict.fromkeys(known), Opening(context, control)
+    for cover in opening:
+        if cover not in listed:
             listed[cover] = None
             yield checked(model, cover) if len(listed) == 1 else cover
-        if opener.finished:
-            return
+    if opening.is_complete:
+        return
     if len(listed) > 1:
-        yield from _by_portfolio(context, control, list(listed), opener)
+        yield from _by_portfolio(context, control, list(listed), opening.walker)
         return
     if not listed:
         if (first := by_portfolio(context, control)) is None:

@@ -56,7 +56,7 @@ class ExactCover(CoverProblem[tuple[Label, ...], Label, Objective]):
     ('p', 'r')
     """
 
-    __slots__ = ("_encoding", "_forbidden", "_index", "_model", "_options", "_required")
+    __slots__ = ("_encoding", "_forbidden", "_idle", "_index", "_model", "_options", "_required")
 
     def __init__(
         self,
@@ -121,9 +121,8 @@ class ExactCover(CoverProblem[tuple[Label, ...], Label, Objective]):
         else:
             forbidden = self._indices(listed(forbid, "forbid"), "forbid")
         problem = ExactCover.__new__(ExactCover)
-        problem._adopt(self._encoding, [*self._required, *required], [*self._forbidden, *forbidden])
-        problem._index = self._index
-        return problem
+        problem._encoding, problem._index, problem._idle = self._encoding, self._index, self._idle
+        return problem._narrow([*self._required, *required], [*self._forbidden, *forbidden])
 
     def count(
         self,
@@ -181,15 +180,24 @@ class ExactCover(CoverProblem[tuple[Label, ...], Label, Objective]):
     def _adopt(
         self, encoding: Encoding, required: Iterable[int] = (), forbidden: Iterable[int] = ()
     ) -> ExactCover:
-        """Search with the options that are still open. One that holds no primary item is left out unless required."""
-        self._encoding, self._model = encoding, encoding.model
-        self._required, self._forbidden = tuple(sorted(set(required))), tuple(sorted(set(forbidden)))
-        self._options: Sequence[int] = range(len(encoding.labels))  # the index of each of the model's options
+        self._encoding, self._idle = encoding, encoding.model.idle_options()
         self._index: dict[Label, int] = {}  # of each label, once one has been looked up
-        idle = encoding.model.idle_options()
-        if idle or self._required or self._forbidden:
-            banned = [*set(idle).difference(self._required), *self._forbidden]
-            rest = restricted(encoding.model, self._required, banned)
+        return self._narrow(required, forbidden)
+
+    def _narrow(self, required: Iterable[int], forbidden: Iterable[int]) -> ExactCover:
+        """Search with the options that are still open. One that holds no primary item is left out unless required."""
+        self._required, self._forbidden = tuple(sorted(set(required))), tuple(sorted(set(forbidden)))
+        self._model = self._encoding.model
+        self._options: Sequence[int] = range(
+            self._model.n_options
+        )  # the index of each of the model's options
+        if self._idle or self._required or self._forbidden:
+            banned = (
+                [*set(self._idle).difference(self._required), *self._forbidden]
+                if self._idle
+                else self._forbidden
+            )
+            rest = restricted(self._model, self._required, banned)
             self._model, self._options = rest or (make_model([ONCE], pack([0]), b""), ())
         return self
 
@@ -209,7 +217,7 @@ class ExactCover(CoverProblem[tuple[Label, ...], Label, Objective]):
     def _for_optima(self) -> ExactCover:
         """An option with no primary item may be worth choosing, so it gets an optional one of its own."""
         encoding = self._encoding
-        if not (idle := encoding.model.idle_options()):
+        if not self._idle:
             return self
         rows = [list(encoding.option(index)) for index in range(len(encoding.labels))]
         primary = {
@@ -217,7 +225,7 @@ class ExactCover(CoverProblem[tuple[Label, ...], Label, Objective]):
             for item, pair in zip(encoding.items, encoding.bounds, strict=True)
             if pair != SECONDARY
         }
-        for index in idle:
+        for index in self._idle:
             rows[index].append(own := object())
             primary[own] = 0, 1
         wider = encode(rows, primary, self.secondary)._replace(labels=encoding.labels)
@@ -228,7 +236,7 @@ class ExactCover(CoverProblem[tuple[Label, ...], Label, Objective]):
         encoding = self._encoding
         if not self._required and not self._forbidden:
             return encoding
-        idle = set(encoding.model.idle_options()).difference(self._required)
+        idle = set(self._idle).difference(self._required)
         rows = [list(encoding.option(index)) for index in range(len(encoding.labels))]
         primary = {
             item: pair

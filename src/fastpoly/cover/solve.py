@@ -10,6 +10,7 @@ from collections.abc import Iterator
 
 from fastpoly._core.walker import Walker
 from fastpoly.cover.aliases import Cover
+from fastpoly.cover.kernels.backtrack import sliced
 from fastpoly.cover.kernels.backtrack.walks import (
     LimitedWalk,
     dive_steps,
@@ -22,27 +23,44 @@ from fastpoly.cover.model import Model
 from fastpoly.cover.portfolio.context import Context
 from fastpoly.search import SearchControl, find
 
+_SLICED_STEPS = 400_000
+
 
 def solve(context: Context, control: SearchControl) -> Cover | None:
-    if context.seed is None:
-        opener = walker(context.model, general_engine(context.model))
-        for cover in opening(context, opener, control):
-            return checked(context.model, cover)
-        if opener.finished:
-            return None
-    return by_portfolio(context, control)
+    opening = Opening(context, control)
+    for cover in opening:
+        return checked(context.model, cover)
+    return None if opening.is_complete else by_portfolio(context, control)
 
 
-def opening(context: Context, opener: Walker, control: SearchControl) -> Iterator[Cover]:
-    """The solutions of one dive, and of further ones for as long as the end looks near."""
-    model, has_found = context.model, False
-    # An owner who knows orders to scan by makes it cheap to turn to other engines.
-    while not opener.nodes or (is_nearly_done(model, opener) and (has_found or not context.orders)):
-        for cover in find(LimitedWalk(opener, dive_steps(model)), control):
-            has_found = True
-            yield cover
-        if opener.finished:
+class Opening:
+    """The solutions of a short search, perhaps with repeats. A seed asks for variety, and so has no opening."""
+
+    def __init__(self, context: Context, control: SearchControl) -> None:
+        self._context, self._control = context, control
+        self.is_complete = False  # whether those were all
+        self.walker: Walker | None = None  # that can go on from there
+
+    def __iter__(self) -> Iterator[Cover]:
+        model, has_found = self._context.model, False
+        if self._context.seed is not None:
             return
+        if sliced.suits(model):
+            search = sliced.SlicedSearch(model)
+            for most in 2, 16, 128:
+                yield from search.find(_SLICED_STEPS - search.work, most)
+                if search.finished:
+                    self.is_complete = True
+                    return
+        self.walker = opener = walker(model, general_engine(model))
+        # An owner who knows orders to scan by makes it cheap to turn to other engines.
+        while not opener.nodes or (is_nearly_done(model, opener) and (has_found or not self._context.orders)):
+            for cover in find(LimitedWalk(opener, dive_steps(model)), self._control):
+                has_found = True
+                yield cover
+            if opener.finished:
+                self.is_complete = True
+                return
 
 
 def by_portfolio(context: Context, control: SearchControl) -> Cover | None:

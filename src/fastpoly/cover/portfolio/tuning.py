@@ -14,7 +14,6 @@ NOISE_RANK = 200  # each option's rank in a beam gains a random number below thi
 VARIETY_STEPS = 4_000  # for each item: how long a seed holds back the methods whose tilings repeat themselves
 
 # Beams
-LAYOUT_STEPS = 15  # for each pair of items: what finding a scan for such a cover may cost
 EDGE_RANK = 64  # of one edge of the perimeter
 PACE_RANK = 56  # of using a piece that is one use ahead of an even spread over the board
 WEIGHT_RANK = 64  # of covering an item whose factor is twice as large

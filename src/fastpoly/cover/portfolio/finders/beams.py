@@ -21,11 +21,16 @@ from fastpoly.cover.kernels.scan.stations import Stations, lay_out
 from fastpoly.cover.model import Model, pack
 from fastpoly.cover.portfolio import tuning
 from fastpoly.cover.portfolio.context import Context
-from fastpoly.cover.steps import Found, Steps, to_the_end
+from fastpoly.cover.steps import Found, Steps, discounted, to_the_end
 
 
 def lay_out_cost(model: Model, length: int) -> float:
     return 8 * model.n_entries + 2_000 * length
+
+
+def ordering_cost(model: Model) -> float:
+    """Of finding a way to scan a model that has no geometry."""
+    return 15 * model.n_items * min(model.n_items, 1024)
 
 
 def narrowest(model: Model, orders: Iterable[bytes]) -> Steps[Stations | None]:
@@ -45,9 +50,13 @@ def widening_beams(context: Context, most: float = math.inf) -> Steps[Found[Cove
     if context.orders is not None:
         stations = yield from narrowest(model, islice(context.orders(), 1))
     if stations is None:
-        yield tuning.LAYOUT_STEPS * model.n_items * min(model.n_items, 1024)
+        yield ordering_cost(model)
         stations = yield from narrowest(model, discover_orders(model))
-    return None if stations is None else (yield from Beams(context, stations).search(most))
+    if stations is None:
+        return None
+    # With no geometry, a window of much of a large model means that its items have no neighbourhoods.
+    is_hopeless = not context.orders and stations.window_bits > max(model.n_items // 3, 200)
+    return (yield from discounted(Beams(context, stations).search(most), 1 / 8 if is_hopeless else 1))
 
 
 def narrow_beams(context: Context) -> Steps[Found[Cover] | None]:

@@ -15,7 +15,7 @@ from fastpoly.cover.kernels.scan.counter import ScanCounter
 from fastpoly.cover.portfolio import tuning
 from fastpoly.cover.portfolio.context import Context
 from fastpoly.cover.portfolio.finders.backtracking import best_lister, planning_cost
-from fastpoly.cover.portfolio.finders.beams import Beams, lay_out_cost
+from fastpoly.cover.portfolio.finders.beams import Beams, lay_out_cost, ordering_cost
 from fastpoly.cover.portfolio.goals import Enumeration
 from fastpoly.cover.portfolio.method import Prepared
 from fastpoly.cover.steps import Found, Steps, discounted, efforts
@@ -121,6 +121,8 @@ class _Counting:
             wait = max(wait, _WIDE_PLAN * scan.stations.window_bits * model.n_items)
         elif scan:
             wait = min(wait, scan.cost / _RUSH)
+        else:
+            wait = max(wait, ordering_cost(model))
         yield wait * tuning.COUNT_SHARE
         self._clock += wait
         plans: Sequence[Plan] = (

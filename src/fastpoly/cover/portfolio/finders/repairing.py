@@ -35,7 +35,9 @@ def suits(context: Context) -> bool:
 
 def share(context: Context) -> float:
     """A full box has too little slack at its far side, and other methods suit it well."""
-    if not context.points or not all(memoryview(context.model.data[0]).cast("i")):
+    if not context.points:
+        return 0.5
+    if not all(memoryview(context.model.data[0]).cast("i")):
         return 2
     box = math.prod(max(axis) - min(axis) + 1 for axis in zip(*context.points(), strict=True))
     return 4 if context.model.n_items < 0.98 * box else 0.5
