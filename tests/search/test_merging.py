@@ -15,7 +15,7 @@ import pytest
 import fastpoly as fp
 from fastpoly import InputError, LimitError, SearchTimeout, fillomino
 from fastpoly.cover.count.branches import BranchesJob
-from fastpoly.search import SearchControl, tasks
+from fastpoly.search import SearchControl, remote, tasks
 from fastpoly.search.merging import driver, spill
 from tests.search.counts import MERGING, Count, Interrupt, at_fraction
 
@@ -189,10 +189,13 @@ def large_branches(monkeypatch):
     return taken
 
 
-def test_large_branches_finish_through_an_executor(large_branches):
+@pytest.mark.parametrize("longest", [0, 600])
+def test_large_branches_finish_through_an_executor(longest, large_branches, monkeypatch):
+    """One that ends within its turn is not taken over."""
+    monkeypatch.setattr(remote, "_LONGEST_TURN", longest)
     with ThreadPoolExecutor(1) as pool:
         assert TORUS.run(executor=pool) == TORUS.total
-    assert large_branches
+    assert bool(large_branches) != bool(longest)
 
 
 @pytest.mark.parametrize("workers", [1, 3])

@@ -13,20 +13,23 @@ _SHORTEST_TURN, _LONGEST_TURN = 0.1, 2.0  # seconds; a turn costs Dask's schedul
 _MOST_TASKS = 1 << 14
 
 
-def take_turn(job: Job, task: Task, memory: int, seconds: float, divide: bool) -> tuple[PartialCount, float]:
+def take_turn(
+    job: Job, task: Task, memory: int, seconds: float, longest: float, divide: bool
+) -> tuple[PartialCount, float]:
     """Work on `task` for `seconds`, wherever the executor runs this. Returns the result and the time taken.
 
-    It has no side effect, so a cluster may run it again after losing a worker.
+    A summand that grows large has until `longest` to end. If it does not, the result is from when it grew.
+    There is no side effect, so a cluster may run this again after losing a worker.
     """
     started = perf_counter()
     counter = job.counter(memory)
     load(counter, task)
-    pace = Pace()
-    deadline = perf_counter() + seconds
+    pace, begun, grown = Pace(), perf_counter(), None
     while not pace.run(counter):
-        if perf_counter() > deadline or is_large(counter):
-            part = split_off(counter) if divide else None
-            result = merge(snapshot_of(counter), PartialCount(0, (part,) if part else ()))
+        grown = (grown or snapshot_of(counter)) if is_large(counter) else None
+        if perf_counter() - begun > (longest if grown else seconds):
+            part = split_off(counter) if divide and not grown else None
+            result = grown or merge(snapshot_of(counter), PartialCount(0, (part,) if part else ()))
             return result, perf_counter() - started
     return PartialCount(counter.tally(), ()), perf_counter() - started
 
@@ -54,12 +57,15 @@ class ExecutorSearchPool(SearchPool):
         try:
             while not self._stopping:
                 elapsed = perf_counter() - started
-                turn = min(_turn_seconds(elapsed, self.left()), (seconds_left - elapsed) / 4)
+                longest = min(_LONGEST_TURN, (seconds_left - elapsed) / 4)
+                turn = min(_turn_seconds(elapsed, self.left()), longest)
                 while self._waiting and not self._stopping:
                     holder = object()
                     divide = len(calls) < 4 or (queued < 2 * turn and len(calls) < _MOST_TASKS)
                     task = self._hold(holder)
-                    calls.submit((holder, perf_counter()), take_turn, job, task, memory, turn, divide)
+                    calls.submit(
+                        (holder, perf_counter()), take_turn, job, task, memory, turn, longest, divide
+                    )
                 for (holder, sent), (result, ran) in calls.results():
                     queued = perf_counter() - sent - ran
                     self._settle(holder, result)
