@@ -1,11 +1,10 @@
-"""Drives the kernel: its limits, its slices and threads, and plans from its events."""
+"""Drives the kernel: its limits, its slices, and plans from its events."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
 
 from fastpoly._checks import within_limit
-from fastpoly.errors import LimitError
 from fastpoly.physical.axes import Axis, axes_of, dot
 from fastpoly.physical.disassembly import Assembled, Assembly, Disassembly, Move, Shift, added
 from fastpoly.physical.groups import Roles, can_be_grouped
@@ -17,7 +16,7 @@ from fastpoly.shapes.forms import AXIS_BITS, Cell, Form
 MAX_PIECES = 1024
 MAX_LENGTH = 1 << 16  # of the board, and of all the pieces end to end: so far can they slide apart
 
-_STUCK, _APART, _GROUPED = range(3)
+STUCK, APART, GROUPED = range(3)
 _SLIDES, _FREES, _STAYS = range(3)
 _FIRST_SLICE = 1 << 15  # steps; most assemblies need no more
 
@@ -40,52 +39,45 @@ class Disassembler:
         self._locate = partial(_located, lattice, corner)
         self._groups = {piece: dict(groups) for piece, groups, _ in roles if groups}
         self._weights = {piece: weight for piece, _, weight in roles}
-        self._idle: list[Slider] = []
+        self.idle: list[Slider] = []
 
     def plan(self, solution: Assembled, control: SearchControl, memory: int) -> Disassembly | None:
         assembly = solution.placements
         if self._lifts_along is not None:
             moves = partial(self._lifted, assembly, self._lifts_along)
             return Disassembly(solution, int(len(assembly) > 1), moves)
-        slider = self._finished([assembly], True, control, memory)
-        (verdict,) = slider.verdicts()
-        events = [] if verdict == _STUCK else slider.events()
-        self._idle.append(slider)
-        if verdict == _STUCK or (verdict == _GROUPED and not self._can_stay(assembly, events, control)):
+        self.check(assembly)
+        slider = self.slider()
+        slider.load((assembly,), True, memory)
+        if not slider.run(_FIRST_SLICE):
+            pace = Pace()
+            while not run_slice(slider, pace):
+                control.check()
+        verdict = slider.verdict(0)
+        events = slider.events() if verdict else []
+        self.idle.append(slider)
+        if verdict == STUCK or (verdict == GROUPED and not self._can_stay(assembly, events, control)):
             return None
         level = [kind for kind, _, _ in events].index(_FREES) + 1 if events else 0
         return Disassembly(solution, level, partial(self._moves, assembly, events))
 
-    def _loaded(self, assemblies: Sequence[Assembly], plans: bool, memory: int) -> Slider:
-        for assembly in assemblies:
-            if len(assembly) > self._surely_few:
-                within_limit(len(assembly), MAX_PIECES, "pieces to take apart")
-                length = sum(max(geometry.extents(self._locate(cells)[0])) for _, cells in assembly)
-                within_limit(length, MAX_LENGTH, "cells along the pieces to take apart, laid end to end")
+    def check(self, assembly: Assembly) -> None:
+        if len(assembly) > self._surely_few:
+            within_limit(len(assembly), MAX_PIECES, "pieces to take apart")
+            length = sum(max(geometry.extents(self._locate(cells)[0])) for _, cells in assembly)
+            within_limit(length, MAX_LENGTH, "cells along the pieces to take apart, laid end to end")
+
+    def slider(self) -> Slider:
+        """A kernel for the caller alone, who may add it to `idle` when it has finished."""
         try:
-            slider = self._idle.pop()
+            return self.idle.pop()
         except IndexError:
             numbers = {group: at for at, group in enumerate(set().union(*self._groups.values()), 1)}
             marks = {
                 piece: (sum({1 << numbers[g] % 64 for g in own}), numbers[min(own)] if len(own) == 1 else 0)
                 for piece, own in self._groups.items()
             }
-            slider = Slider(self._axes, self._locate, marks)
-        slider.load(assemblies, plans, memory)
-        return slider
-
-    def _finished(
-        self, assemblies: Sequence[Assembly], plans: bool, control: SearchControl, memory: int
-    ) -> Slider:
-        slider = self._loaded(assemblies, plans, memory)
-        try:
-            if not slider.run(_FIRST_SLICE):
-                pace = Pace()
-                while not _slice(slider, pace):
-                    control.check()
-        except MemoryError:
-            raise _too_large(memory) from None
-        return slider
+            return Slider(self._axes, self._locate, marks)
 
     def _can_stay(
         self, assembly: Assembly, events: list[tuple[int, int, int]], control: SearchControl
@@ -133,13 +125,9 @@ class Disassembler:
             yield Move(moving, shift, kind == _FREES)
 
 
-def _slice(slider: Slider, pace: Pace) -> bool:
+def run_slice(slider: Slider, pace: Pace) -> bool:
     with pace as effort:
         return slider.run(effort)
-
-
-def _too_large(memory: int) -> LimitError:
-    return LimitError(f"these pieces have more positions than fit in {memory:,} bytes of memory")
 
 
 def _located(lattice: Lattice, corner: Cell, cells: frozenset[Cell]) -> tuple[Form, int]:

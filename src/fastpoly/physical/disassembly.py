@@ -9,7 +9,6 @@ from typing import NamedTuple, Protocol, TextIO, TypeAlias, cast, final
 from fastpoly._public import public
 from fastpoly.render import Drawable, Workpiece
 from fastpoly.render.arranging import Arranger
-from fastpoly.render.drawable import open_stream
 from fastpoly.render.sheet import Series, Sheet, sheet
 from fastpoly.render.text import encodable
 from fastpoly.shapes import Board, Shape
@@ -63,6 +62,8 @@ class Move(NamedTuple):
 class Disassembly(Series):
     """The moves that take a solution apart. It prints as a list of them, and is drawn as a sheet of steps.
 
+    In its words, layer 0 is at the top and row 0 to the north.
+
     Parameters
     ----------
     solution : Solution
@@ -100,29 +101,6 @@ class Disassembly(Series):
             moves = self._moves = tuple(moves())
         return moves
 
-    def show(self, file: TextIO | None = None) -> None:
-        """Print the list of moves. Layer 0 is at the top, and row 0 to the north.
-
-        Parameters
-        ----------
-        file : text file, optional
-            Where to print; by default standard output.
-
-        Raises
-        ------
-        InputError
-            If `file` is not an open file.
-
-        Examples
-        --------
-        >>> from fastpoly import Tiling
-        >>> Tiling("###", "O1 I2").solve().disassemble().show()
-        Level 1, in 1 move
-        1. O out up
-        """
-        stream = open_stream(file)
-        print(encodable(stream, str(self)), file=stream)
-
     def __str__(self) -> str:
         return "\n".join([self._title(), *self._captions(self._arranger())])
 
@@ -137,6 +115,9 @@ class Disassembly(Series):
 
     def __repr__(self) -> str:
         return f"<Disassembly: {self._title().lower()}>"
+
+    def _show(self, stream: TextIO) -> None:
+        print(encodable(stream, str(self)), file=stream)
 
     def _arranger(self) -> Arranger:
         return Arranger(cast("Drawable", self._solution))

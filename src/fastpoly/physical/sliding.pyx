@@ -20,6 +20,8 @@ from fastpoly.physical.blocking cimport (
 )
 from fastpoly.physical.clearances cimport BLOCKS_SHIFT, Clearances, vector
 
+from fastpoly.errors import LimitError
+
 cdef enum:
     FIRST_SLOTS = 32
     HEADER = 2  # a state is its hash, its parent, and the position of each piece of the part
@@ -27,7 +29,8 @@ cdef enum:
 cdef enum Stage:
     NEXT_ASSEMBLY, NEXT_PART, NEXT_STATE, EXAMINE, NEXT_SUBSET, FINISHED, FULL
 
-cdef enum:  # the verdicts, and the kinds of event; disassembler.py has the same numbers
+# The verdicts, and the kinds of event. disassembler.py has the same numbers.
+cdef enum:
     STUCK, APART, GROUPED
 cdef enum:
     SLIDES, FREES, STAYS
@@ -406,7 +409,7 @@ cdef class Slider:
         return 0
 
     def run(self, int64_t effort):
-        """One slice. True when every assembly has its verdict; a MemoryError if the states need more room."""
+        """One slice. True when every assembly has its verdict; a LimitError if the states need more room."""
         cdef Search* s = &self.s
         s.p.effort = effort
         with nogil:
@@ -418,12 +421,13 @@ cdef class Slider:
                 release(&s.states)
                 release(&s.slots)
         if s.stage == FULL:
-            raise MemoryError
+            raise LimitError(f"these pieces have more positions than fit in {s.memory:,} bytes of memory")
         return s.stage == FINISHED
 
-    def verdicts(self):
-        """Of the assemblies that are done."""
-        return [self.s.verdicts.words[number] for number in range(self.s.done)]
+    def verdict(self, Py_ssize_t number):
+        if not 0 <= number < self.s.done:
+            raise IndexError(number)
+        return self.s.verdicts.words[number]
 
     def events(self):
         """Each as (kind, vector or direction, a bit for each piece)."""

@@ -241,9 +241,13 @@ def _told_apart(voxels: list[_Voxel], board: Board, matches: _Pairs) -> tuple[li
     """
     lattice, _, corner, _ = layout_of(board)
     seen: Counter[Orbit] = Counter()
+    sizes = Counter(len(voxel.colors) for voxel in voxels)
     pieces, extended = [], set(matches)
     for voxel in voxels:
         piece = Shape(set(voxel.colors), lattice.name, voxel.colors)
+        if sizes[len(piece)] == 1:
+            pieces.append(piece)
+            continue
         seen[orbit := orbit_of(piece, lattice, len(corner), None, True)] += 1
         if seen[orbit] > 1:
             own = {color: (whole(color or 0, "a colour"), seen[orbit]) for color in voxel.colors.values()}

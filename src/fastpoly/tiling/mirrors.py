@@ -59,9 +59,9 @@ def _mirrored_part(statement: Statement) -> Statement | None:
     for kind in statement.kinds:
         low, high = bounds.get(kind.turned_orbit(mirror), (0, 0))
         kinds.append(kind._replace(low=max(kind.low, low), high=min(kind.high, high)))
-    if tuple(kinds) == statement.kinds or any(
-        max(kind.low, placed[kind.piece]) > kind.high for kind in kinds
-    ):
+        if max(kinds[-1].low, placed[kind.piece]) > kinds[-1].high:
+            return None
+    if tuple(kinds) == statement.kinds:
         return None
     usable = tuple(kind for kind in kinds if kind.high)
     pieces = {kind.piece for kind in usable}
