@@ -13,6 +13,7 @@ from fastpoly.cover.portfolio.context import Context
 from fastpoly.search import Job, Plan, SearchControl
 from fastpoly.shapes.forms import Cell
 from fastpoly.tiling import division, symmetry
+from fastpoly.tiling.classes import representatives
 from fastpoly.tiling.decoding import Decoder, cover_of
 from fastpoly.tiling.finding import tuning
 from fastpoly.tiling.numbering import Numbering
@@ -22,8 +23,6 @@ from fastpoly.tiling.statement import Statement
 
 if TYPE_CHECKING:
     from fastpoly.cover.portfolio.scheduler import Subsolver
-
-_EARLY = 64  # solutions that may come from any method, and so need not be the first of their class
 
 
 def list_tilings(
@@ -71,14 +70,8 @@ def _tilings(numbering: Numbering, control: SearchControl, seed: int | None) -> 
 def _classes(numbering: Numbering, control: SearchControl, seed: int | None) -> Iterator[Solution]:
     decoder = Decoder(numbering)
     for part, selected in _parts(numbering, symmetry.symmetries(numbering), control, seed):
-        early: set[Cover] = set()
-        for cover in islice(selected, _EARLY):
-            if (first := min([cover, *_images(numbering, cover, part.group)])) not in early:
-                early.add(first)
-                yield decoder.solution(first)
-        for cover in selected:
-            if symmetry.is_first_of_class(numbering, cover, part.group) and cover not in early:
-                yield decoder.solution(cover)
+        within = partial(_covers_within, numbering, control, seed)
+        yield from map(decoder.solution, representatives(numbering, part, selected, within))
 
 
 def _parts(
@@ -91,9 +84,15 @@ def _parts(
             if part.options is None:
                 yield part, covers(context_of(numbering, seed), control)
             else:
-                context = Context(part.model(numbering), numbering.orders, seed, lambda: numbering.cells)
-                option = part.options.__getitem__
-                yield part, (tuple(map(option, cover)) for cover in covers(context, control))
+                yield part, _covers_within(numbering, control, seed, part.options)
+
+
+def _covers_within(
+    numbering: Numbering, control: SearchControl, seed: int | None, options: list[int]
+) -> Iterator[Cover]:
+    model, option = numbering.model.select(options, control.poll), options.__getitem__
+    context = Context(model, numbering.orders, seed, lambda: numbering.cells)
+    return (tuple(map(option, cover)) for cover in covers(context, control))
 
 
 def context_of(numbering: Numbering, seed: int | None) -> Context:
