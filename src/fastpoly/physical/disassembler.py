@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
+from typing import TypeAlias
 
 from fastpoly._checks import within_limit
-from fastpoly.physical.axes import Axis, axes_of, dot
+from fastpoly.physical.axes import axes_of, dot
 from fastpoly.physical.disassembly import Assembled, Assembly, Disassembly, Move, Shift, added
 from fastpoly.physical.groups import Roles, can_be_grouped
 from fastpoly.physical.sliding import Slider
@@ -16,8 +17,9 @@ from fastpoly.shapes.forms import AXIS_BITS, Cell, Form
 MAX_PIECES = 1024
 MAX_LENGTH = 1 << 16  # of the board, and of all the pieces end to end: so far can they slide apart
 
-STUCK, APART, GROUPED = range(3)
+STUCK, APART, _GROUPED = range(3)
 _SLIDES, _FREES, _STAYS = range(3)
+_Events: TypeAlias = list[tuple[int, int, int]]
 _FIRST_SLICE = 1 << 15  # steps; most assemblies need no more
 
 
@@ -29,9 +31,9 @@ class Disassembler:
         lattice, form, corner, _ = layout_of(board)
         extents = geometry.extents(form)
         thin = [axis for axis in range(3 if lattice is SQUARE else 1) if extents[axis] == 1]
-        self._lifts_along: Axis | None = None
-        if thin and lift:
-            self._lifts_along = self._axes[thin[0]]
+        self.lifts = bool(thin) and lift
+        if self.lifts:
+            self._axes = (self._axes[thin[0]],)
         else:
             within_limit(max(extents), MAX_LENGTH, "cells across a puzzle to take apart")
             self._axes = tuple(axis for at, axis in enumerate(self._axes) if at not in thin[:1])
@@ -43,29 +45,19 @@ class Disassembler:
 
     def plan(self, solution: Assembled, control: SearchControl, memory: int) -> Disassembly | None:
         assembly = solution.placements
-        if self._lifts_along is not None:
-            moves = partial(self._lifted, assembly, self._lifts_along)
-            return Disassembly(solution, int(len(assembly) > 1), moves)
-        self.check(assembly)
-        slider = self.slider()
-        slider.load((assembly,), True, memory)
-        if not slider.run(_FIRST_SLICE):
-            pace = Pace()
-            while not run_slice(slider, pace):
-                control.check()
-        verdict = slider.verdict(0)
-        events = slider.events() if verdict else []
-        self.idle.append(slider)
-        if verdict == STUCK or (verdict == GROUPED and not self._can_stay(assembly, events, control)):
+        if self.lifts:
+            return Disassembly(solution, int(len(assembly) > 1), partial(self._lifted, assembly))
+        if (events := self._events(assembly, True, control, memory)) is None:
             return None
         level = [kind for kind, _, _ in events].index(_FREES) + 1 if events else 0
         return Disassembly(solution, level, partial(self._moves, assembly, events))
 
-    def check(self, assembly: Assembly) -> None:
-        if len(assembly) > self._surely_few:
-            within_limit(len(assembly), MAX_PIECES, "pieces to take apart")
-            length = sum(max(geometry.extents(self._locate(cells)[0])) for _, cells in assembly)
-            within_limit(length, MAX_LENGTH, "cells along the pieces to take apart, laid end to end")
+    def comes_apart(self, assembly: Assembly, control: SearchControl, memory: int) -> bool:
+        return self.lifts or self._events(assembly, False, control, memory) is not None
+
+    def is_small(self, assembly: Assembly) -> bool:
+        """Whether it is plainly within the limits."""
+        return len(assembly) <= self._surely_few
 
     def slider(self) -> Slider:
         """A kernel for the caller alone, who may add it to `idle` when it has finished."""
@@ -79,8 +71,25 @@ class Disassembler:
             }
             return Slider(self._axes, self._locate, marks)
 
+    def _events(self, assembly: Assembly, plans: bool, control: SearchControl, memory: int) -> _Events | None:
+        """None if it does not come apart. Unless `plans`, the moves are left out."""
+        if len(assembly) > self._surely_few:
+            within_limit(len(assembly), MAX_PIECES, "pieces to take apart")
+            length = sum(max(geometry.extents(self._locate(cells)[0])) for _, cells in assembly)
+            within_limit(length, MAX_LENGTH, "cells along the pieces to take apart, laid end to end")
+        slider = self.slider()
+        slider.load((assembly,), plans, memory)
+        if not slider.run(_FIRST_SLICE):
+            pace = Pace()
+            while not _run_slice(slider, pace):
+                control.check()
+        (verdict,) = slider.verdicts()
+        events = None if verdict == STUCK else slider.events()
+        self.idle.append(slider)
+        return None if verdict == _GROUPED and not self._can_stay(assembly, events or [], control) else events
+
     def _can_stay(
-        self, assembly: Assembly, events: list[tuple[int, int, int]], control: SearchControl
+        self, assembly: Assembly, events: _Events, control: SearchControl
     ) -> bool:
         stuck = [_members(pieces) for kind, _, pieces in events if kind == _STAYS]
         return can_be_grouped(
@@ -93,11 +102,11 @@ class Disassembler:
             len(assembly[i][1]) for i in pieces
         )
 
-    def _lifted(self, assembly: Assembly, axis: Axis) -> Iterator[Move]:
+    def _lifted(self, assembly: Assembly) -> Iterator[Move]:
         last = max(reversed(range(len(assembly))), key=lambda i: self._heft(assembly, [i]), default=0)
-        return (Move((i,), _times(1, axis.step), True) for i in range(len(assembly)) if i != last)
+        return (Move((i,), _times(1, self._axes[0].step), True) for i in range(len(assembly)) if i != last)
 
-    def _moves(self, assembly: Assembly, events: list[tuple[int, int, int]]) -> Iterator[Move]:
+    def _moves(self, assembly: Assembly, events: _Events) -> Iterator[Move]:
         parts = [(1 << len(assembly)) - 1] * len(assembly)  # by piece
         shifts = [(0, 0, 0)] * len(assembly)
 
@@ -125,7 +134,7 @@ class Disassembler:
             yield Move(moving, shift, kind == _FREES)
 
 
-def run_slice(slider: Slider, pace: Pace) -> bool:
+def _run_slice(slider: Slider, pace: Pace) -> bool:
     with pace as effort:
         return slider.run(effort)
 

@@ -424,10 +424,9 @@ cdef class Slider:
             raise LimitError(f"these pieces have more positions than fit in {s.memory:,} bytes of memory")
         return s.stage == FINISHED
 
-    def verdict(self, Py_ssize_t number):
-        if not 0 <= number < self.s.done:
-            raise IndexError(number)
-        return self.s.verdicts.words[number]
+    def verdicts(self):
+        """Of the assemblies that are done."""
+        return [self.s.verdicts.words[number] for number in range(self.s.done)]
 
     def events(self):
         """Each as (kind, vector or direction, a bit for each piece)."""

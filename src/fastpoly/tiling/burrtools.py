@@ -66,6 +66,10 @@ class _Voxel(NamedTuple):
     weight: int
 
     @property
+    def paint(self) -> dict[Cell, Color]:
+        return {cell: color for cell, color in self.colors.items() if color is not None}
+
+    @property
     def is_flat(self) -> bool:
         return len({cell[0] for cell in self.colors}) == 1
 
@@ -91,11 +95,15 @@ def read(data: bytes | str, problem: int = 0) -> Statement:
     voxels = list(_voxels(root, [result, *listed], grid))
     if grid.parity_axes < 3 and all(voxel.is_flat for voxel in voxels):
         voxels = [voxel.flattened() for voxel in voxels]
-    board = Board(set(voxels[0].colors), grid.lattice, voxels[0].colors, optional=voxels[0].variable)
+    board = Board(set(voxels[0].colors), grid.lattice, voxels[0].paint, optional=voxels[0].variable)
     bounds = [_bounds(element) for element in listed]
-    pieces, matches = _told_apart(voxels[1:], board, _matches(root, chosen, voxels))
+    pieces = [Shape(set(voxel.colors), grid.lattice, voxel.paint) for voxel in voxels[1:]]
+    matches = _matches(root, chosen, voxels)
     lattice, _, corner, _ = layout_of(board)
     kinds, motions, _ = merged(list(zip(pieces, bounds, strict=True)), lattice, len(corner), None, True)
+    if len(kinds) < len(pieces):
+        pieces, matches = _told_apart(pieces, board, matches)
+        kinds, motions, _ = merged(list(zip(pieces, bounds, strict=True)), lattice, len(corner), None, True)
     has_cap = "maxHoles" in chosen.attrib and any(low < high for low, high in bounds)
     statement = Statement(
         board,
@@ -234,24 +242,20 @@ def _matches(root: Element, problem: Element, voxels: list[_Voxel]) -> _Pairs:
     return {(_number(p, "piece") + 1, _number(p, "result") + 1) for p in problem.findall("bitmap/pair")}
 
 
-def _told_apart(voxels: list[_Voxel], board: Board, matches: _Pairs) -> tuple[list[Shape], _Pairs]:
+def _told_apart(listed: list[Shape], board: Board, matches: _Pairs) -> tuple[list[Shape], _Pairs]:
     """BurrTools tells congruent shapes apart if they are listed apart.
 
     So each after the first takes colours of its own, (colour or 0, number), that match as the old ones do.
     """
     lattice, _, corner, _ = layout_of(board)
     seen: Counter[Orbit] = Counter()
-    sizes = Counter(len(voxel.colors) for voxel in voxels)
     pieces, extended = [], set(matches)
-    for voxel in voxels:
-        piece = Shape(set(voxel.colors), lattice.name, voxel.colors)
-        if sizes[len(piece)] == 1:
-            pieces.append(piece)
-            continue
+    for piece in listed:
         seen[orbit := orbit_of(piece, lattice, len(corner), None, True)] += 1
         if seen[orbit] > 1:
-            own = {color: (whole(color or 0, "a colour"), seen[orbit]) for color in voxel.colors.values()}
-            piece = Shape(set(voxel.colors), lattice.name, {c: own[old] for c, old in voxel.colors.items()})
+            colors = dict(zip(piece.cells, map(piece.colors.get, piece.cells), strict=True))
+            own = {color: (whole(color or 0, "a colour"), seen[orbit]) for color in colors.values()}
+            piece = Shape(piece.cells, lattice.name, {cell: own[old] for cell, old in colors.items()})
             pairs = product(own, set(board.colors.values()))
             extended |= {(own[old], under) for old, under in pairs if old is None or (old, under) in matches}
         pieces.append(piece)
