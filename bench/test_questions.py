@@ -4,14 +4,11 @@ A peer has one thread. One that has no proof after PEER_SECONDS is named "gave u
 """
 
 import importlib.util
-import json
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 
 import fastpoly as fp
+from bench.optimizers import PEERS, ask
 
 PEER_SECONDS = 1.5
 
@@ -64,23 +61,13 @@ def test_optimum(measure, case):
     assert (best.value, best.proved) == (value, True)
 
 
-@pytest.mark.parametrize(("peer", "package"), [("CP-SAT", "ortools"), ("HiGHS", "highspy")])
+@pytest.mark.parametrize(("peer", "package"), PEERS.items())
 @pytest.mark.parametrize("case", OPTIMA)
 def test_peer(measure, case, peer, package):
-    """Each runs in a process of its own, since the two packages cannot be loaded together."""
     if importlib.util.find_spec(package) is None:
         pytest.skip(f"{package} is not installed")
     make, greatest, value, _ = OPTIMA[case]
-    problem = make()
-    cover = problem.to_cover() if isinstance(problem, fp.Tiling) else problem
-    users = {item: [] for item in cover.primary}
-    for option, items in enumerate(cover.options.values()):
-        for item in items:
-            users[item].append(option)
-    rows = [(*bounds, users[item]) for item, bounds in cover.primary.items()]
-    task = json.dumps([peer, len(cover.options), rows, greatest, PEER_SECONDS])
-    script = Path(__file__).with_name("optimizers.py")
-    found, seconds = json.loads(subprocess.check_output([sys.executable, "-P", script], input=task.encode()))
+    found, seconds = ask(peer, make(), None, greatest, PEER_SECONDS)
     measure(
         f"optimum: {case}", lambda: seconds, by=peer + ", gave up" * (found is None), timed=True, rounds=1
     )

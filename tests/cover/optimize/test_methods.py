@@ -1,32 +1,24 @@
-"""Each method, forced, against brute force."""
+"""Each diagram, forced, against brute force."""
 
 from collections import Counter
-from itertools import islice
 from random import Random
 
 import pytest
 from scipy.stats import chisquare
 
 import fastpoly as fp
-from fastpoly.cover import optimize as optimizing
+from fastpoly.cover.count import tuning
 from fastpoly.cover.count.diagrams import Branch, count_paths
 from fastpoly.cover.count.forks import Fork
 from fastpoly.cover.count.jobs import WalkJob
-from fastpoly.cover.enumerate import list_covers
 from fastpoly.cover.kernels.backtrack.walks import walker
 from fastpoly.cover.kernels.layered.diagram import ScanDiagram, TreeDiagram
-from fastpoly.cover.kernels.lp.relaxation import Relaxation
 from fastpoly.cover.kernels.scan.scantree import ScanTree
 from fastpoly.cover.kernels.scan.stages import Stages, StageTree
 from fastpoly.cover.kernels.scan.stations import lay_out
 from fastpoly.cover.kernels.symmetry.automorphisms import Orbits
 from fastpoly.cover.kernels.symmetry.branches import after_choosing
 from fastpoly.cover.model import pack
-from fastpoly.cover.portfolio.optimizers import tuning
-from fastpoly.cover.portfolio.optimizers.incumbent import Incumbent
-from fastpoly.cover.portfolio.optimizers.knapsack import loading
-from fastpoly.cover.portfolio.optimizers.mending import mending
-from fastpoly.cover.portfolio.optimizers.scanning import Scans, both_ends
 from fastpoly.cover.sample import tallies
 from fastpoly.search import SearchControl
 from tests.cover.count.test_branches import UNCOLORED, symmetric_cover
@@ -182,123 +174,3 @@ def test_a_full_memo_or_diagram_changes_no_tally(monkeypatch):
         except fp.LimitError:
             outcomes.add("refused")
     assert outcomes == {"right", "refused"}
-
-
-def watched(model, costs, least):
-    """A standing that checks every bound that is claimed."""
-
-    def report(cost, bound):
-        assert least is None or bound <= least
-
-    return Incumbent(model, costs, SearchControl(), report)
-
-
-@pytest.mark.parametrize("steps", [0, 3000])
-def test_branching_alone(steps):
-    for rng, model, _, expected in random_models(steps, 300, False):
-        costs = [rng.randint(-5, 9) * rng.choice([1, 1, 10**20]) for _ in range(model.n_options)]
-        least = min((sum(costs[option] for option in found) for found in expected), default=None)
-        incumbent = watched(model, costs, least)
-        relaxation = Relaxation(model, incumbent.scaled)
-        relaxation.run(steps, 0)
-        counted = [item for item, low in enumerate(memoryview(model.data[0]).cast("i")) if low >= 0]
-        method = optimizing.branching(incumbent, relaxation, counted, 1, rng.choice([0, MEMORY]))
-        optimizing.take_turns([(method, 1)], incumbent, SearchControl())
-        assert (
-            (incumbent.best in expected and incumbent.cost == least) if expected else incumbent.best is None
-        )
-
-
-def sieved(model, stations, costs, least, steps):
-    incumbent = watched(model, costs, least)
-    incumbent.offer(next(list_covers(model, SearchControl())), "")
-    relaxation = Relaxation(model, incumbent.scaled)
-    relaxation.run(steps, 0)
-    relaxation.certified()
-    ends = both_ends(model, lambda: [stations.order], SearchControl())
-    optimizing.take_turns(
-        [(Scans(incumbent, relaxation, ends, MEMORY).sieves(), 1)], incumbent, SearchControl()
-    )
-    return incumbent.cost, incumbent.bound
-
-
-@pytest.mark.parametrize("steps", [0, 100, 3000])
-def test_sieves_alone(steps, monkeypatch, cpu_path):
-    monkeypatch.setattr(tuning, "FIRST_SIEVE", 1)
-    for rng, model, stations, expected in random_models(steps, 120, True):
-        if expected:
-            costs = [rng.randint(-5, 9) for _ in range(model.n_options)]
-            least = min(sum(costs[option] for option in found) for found in expected)
-            assert sieved(model, stations, costs, least, steps) == (least, least)
-
-
-def test_loads_alone():
-    for rng, model, stations, expected in random_models(4, 200, True):
-        if expected:
-            prices = [rng.randint(-5, 9) * rng.choice([1, 1, 1, 10**20]) for _ in range(3)]
-            costs = rng.choices(prices, k=model.n_options)
-            least = min(sum(costs[option] for option in found) for found in expected)
-            incumbent = watched(model, costs, least)
-            optimizing.take_turns(
-                [(loading(incumbent, stations.order, MEMORY), 1)], incumbent, SearchControl()
-            )
-            assert incumbent.best in expected
-            assert incumbent.cost == incumbent.bound == least
-
-
-def test_rounding_and_mending_give_only_covers():
-    improved = Counter()
-    for rng, model, _, expected in random_models(5, 200, False):
-        if len(expected) > 1:
-            costs = [rng.randint(-5, 9) for _ in range(model.n_options)]
-            dearest = max(expected, key=lambda found: sum(costs[option] for option in found))
-            for method in "rounding", "mending":
-                incumbent = watched(model, costs, None)
-                incumbent.offer(dearest, "")
-                relaxation = Relaxation(model, incumbent.scaled)
-                if method == "rounding":
-                    optimizing.rounding(incumbent, relaxation)
-                else:
-                    list(islice(mending(incumbent, relaxation, 0), 20))
-                assert incumbent.best in expected
-                improved[method] += incumbent.best != dearest
-    assert min(improved.values()) > 20
-
-
-def test_a_cover_whose_items_are_all_optional_is_scanned():
-    model = fp.Tiling(fp.rect(5, 9), "L4:any", gaps=True).to_cover()._reduction(SearchControl()).model
-    assert len(both_ends(model, None, SearchControl())) == 2
-
-
-def cheapest_by_rows(model, costs):
-    """Every item is used once."""
-    starting = [[] for _ in range(model.n_items)]
-    for option, cost in enumerate(costs):
-        items = [item for item, _ in model.entries(option)]
-        starting[min(items)].append((sum(1 << item for item in items), cost))
-    best = {0: 0}
-    for item, options in enumerate(starting):
-        later = {}
-        for covered, paid in best.items():
-            for mask, cost in [(0, 0)] if covered >> item & 1 else options:
-                if not covered & mask:
-                    later[covered | mask] = min(later.get(covered | mask, paid + cost), paid + cost)
-        best = later
-    return min(best.values())
-
-
-@pytest.mark.parametrize("pieces", ["T4:any", "X5:any I3:any", "U5:any", "V3:any O4:any"])
-def test_sieves_that_meet_in_the_middle(pieces, monkeypatch):
-    """The boards are long enough for what one end learns to matter to the other."""
-    monkeypatch.setattr(tuning, "FIRST_SIEVE", 1)
-    rng = Random(pieces)
-    for _ in range(6):
-        board = [cell for cell in fp.rect(rng.randint(8, 14), 4) if rng.random() < 0.95]
-        reduction = fp.Tiling(board, pieces, gaps=True)._reduction(SearchControl())
-        model, spread = reduction.model, rng.choice([1, 20])
-        costs = [
-            0 if option in reduction.gaps else -rng.randint(1, spread) for option in range(model.n_options)
-        ]
-        stations = lay_out(model, pack(range(model.n_items)))
-        least = cheapest_by_rows(model, costs)
-        assert sieved(model, stations, costs, least, rng.choice([0, 100_000])) == (least, least)

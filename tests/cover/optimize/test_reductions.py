@@ -109,7 +109,7 @@ def test_presolve_keeps_a_cheapest_cover():
     for cover, costs in random_problems(1, 500):
         expected = covers.solutions(cover)
         presolve = finished(PackingPresolve(model_of(cover), costs))
-        model, options, reduced_costs = presolve.reduced(lambda: None)
+        model, options, _, reduced_costs = presolve.reduced(lambda: None)
         assert not model.idle_options()
         left = {tuple(options[each] for each in found): found for found in covers.solutions(cover_of(model))}
         assert {tuple(option for option in found if option in options) for found in expected} == set(left)
@@ -129,7 +129,7 @@ def test_presolve_drops_what_is_dominated_and_joins_a_clique():
     def reduced(options, costs):
         cover = covers.Cover([(0, 1)] * 9, [dict.fromkeys(items, 0) for items in options])
         presolve = finished(PackingPresolve(model_of(cover), costs))
-        model, left, _ = presolve.reduced(lambda: None)
+        model, left, *_ = presolve.reduced(lambda: None)
         return model.n_items, left, presolve.restored(())
 
     assert reduced([(0, 1), (1, 2), (2, 3)], [-1, -1, -1]) == (0, [], (0, 2))

@@ -23,7 +23,7 @@ cdef enum:
     # The steps for each entry of the model that the search for dominance may take, and that for cliques.
     DOMINANCE_STEPS = 16
     CLIQUE_STEPS = 256
-    STEPS_PER_DROP = 2048  # each entry of a dominated option earns so many more
+    STEPS_PER_DROP = 512  # each entry of a dominated option earns so many more
 
 
 cdef enum Role:  # of an item
@@ -56,6 +56,7 @@ cdef class PackingPresolve:
     cdef int64_t budget
     cdef readonly int64_t work
     cdef readonly int n_dropped  # options, apart from those that became slack
+    cdef readonly bint has_isolated  # whether some option is left with no conflict
 
     def __cinit__(self, Model model not None, list costs not None):
         cdef int option, item, n = model.n_options
@@ -100,13 +101,13 @@ cdef class PackingPresolve:
         return not self.waiting or self.work >= self.budget
 
     def reduced(self, check):
-        """The model that is left, the old number of each of its options, and their costs.
+        """The model that is left, the old numbers of its options and of its first items, and its costs.
 
         `check` is called now and then, and may raise.
         """
         cdef Model model = self.model
         cdef int option, item, place, size
-        cdef list rows = [[] for _ in range(model.n_options)], lows = [], highs = []
+        cdef list rows = [[] for _ in range(model.n_options)], lows = [], highs = [], old_items = []
         cdef char* subsumed = <char*>self.arena.take(model.n_items, 1)
         self.budget = self.work + CLIQUE_STEPS * <int64_t>model.n_entries
         for item in range(model.n_items):
@@ -115,6 +116,7 @@ cdef class PackingPresolve:
                     rows[model.user[place]].append((len(lows), model.user_mark[place]))
                 lows.append(model.low[item])
                 highs.append(model.high[item])
+                old_items.append(item)
             elif self.role[item] == EXCLUSIVE and not subsumed[item]:
                 size, entry = self.grow_clique(item, subsumed), (len(lows), 0)
                 if size > 1:
@@ -122,6 +124,7 @@ cdef class PackingPresolve:
                         rows[option].append(entry)
                     lows.append(0)
                     highs.append(1)
+                    old_items.append(item)
             if item % 256 == 0:
                 check()
         options, starts, entries, self.taken = [], [0], [], []
@@ -138,7 +141,7 @@ cdef class PackingPresolve:
                 starts.append(len(entries))
         items, marks = [entry[0] for entry in entries], [entry[1] for entry in entries]
         rest = Model(pack(lows), pack(highs), pack(starts), pack(items), pack(marks) if any(marks) else b"", check)
-        return rest, options, [self.costs[option] for option in options]
+        return rest, options, old_items, [self.costs[option] for option in options]
 
     def restored(self, options):
         """The cover of the whole model that has these of the options that were left, by their old numbers."""
@@ -217,6 +220,7 @@ cdef class PackingPresolve:
         cdef int i, other, count = 0
         self.stamp += 1
         cdef int size = self.list_neighbours(option, self.members)
+        self.has_isolated |= size == 0
         for other in self.members[:size]:
             self.candidates[count] = other
             count += self.top_role[other] != NEEDING and self.costs[other] >= self.costs[option]

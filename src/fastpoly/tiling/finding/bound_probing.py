@@ -1,4 +1,4 @@
-"""Whether a tiling reaches the bound of an optimum, as a question for the race."""
+"""Whether a tiling reaches the bound of an optimum, as a question for the portfolio that finds one tiling."""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -39,7 +39,7 @@ def aim(numbering: Numbering, costs: Sequence[int], memory: int, total: int) -> 
 def _costing(numbering: Numbering, costs: Sequence[int], total: int) -> Statement | None:
     """The tilings that cost `total`, if cost goes by area, and that means no gaps or so many of the only kind.
 
-    Where more than a piece's area would stay empty, the race is no match for the methods that know prices.
+    Where more than a piece's area would stay empty, that portfolio is no match for the methods that know duals.
     """
     statement = numbering.statement
     options = {

@@ -17,7 +17,7 @@ from fastpoly.cover.kernels.layered.reduced_costs cimport ReducedCosts
 from fastpoly.cover.kernels.layered.store cimport (
     Buffer, Link, Moves, Store, merge, moves_of, next_move, number_of, record_of, reserve,
 )
-from fastpoly.cover.kernels.scan.stations cimport MOST_WORDS, Counter, make_move
+from fastpoly.cover.kernels.scan.stations cimport MOST_WORDS, Counter, make_move, moves_that_fit
 
 cdef enum:
     TAIL_WORDS = 2
@@ -36,19 +36,19 @@ cdef inline Tail* tail_of(word* record, int words) noexcept nogil:
 
 @cython.final
 cdef class BoundedDP(Store):
-    """BoundedDP(tariff, limit, ahead, width, memory). Short of memory it first drops its history, and then overflows.
+    """BoundedDP(costs, limit, ahead, width, memory). Short of memory it first drops its history, and then overflows.
 
-    `ahead` has, for each position and the end, a floor under what the moves from there on cost.
+    `ahead` has, for each position and the end, a lower bound on what the moves from there on cost.
     """
 
-    cdef ReducedCosts tariff
+    cdef ReducedCosts costs
     cdef Py_ssize_t width
-    cdef word priced[MOST_WORDS]  # the counters that the surcharge reads, which must be kept to the end
+    cdef word kept_counters[MOST_WORDS]  # the counters that the end cost reads, which must be kept to the end
     cdef int64_t slack, cap  # the most that a cover may pay, and that a state may have paid
     cdef int64_t* ahead
     cdef int64_t* least  # by position: the least paid by a state that has come there, even if it was cut
     cdef int64_t least_cut  # no cover that the cap has cut off pays less
-    cdef Tail best  # of the cheapest cover so far, with its surcharge
+    cdef Tail best  # of the cheapest cover so far, with its end cost
 
     cdef int here
     cdef Py_ssize_t merged, moved  # of the records here
@@ -57,14 +57,14 @@ cdef class BoundedDP(Store):
     cdef readonly int64_t work
     cdef readonly bint finished, overflowed, forgetful
 
-    def __cinit__(self, ReducedCosts tariff not None, int64_t limit, list ahead, Py_ssize_t width, Py_ssize_t memory):
+    def __cinit__(self, ReducedCosts costs not None, int64_t limit, list ahead, Py_ssize_t width, Py_ssize_t memory):
         cdef const Counter* counter
-        cdef int i, length = tariff.stations.track.length
-        if len(ahead) != length + 1 or limit < tariff.floor:
-            raise ValueError("a sieve needs a floor for each position, and a limit that is not below the tariff's")
-        self.tariff, self.width, self.room = tariff, width, memory
-        self.open_layers(tariff.stations, sizeof(Tail))
-        self.slack = self.cap = limit - tariff.floor
+        cdef int i, length = costs.stations.track.length
+        if len(ahead) != length + 1 or limit < costs.lower_bound:
+            raise ValueError("a bounded DP needs a bound for each position, and a limit that a cover might meet")
+        self.costs, self.width, self.room = costs, width, memory
+        self.open_layers(costs.stations, sizeof(Tail))
+        self.slack = self.cap = limit - costs.lower_bound
         self.least_cut = self.best.paid = self.slack + 1
         self.ahead = <int64_t*>self.arena.take(length + 1, sizeof(int64_t))
         self.least = <int64_t*>self.arena.take(length + 1, sizeof(int64_t))
@@ -72,8 +72,8 @@ cdef class BoundedDP(Store):
             self.ahead[i], self.least[i] = ahead[i], self.slack + 1
         for i in range(self.stations.n_counters):
             counter = self.stations.counters + i
-            if tariff.price[counter.item]:
-                self.priced[counter.shift >> 6] |= low_bits(counter.bits) << (counter.shift & 63)
+            if costs.dual[counter.item]:
+                self.kept_counters[counter.shift >> 6] |= low_bits(counter.bits) << (counter.shift & 63)
         self.work = 100 * length
         self.arrive(0, self.track.origin, Tail(0, Link(0, -1)), self.track.words)
         self.open_layer()
@@ -92,19 +92,19 @@ cdef class BoundedDP(Store):
     def has_cut(self):
         return self.least_cut <= self.slack
 
-    def floor(self):
+    def lower_bound(self):
         """Once finished: no cover costs less."""
-        return self.tariff.floor + min(self.best.paid, self.least_cut)
+        return self.costs.lower_bound + min(self.best.paid, self.least_cut)
 
     def behind(self):
         """Once finished: for each position and the end, the least that a cover within the limit pays before it."""
         cdef int64_t least = self.cap + 1
         cdef int position
-        floors = []
+        bounds = []
         for position in reversed(range(self.track.length + 1)):
             least = min(least, self.least[position])
-            floors.append(least)
-        return floors[::-1]
+            bounds.append(least)
+        return bounds[::-1]
 
     def cover(self):
         """Once finished: the cheapest cover that it came to. None if there is none, or if it is forgotten."""
@@ -168,7 +168,7 @@ cdef class BoundedDP(Store):
         self.work += 2 + self.track.n_chunks // 4
         while next_move(&self.track, &moves, state, words):
             move = number_of(self, &moves, self.here)
-            paid = tail.paid + self.tariff.cost[move]
+            paid = tail.paid + self.costs.cost[move]
             self.work += 1
             if paid <= self.slack:
                 position = make_move(&self.track, moves.station, moves.choice, state, child, words)
@@ -187,21 +187,25 @@ cdef class BoundedDP(Store):
     cdef inline void arrive(self, int position, const word* state, Tail tail, int words) noexcept nogil:
         cdef Buffer* layer = self.layers + position
         cdef word* record
+        cdef word dropped = 0
         cdef int i
         if tail.paid + self.ahead[position] > self.slack:
             return
         self.least[position] = min(self.least[position], tail.paid)
         if position == self.track.length:
             if self.stations.accepts(state):
-                tail.paid += self.tariff.surcharge(state)
+                tail.paid += self.costs.end_cost(state)
                 if tail.paid < self.best.paid:
                     self.best = tail
         elif not self.is_cut(tail.paid, position) and (layer.count < layer.capacity or self.make_room(layer)):
             record = record_of(layer, layer.count)
-            layer.count += 1
             for i in range(words):
-                record[i] = state[i] & (self.track.relevant[position * words + i] | self.priced[i])
+                record[i] = state[i] & (self.track.relevant[position * words + i] | self.kept_counters[i])
+                dropped |= record[i] ^ state[i]
             tail_of(record, words)[0] = tail
+            # A counter that a move has overfilled shows at the next station, and must not be dropped unseen.
+            if not dropped or moves_that_fit(self.track.stations + position, state, words, self.track.n_chunks):
+                layer.count += 1
 
     cdef inline void step(self, int words) noexcept nogil:
         cdef Buffer* layer = self.layers + self.here

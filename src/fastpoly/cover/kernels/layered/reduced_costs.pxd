@@ -1,6 +1,6 @@
-# The costs of a scan's moves, less the prices of the items that they cover, so that none is negative.
+# The costs of a scan's moves, less the duals of the items that they cover, so that none is negative.
 #
-# A cover costs exactly `floor`, plus its moves' costs, plus `surcharge` of its last state. So what a scan has
+# A cover costs exactly `lower_bound`, plus its moves' costs, plus `end_cost` of its last state. So what a scan has
 # paid so far bounds every cover that it may lead to.
 
 cimport cython
@@ -15,15 +15,15 @@ from fastpoly.cover.kernels.scan.stations cimport Stations
 cdef class ReducedCosts:
     cdef Arena arena
     cdef readonly Stations stations
-    cdef readonly int64_t floor
-    cdef readonly bint has_surcharge
-    cdef int64_t* price  # by item
+    cdef readonly int64_t lower_bound
+    cdef readonly bint has_end_cost
+    cdef int64_t* dual  # by item
     cdef int* position  # by item, or -1
     cdef int64_t* cost  # by move: an option, or n_options plus an optional position that is passed over
 
-    cdef void lower_prices(self, const int64_t* full) noexcept nogil
-    cdef void raise_prices(self, const int64_t* full) noexcept nogil
+    cdef void lower_duals(self, const int64_t* full) noexcept nogil
+    cdef void raise_duals(self, const int64_t* full) noexcept nogil
     cdef int64_t reduced(self, int option, int64_t full) noexcept nogil
     cdef int64_t base_uses(self, int item) noexcept nogil
-    # For the counted items that have a price: how far their uses are from the bound that the floor assumes.
-    cdef int64_t surcharge(self, const word* state) noexcept nogil
+    # For the counted items that have a dual: how far their uses are from the bound that the lower bound assumes.
+    cdef int64_t end_cost(self, const word* state) noexcept nogil

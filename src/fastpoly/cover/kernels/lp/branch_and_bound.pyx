@@ -1,4 +1,4 @@
-"""Branch and bound for any model: split a node in two, and drop one whose relaxation costs too much.
+"""Branch and bound (Land and Doig) for any model: split a node in two, and drop one whose relaxation costs too much.
 
 It first splits the range of a counted item that the relaxation uses by a fraction, since how many of each piece
 there are says more than where one lies. After that it takes an option, or bans it.
@@ -9,19 +9,20 @@ from libc.stdint cimport INT64_MAX, int64_t
 from libc.string cimport memcpy
 
 from fastpoly._core.arena cimport Arena
+from fastpoly._core.bits cimport next_random, word
 from fastpoly.cover.model cimport SECONDARY, Model
 from fastpoly.cover.kernels.lp.relaxation cimport BANNED, OPEN, TAKEN, Relaxation, Status, uses
 
 cdef enum:
     NONE = -1
-    STEPS_PER_LOOK = 4  # of the relaxation, between two looks at its floor
-    MOST_STEPS = 24  # for one node; its children go on from there
+    STEPS_PER_LOOK = 4  # of the relaxation, between two looks at its lower bound
     MOST_STEPS_TO_SPLIT = 300  # for a node that may split a range, on which far more depends
 
 cdef double SETTLED = 1e-3  # a residual at which more steps would change little
 cdef double FRACTIONAL = 0.05  # uses that are further than this from a whole number
 cdef double LEAST_DOUBT = 0.1  # beside that of an option's fraction, which is at most about 1/4
 cdef double LEANING = 0.05  # towards options that the relaxation takes
+cdef double DIVE_LEANING = 0.6, DIVE_NOISE = 0.1
 cdef double SLIGHT_URGENCY = 1e-3  # of an option that only lowers the cost
 
 
@@ -31,13 +32,15 @@ cdef struct Level:
     int item, low, high  # that item, and its range before
     int middle  # the first branch uses it more often than this, and the second does not
     bint is_last  # the search is in the second branch
-    int64_t floor  # under both branches
+    int64_t lower_bound  # of both branches
 
 
 @cython.final
 cdef class BranchAndBound:
-    """BranchAndBound(relaxation, limit, counted, memory). It owns the relaxation, and looks for covers within `limit`.
+    """BranchAndBound(relaxation, limit, counted, memory, node_steps=24, seed=0) looks for covers within `limit`.
 
+    It owns the relaxation, which gets `node_steps` at each node; the node's children go on from there. With a seed it
+    dives: it takes options that the relaxation nearly does, in an order that varies.
     `counted` are primary items whose ranges it may split. It never adds to a cover an option that costs 0 or more.
     """
 
@@ -49,10 +52,12 @@ cdef class BranchAndBound:
     cdef int* counted
     cdef int n_counted
     cdef Level* levels
-    cdef int depth
+    cdef readonly int depth
+    cdef int node_steps
+    cdef word seed
     cdef float* saved  # the relaxation's warm start at each of the first `n_saved` levels
     cdef Py_ssize_t n_saved, warm_size
-    cdef int64_t floor_here
+    cdef int64_t bound_here
     cdef int64_t effort  # the steps beside those of the relaxation
     cdef bint solving  # the relaxation is loaded with this node
     cdef bint solved  # the taken options are a cover, which has not been handed over
@@ -60,11 +65,15 @@ cdef class BranchAndBound:
     cdef readonly bint finished
     cdef readonly int64_t nodes
 
-    def __cinit__(self, Relaxation relaxation not None, int64_t limit, list counted, Py_ssize_t memory):
+    def __cinit__(
+        self, Relaxation relaxation not None, int64_t limit, list counted, Py_ssize_t memory,
+        int node_steps=24, word seed=0,
+    ):
         cdef Model model = relaxation.model
         cdef int item
         cdef Py_ssize_t splits = 0
         self.arena, self.lp, self.model, self.limit = Arena(), relaxation, model, limit
+        self.node_steps, self.seed = node_steps, seed
         self.trail = <int*>self.arena.take(model.n_options, sizeof(int))
         self.counted = <int*>self.arena.take(len(counted), sizeof(int))
         for item in counted:
@@ -77,7 +86,7 @@ cdef class BranchAndBound:
         self.warm_size = model.n_options + model.n_items
         self.n_saved = min(model.n_options, memory // ((self.warm_size + 1) * <Py_ssize_t>sizeof(float)))
         self.saved = <float*>self.arena.take(self.n_saved, self.warm_size * sizeof(float))
-        self.floor_here = relaxation.floor
+        self.bound_here = relaxation.lower_bound
         for item in range(model.n_items):
             if model.low[item] != SECONDARY:
                 self.finished |= not (self.keep_within(item) and self.keep_supplied(item))
@@ -85,18 +94,6 @@ cdef class BranchAndBound:
     @property
     def work(self):
         return self.lp.work + self.effort
-
-    def assume(self, list taken, int banned):
-        """Before the search: look only at covers with these options, and without that one."""
-        cdef int option
-        cdef Status status
-        for option in [*taken, banned]:
-            if self.nodes or not 0 <= option < self.model.n_options:
-                raise ValueError("only an option can be assumed, and only before the search")
-            status = BANNED if option == banned else TAKEN
-            if self.lp.status[option] == OPEN:
-                self.decide(option, status)
-            self.finished |= self.lp.status[option] != status
 
     def greedy(self):
         """In place of the search: a cover by one pass over the options, the likeliest first. None if that fails."""
@@ -136,13 +133,13 @@ cdef class BranchAndBound:
         self.backtrack()
         return found
 
-    def floor(self):
+    def lower_bound(self):
         """No cover that is still to be found costs less."""
         cdef int depth
-        cdef int64_t least = INT64_MAX if self.finished else self.floor_here
+        cdef int64_t least = INT64_MAX if self.finished else self.bound_here
         for depth in range(self.depth):
             if not self.levels[depth].is_last:
-                least = min(least, self.levels[depth].floor)
+                least = min(least, self.levels[depth].lower_bound)
         return least
 
     def left(self):
@@ -227,7 +224,7 @@ cdef class BranchAndBound:
     cdef void enter(self) noexcept nogil:
         self.nodes += 1
         self.effort += 1
-        self.solving = self.floor_here <= self.limit and self.propagate()
+        self.solving = self.bound_here <= self.limit and self.propagate()
         if self.solving:
             self.lp.load()
         else:
@@ -236,13 +233,13 @@ cdef class BranchAndBound:
     cdef void solve(self) noexcept nogil:
         """One step of this node's relaxation, and then perhaps its verdict."""
         self.lp.step()
-        cdef int most = MOST_STEPS_TO_SPLIT if self.may_split() else MOST_STEPS
+        cdef int most = MOST_STEPS_TO_SPLIT if self.may_split() else self.node_steps
         cdef bint enough = self.lp.residual < SETTLED or self.lp.steps >= most
         if not enough and self.lp.steps % STEPS_PER_LOOK:
             return
         self.lp.certify()
-        self.floor_here = max(self.floor_here, self.lp.floor)
-        if self.floor_here > self.limit:
+        self.bound_here = max(self.bound_here, self.lp.lower_bound)
+        if self.bound_here > self.limit:
             self.backtrack()
         elif enough:
             self.lp.keep_warm()
@@ -253,7 +250,8 @@ cdef class BranchAndBound:
                 self.backtrack()
 
     cdef void fix_by_cost(self) noexcept nogil:
-        cdef int64_t slack = self.limit - self.lp.floor
+        """Reduced-cost fixing."""
+        cdef int64_t slack = self.limit - self.lp.lower_bound
         cdef int i
         for i in range(self.lp.n_columns):
             if not -slack <= self.lp.reduced[i] <= slack:
@@ -265,7 +263,7 @@ cdef class BranchAndBound:
     cdef void branch(self) noexcept nogil:
         cdef Level* level = self.levels + self.depth
         self.solving = False
-        level.trail_size, level.option, level.is_last, level.floor = self.trail_size, NONE, False, self.floor_here
+        level.trail_size, level.option, level.is_last, level.lower_bound = self.trail_size, NONE, False, self.bound_here
         if not (self.may_split() and self.choose_range(level)):
             level.option = self.choose()
             if level.option == NONE:
@@ -282,7 +280,7 @@ cdef class BranchAndBound:
     cdef void narrow(self, int item, int low, int high) noexcept nogil:
         self.lp.low[item], self.lp.high[item] = low, high
         if not (self.keep_within(item) and self.keep_supplied(item)):
-            self.floor_here = INT64_MAX
+            self.bound_here = INT64_MAX
 
     cdef bint choose_range(self, Level* level) noexcept nogil:
         """Fill in the counted item whose uses are furthest from a whole number. False if none is far."""
@@ -312,7 +310,9 @@ cdef class BranchAndBound:
             option, value = self.lp.option[i], self.lp.fractions[i].value
             if self.lp.status[option] == OPEN:
                 urgency = self.urgency(option) + (SLIGHT_URGENCY if self.lp.cost[option] < 0 else 0)
-                score = (value * (1 + LEANING - value) + LEAST_DOUBT) * urgency
+                if self.seed and urgency:
+                    urgency = 1 + DIVE_NOISE * (next_random(&self.seed) >> 40) / (1 << 24)
+                score = (value * (1 + (DIVE_LEANING if self.seed else LEANING) - value) + LEAST_DOUBT) * urgency
                 if score > most:
                     best, most = option, score
         return best
@@ -344,7 +344,7 @@ cdef class BranchAndBound:
         self.undo(level.trail_size)
         if self.depth <= self.n_saved:
             memcpy(self.lp.warm, self.saved + (self.depth - 1) * self.warm_size, self.warm_size * sizeof(float))
-        self.floor_here, level.is_last = level.floor, True
+        self.bound_here, level.is_last = level.lower_bound, True
         if level.option == NONE:
             self.narrow(level.item, level.low, level.middle)
         else:

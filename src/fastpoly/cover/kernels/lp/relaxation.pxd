@@ -1,7 +1,7 @@
 # The linear relaxation of "the cheapest cover": each open option is taken by a fraction from 0 to 1.
 #
-# Floating point only looks for prices of the items. `certify` rounds them, and works out in integers a
-# floor under every cover's cost, which holds whatever the prices are.
+# Floating point only looks for duals of the items. `certify` rounds them, and works out in integers a
+# lower bound on every cover's cost, which holds whatever the duals are.
 
 cimport cython
 from libc.stdint cimport int64_t, uint8_t
@@ -15,7 +15,7 @@ cdef enum Status:
     BANNED
 
 
-cdef struct Variable:  # the fraction of an option, or the price of an item
+cdef struct Variable:  # the fraction of an option, or the dual of an item
     double value  # after the latest step
     double point  # where the next step starts
     double anchor  # the value at the latest restart
@@ -28,7 +28,7 @@ cdef class Relaxation:
     cdef readonly Model model
     cdef int64_t* cost  # by option
     cdef double unit  # the cost that counts as 1 in floating point
-    cdef int64_t dearest  # no price is further from 0, so no sum overflows
+    cdef int64_t dual_limit  # no dual is further from 0, so no sum overflows
 
     # The choices so far, which the owner makes. `load` takes them in.
     cdef uint8_t* status  # by option
@@ -47,21 +47,21 @@ cdef class Relaxation:
     cdef int64_t spent  # on the taken options
 
     cdef Variable* fractions  # by column
-    cdef Variable* prices  # by row
+    cdef Variable* duals  # by row
     cdef double* scaled  # by column: its cost in units
-    cdef double* offer  # by row: the point of its price
-    cdef double* load_on  # by row: scratch
-    cdef float* warm  # a fraction for each option, then a price for each item: `load` starts from them
-    cdef double weight  # the step size of prices; its inverse is that of fractions
+    cdef double* dual_point  # by row: the point of its dual
+    cdef double* activity  # by row: scratch
+    cdef float* warm  # a fraction for each option, then a dual for each item: `load` starts from them
+    cdef double weight  # the step size of duals; its inverse is that of fractions
     cdef double first_residual, last_residual
     cdef int64_t age  # the steps since the latest restart
     cdef readonly int64_t steps, work
     cdef readonly double residual
 
-    # From `certify`: a cover costs at least `floor`, and `reduced` more for each column that it takes.
+    # From `certify`: a cover costs at least `lower_bound`, and `reduced` more for each column that it takes.
     # For one whose `reduced` is negative, it costs that much more not to take it.
-    cdef readonly int64_t floor
-    cdef int64_t* price  # by row
+    cdef readonly int64_t lower_bound
+    cdef int64_t* dual  # by row
     cdef int64_t* reduced  # by column
 
     cdef void load(self) noexcept nogil

@@ -1,7 +1,8 @@
-"""Solves the relaxation by primal-dual steps, each pulled towards an anchor that moves at restarts.
+"""Solves the relaxation by restarted Halpern PDHG with reflection (Lu and Yang).
 
-A step costs one pass over the entries, and needs no factorisation. Only +, -, *, / and sqrt are used, in a
-fixed order, so every machine takes the same steps.
+Each primal-dual step is pulled towards an anchor that moves at restarts, and the step sizes are those of Pock and
+Chambolle's diagonal preconditioner. A step costs one pass over the entries, and needs no factorisation. Only +, -, *, /
+and sqrt are used, in a fixed order, so every machine takes the same steps.
 """
 
 cimport cython
@@ -20,11 +21,11 @@ cdef int64_t ROOM = (<int64_t>1) << 60
 
 
 def cost_limit(Model model not None):
-    """Costs must be nearer to 0 than this, which leaves room for prices that are many times as large."""
-    return largest_price(model) >> 6
+    """Costs must be nearer to 0 than this, which leaves room for duals that are many times as large."""
+    return largest_dual(model) >> 6
 
 
-cdef int64_t largest_price(Model model) noexcept:
+cdef int64_t largest_dual(Model model) noexcept:
     cdef int64_t terms = 1 + model.n_options + model.n_items
     cdef int item
     for item in range(model.n_items):
@@ -52,7 +53,7 @@ cdef inline double drop_anchors(Variable* variables, int count) noexcept nogil:
 
 
 cdef void share_costs(Relaxation relaxation) noexcept:
-    """First prices: each option's cost is shared among its items, and each item takes its least share."""
+    """First duals: each option's cost is shared among its items, and each item takes its least share."""
     cdef Model model = relaxation.model
     cdef int item, place, option
     cdef double least
@@ -78,27 +79,27 @@ cdef class Relaxation:
         cdef double total = 0
         if len(costs) != n or (like is not None and like.model.n_options != n):
             raise ValueError("a relaxation needs a cost for each option of its model")
-        self.arena, self.model, self.dearest = arena, model, largest_price(model)
+        self.arena, self.model, self.dual_limit = arena, model, largest_dual(model)
         self.cost, self.reduced = <int64_t*>arena.take(n, sizeof(int64_t)), <int64_t*>arena.take(n, sizeof(int64_t))
         self.used, self.offered = <int*>arena.take(m, sizeof(int)), <int*>arena.take(m, sizeof(int))
         self.low = <int*>memcpy(arena.take(m, sizeof(int)), model.low, m * sizeof(int))
         self.high = <int*>memcpy(arena.take(m, sizeof(int)), model.high, m * sizeof(int))
         for option in range(n):
             self.cost[option] = costs[option]
-            if not -self.dearest < self.cost[option] < self.dearest:
+            if not -self.dual_limit < self.cost[option] < self.dual_limit:
                 raise ValueError("a cost is too large")
             total += fabs(self.cost[option])
             for entry in range(model.start[option], model.start[option + 1]):
                 self.offered[model.item[entry]] += uses(model, model.item[entry], model.mark[entry])
         for item in range(m):
             size += self.offered[item]
-        self.status, self.price = <uint8_t*>arena.take(n, 1), <int64_t*>arena.take(m, sizeof(int64_t))
+        self.status, self.dual = <uint8_t*>arena.take(n, 1), <int64_t*>arena.take(m, sizeof(int64_t))
         self.option, self.start = <int*>arena.take(n, sizeof(int)), <int*>arena.take(n + 1, sizeof(int))
         self.item, self.row = <int*>arena.take(m, sizeof(int)), <int*>arena.take(m, sizeof(int))
         self.entries, self.scaled = <int*>arena.take(size, sizeof(int)), <double*>arena.take(n, sizeof(double))
         self.fractions = <Variable*>arena.take(n, sizeof(Variable))
-        self.prices = <Variable*>arena.take(m, sizeof(Variable))
-        self.offer, self.load_on = <double*>arena.take(m, sizeof(double)), <double*>arena.take(m, sizeof(double))
+        self.duals = <Variable*>arena.take(m, sizeof(Variable))
+        self.dual_point, self.activity = <double*>arena.take(m, sizeof(double)), <double*>arena.take(m, sizeof(double))
         self.warm = <float*>arena.take(n + m, sizeof(float))
         self.unit, self.weight, self.residual = max(total / max(n, 1), 1.0), 1, 1
         if like is None:
@@ -121,9 +122,9 @@ cdef class Relaxation:
                 self.step()
 
     def certified(self):
-        """Bring `floor` up to date, and return it."""
+        """Bring `lower_bound` up to date, and return it."""
         self.certify()
-        return self.floor
+        return self.lower_bound
 
     cdef void load(self) noexcept nogil:
         cdef int item, option, entry, size = 0
@@ -134,8 +135,8 @@ cdef class Relaxation:
             if self.offered[item] and (
                 self.used[item] < self.low[item] or self.used[item] + self.offered[item] > self.high[item]
             ):
-                value = self.offer[self.n_rows] = self.warm[self.model.n_options + item]
-                self.prices[self.n_rows] = Variable(value, value, value, SAFE_STEP / self.offered[item])
+                value = self.dual_point[self.n_rows] = self.warm[self.model.n_options + item]
+                self.duals[self.n_rows] = Variable(value, value, value, SAFE_STEP / self.offered[item])
                 self.row[item], self.item[self.n_rows] = self.n_rows, item
                 self.n_rows += 1
         for option in range(self.model.n_options):
@@ -161,38 +162,38 @@ cdef class Relaxation:
         for i in range(self.n_columns):
             self.warm[self.option[i]] = self.fractions[i].value
         for i in range(self.n_rows):
-            self.warm[self.model.n_options + self.item[i]] = self.prices[i].value
+            self.warm[self.model.n_options + self.item[i]] = self.duals[i].value
 
     cdef void step(self) noexcept nogil:
         cdef double pull = 1.0 / (self.age + 2), weight = self.weight, inverse = 1 / weight
         cdef double gain, value, size, residual = 0
-        cdef double* offer = self.offer
-        cdef double* load_on = self.load_on
+        cdef double* dual_point = self.dual_point
+        cdef double* activity = self.activity
         cdef const int* entries = self.entries
         cdef Variable* variable
         cdef int i, entry, item, need, room
         for i in range(self.n_columns):
             variable, gain = self.fractions + i, -self.scaled[i]
             for entry in range(self.start[i], self.start[i + 1]):
-                gain += offer[entries[entry]]
+                gain += dual_point[entries[entry]]
             value = min(max(variable.point + variable.step * inverse * gain, 0.0), 1.0)
             residual += (value - variable.point) * (value - variable.point)
             value = move_to(variable, value, pull)
             if value != 0:
                 for entry in range(self.start[i], self.start[i + 1]):
-                    load_on[entries[entry]] += value
+                    activity[entries[entry]] += value
         for i in range(self.n_rows):
-            variable, item = self.prices + i, self.item[i]
+            variable, item = self.duals + i, self.item[i]
             need, room = self.low[item] - self.used[item], self.high[item] - self.used[item]
             size = variable.step * weight
-            gain, value = variable.point - size * load_on[i], 0
+            gain, value = variable.point - size * activity[i], 0
             if need > 0:
                 value += max(gain + size * need, 0.0)
             if room < self.offered[item]:
                 value += min(gain + size * room, 0.0)
             residual += (value - variable.point) * (value - variable.point) * inverse * inverse
             move_to(variable, value, pull)
-            offer[i], load_on[i] = variable.point, 0
+            dual_point[i], activity[i] = variable.point, 0
         self.work += 4 + (self.start[self.n_columns] + 3 * (self.n_columns + self.n_rows)) // 4
         self.age += 1
         self.steps += 1
@@ -208,32 +209,32 @@ cdef class Relaxation:
         self.last_residual = residual
 
     cdef void restart(self) noexcept nogil:
-        """The weight moves towards that at which fractions and prices would have gone equally far."""
+        """The weight moves towards that at which fractions and duals would have gone equally far."""
         cdef double primal = drop_anchors(self.fractions, self.n_columns)
-        cdef double dual = drop_anchors(self.prices, self.n_rows)
+        cdef double dual = drop_anchors(self.duals, self.n_rows)
         cdef int i
         for i in range(self.n_rows):
-            self.offer[i] = self.prices[i].value
+            self.dual_point[i] = self.duals[i].value
         if primal > 1e-9 and dual > 1e-9:
             self.weight = min(max(sqrt(self.weight * dual / primal), LEAST_WEIGHT), MOST_WEIGHT)
         self.age = 0
 
     cdef void certify(self) noexcept nogil:
         """An item's uses are at least its need and at most its room, so they are worth at least one of these."""
-        cdef double limit = self.dearest
-        cdef int64_t price, reduced, floor = self.spent
+        cdef double limit = self.dual_limit
+        cdef int64_t dual, reduced, lower_bound = self.spent
         cdef int i, entry, item
         for i in range(self.n_rows):
             item = self.item[i]
-            price = self.price[i] = <int64_t>min(max(self.prices[i].value * self.unit, -limit), limit)
-            if price > 0:
-                floor += price * max(self.low[item] - self.used[item], 0)
+            dual = self.dual[i] = <int64_t>min(max(self.duals[i].value * self.unit, -limit), limit)
+            if dual > 0:
+                lower_bound += dual * max(self.low[item] - self.used[item], 0)
             else:
-                floor += price * min(self.high[item] - self.used[item], self.offered[item])
+                lower_bound += dual * min(self.high[item] - self.used[item], self.offered[item])
         for i in range(self.n_columns):
             reduced = self.cost[self.option[i]]
             for entry in range(self.start[i], self.start[i + 1]):
-                reduced -= self.price[self.entries[entry]]
+                reduced -= self.dual[self.entries[entry]]
             self.reduced[i] = reduced
-            floor += min(reduced, 0)
-        self.floor = floor
+            lower_bound += min(reduced, 0)
+        self.lower_bound = lower_bound

@@ -187,7 +187,7 @@ cdef class BipartiteMatching:
                 self.reach(other, option, distance, here, taking)
 
     cdef inline void reach(self, int item, int option, int64_t distance, int64_t here, int taking) noexcept nogil:
-        """The path may end at the item if its bounds allow that, at the price of bringing its dual to 0."""
+        """The path may end at the item if its bounds allow that, at the cost of bringing its dual to 0."""
         cdef Vertex* vertex = self.vertices + item
         cdef int sign = taking * vertex.side, uses = vertex.uses - (0 if option == NONE else sign)
         cdef int low = max(self.model.low[item], 0), high = self.model.high[item]
