@@ -1,8 +1,9 @@
 """BurrTools files, against a count of assemblies that shares no geometry with fastpoly."""
 
 import gzip
+import pickle
 import random
-import warnings
+from collections import Counter
 from itertools import permutations, product
 
 import pytest
@@ -10,8 +11,11 @@ import pytest
 import fastpoly as fp
 from fastpoly import InputError, LimitError, Tiling
 from fastpoly.cli import main
+from tests.reference import sliding
 
 pytestmark = pytest.mark.filterwarnings("error")
+
+SCREW = "##/#.//.#/.."
 
 
 def voxel(marks):
@@ -88,9 +92,21 @@ def assemblies(result, pieces, pairs, most_holes):
     return len(found), len(classes)
 
 
+def counts_of(tiling):
+    return tiling.count(), tiling.count(up_to_symmetry=True)
+
+
+def round_trip(tiling):
+    """The counts of what is written, or what it is refused for."""
+    try:
+        data = tiling.to_burrtools()
+    except InputError as error:
+        return str(error).removeprefix("a BurrTools file cannot hold the ").split()[0]
+    return counts_of(Tiling.from_burrtools(data))
+
+
 @pytest.mark.parametrize("seed", range(30))
 def test_assemblies_of_cubes(seed):
-    warnings.filterwarnings("ignore", "a coloured piece")
     rng = random.Random(seed)
     colors = rng.choice([[""], ["", "", "1", "2"]])
     layers = [rng.choice("##+") + rng.choice(colors) for _ in range(3)]
@@ -107,8 +123,8 @@ def test_assemblies_of_cubes(seed):
     holes = rng.choice([1, 2, 99])
     tiling = Tiling.from_burrtools(puzzle(result, pieces, pairs, problem=f'maxHoles="{holes}"'))
     expected = assemblies(result, pieces, pairs, holes if any(p[1] < p[2] for p in pieces) else 99)
-    for each in tiling, Tiling.from_burrtools(tiling.to_burrtools()):
-        assert (each.count(), each.count(up_to_symmetry=True)) == expected
+    assert counts_of(tiling) == expected
+    assert round_trip(tiling) in (expected, "colours")
 
 
 def test_triangles_point_as_their_spots_say():
@@ -142,12 +158,14 @@ def test_spheres_touch_along_diagonals():
             {fp.Shape("I2", "ball"): 7},
         ),
         Tiling(
-            fp.Board("###/###", colors={(0, 0): "a", (0, 1): "b"}), {fp.Shape("##", colors={(0, 0): "a"}): 3}
+            fp.Board("###/###", colors={(r, c): "ab"[(r + c) % 2] for r in range(2) for c in range(3)}),
+            {fp.Shape("##", colors={(0, 0): "a"}): 3},
         ),
+        Tiling(fp.box(2, 2, 3), f"{SCREW}:any ##/.#//#./..:any V3:any"),
+        Tiling(fp.box(2, 2, 3), f"{SCREW}:1 I2:any"),
     ],
 )
 def test_what_is_written_reads_back(tiling):
-    warnings.filterwarnings("ignore", "a coloured piece")
     again = Tiling.from_burrtools(data := tiling.to_burrtools())
     assert gzip.decompress(data).startswith(b"<?xml")
     assert again.count() == tiling.count() > 0
@@ -163,11 +181,98 @@ def test_what_is_written_reads_back(tiling):
         (Tiling(fp.box(3, 3, 3), "soma", flip=True), "flip=True"),
         (Tiling(fp.rect(2, 2), "I2:2", rotate=False), "rotate=False"),
         (Tiling.from_position("AA/..", "I2:2"), "already placed"),
+        (Tiling(fp.box(2, 2, 3), f"{SCREW}:any V3:any"), "range of the chiral piece"),
+        (Tiling(fp.rect(2, 2), {fp.Shape("##", colors={(0, 0): "a"}): 2}), "colours of the piece I2"),
     ],
 )
 def test_a_rule_that_would_be_lost_is_refused(tiling, rule):
     with pytest.raises(InputError, match=rule):
         tiling.to_burrtools()
+
+
+def random_problem(rng):
+    lattice = rng.choice(["square", "square", "triangle", "ball"])
+    sides = (
+        (2, 2, 2) if lattice == "ball" else rng.choice([(3, 3), (1, 2, 3), (2, 2, 2), (2, 2, 3), (2, 2, 3)])
+    )
+    cells, shade = list(product(*map(range, sides))), rng.choice([0, 0, 0.4, 1])
+
+    def paint(cells):
+        return {cell: rng.choice("ab") for cell in sorted(cells) if rng.random() < shade}
+
+    pieces = {}
+    for size in rng.choice([1, 2]), 4, rng.choice([3, 4]):
+        own = set(rng.sample(cells[:6] if size < 4 else cells, size))
+        pieces[fp.Shape(own, lattice, paint(own))] = rng.choice([1, (0, 1), (0, 2), (1, 3), fp.ANY, fp.ANY])
+    board = fp.Board(set(cells), lattice, paint(cells), optional={c for c in cells if rng.random() < 0.05})
+    return Tiling(board, pieces, gaps=rng.random() < 0.2, flip=rng.choice([None] * 8 + [True, False]))
+
+
+def test_a_writer_never_changes_the_problem():
+    outcomes = Counter()
+    for seed in range(250):
+        found = round_trip(tiling := random_problem(random.Random(seed)))
+        assert isinstance(found, str) or found == counts_of(tiling), seed
+        outcomes[found if isinstance(found, str) else found > (0, 0)] += 1
+    assert outcomes.keys() == {True, False, "colours", "range", "rule"}
+    assert outcomes[True] > 50
+
+
+def test_what_is_written_is_counted_alike_by_orientation():
+    """BurrTools counts each orientation of a coloured piece, so none may share its cells with another."""
+    for colors in product([None, "a", "b"], repeat=2):
+        board = fp.Board("##", colors=dict(zip([(0, 0), (0, 1)], colors, strict=True)))
+        ways = sum(all(c in (None, own) for c, own in zip(colors, way, strict=True)) for way in ("ab", "ba"))
+        found = round_trip(Tiling(board, fp.Shape("##", colors={(0, 0): "a", (0, 1): "b"})))
+        assert found == ("colours" if ways == 2 else (ways, ways))
+
+
+def cages(groups):
+    """Two closed cages side by side, each with a cube in it. `groups` is the XML for the cages and the cubes."""
+    block = dict.fromkeys(product(range(6), range(3), range(3)), "#")
+    cage = {spot: "#" for spot in product(range(3), repeat=3) if spot != (1, 1, 1)}
+    data = puzzle(block, [(cage, 2, 2), (row("#"), 2, 2)])
+    for text in groups:
+        data = data.replace(b'max="2"/>', b'max="2"' + text.encode() + b"</shape>", 1)
+    return Tiling.from_burrtools(data)
+
+
+def listed(*pairs):
+    return ">" + "".join(f'<group group="{group}" count="{count}"/>' for group, count in pairs)
+
+
+@pytest.mark.parametrize(
+    ("groups", "passes"),
+    [
+        ([], False),
+        ([' group="1">', ' group="1">'], True),
+        ([' group="1">', ' group="2">'], False),
+        ([' group="0">', ' group="0">'], False),
+        ([' group="1">', ">"], False),
+        ([listed((1, 1), (2, 1)), listed((1, 1), (2, 1))], True),
+        ([listed((1, 1), (2, 1)), listed((1, 2), (3, 2))], False),
+        ([listed((1, 2), (2, 2)), listed((2, 2), (3, 1))], True),
+        ([listed(*((g, 1) for g in range(1, 66))), listed((65, 1), (129, 1), (130, 1))], False),
+    ],
+)
+def test_groups_are_kept_and_honoured(groups, passes):
+    tiling = cages(groups)
+    for each in tiling, pickle.loads(pickle.dumps(tiling)), Tiling.from_burrtools(tiling.to_burrtools()):
+        solution = each.solve()
+        for copy in solution, pickle.loads(pickle.dumps(solution)), each.solution(solution.placements):
+            assert (copy.disassemble() is not None) == passes
+    if passes:
+        assert sorted(map(len, sliding.replay(solution, solution.disassemble()))) == [2, 2]
+
+
+def test_the_heavier_side_stands_still():
+    cup = {spot: "#" for spot in product(range(3), range(3), range(2)) if spot != (1, 1, 0)}
+    data = puzzle(cup | {(1, 1, 0): "#"}, [(cup, 1, 1), (row("#"), 1, 1)])
+    heavy = data.replace(b'z="1" type="0"', b'z="1" weight="2" type="0"')
+    for given, size in (data, 1), (heavy, 17), (Tiling.from_burrtools(heavy).to_burrtools(), 17):
+        solution = Tiling.from_burrtools(given).solve()
+        (move,) = solution.disassemble().moves
+        assert [len(solution.placements[piece].cells) for piece in move.pieces] == [size]
 
 
 DOMINOES = puzzle(row(*"####"), [(row(*"##"), 2, 2)])
@@ -203,6 +308,8 @@ def test_one_file_in_several_forms(data):
         (b">##<", b">__<", "empty"),
         (b'id="1"', b'id="7"', "shape 7"),
         (b'min="2"', b'min="3"', "above its max"),
+        (b'min="2"', b'min="2" group="x"', "group must be a whole number"),
+        (b'x="2"', b'x="2" weight="heavy"', "weight must be a whole number"),
         (b'min="2"', b"", "min is missing"),
         (b'<result id="0"/>', b"", "no result"),
         (b"</puzzle>", b"", "damaged"),
@@ -238,11 +345,10 @@ def test_assemblies_merge_with_the_mirror_images_that_they_have():
     assert classes(0, 2) == classes(0, 0) + classes(1, 2) > classes(0, 0)
 
 
-def test_orientations_that_differ_only_in_colour_are_remarked():
+def test_orientations_that_differ_only_in_colour_are_one():
     domino, equal = [(row("#1", "#2"), 1, 1)], [(1, 1), (2, 2)]
     assert Tiling.from_burrtools(puzzle(row("#2", "#1"), domino, equal)).count() == 1
-    with pytest.warns(UserWarning, match="a coloured piece"):
-        assert Tiling.from_burrtools(puzzle(row("#", "#"), domino, equal)).count() == 1
+    assert Tiling.from_burrtools(puzzle(row("#", "#"), domino, equal)).count() == 1
 
 
 def test_the_command_line(tmp_path, capsys):

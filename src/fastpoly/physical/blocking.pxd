@@ -26,6 +26,7 @@ cdef struct Part:
     vector* moved  # by the last change; two pieces that moved alike keep their clearance
     uint32_t* flags  # by pair i < j
     word* graphs  # by graph, then by piece: the pieces that are in its way
+    uint32_t thinned  # a bit for each graph that has lost an edge since this was cleared
     # The part.
     word whole[MOST_WORDS]
     word stale[MOST_WORDS]
@@ -126,6 +127,7 @@ cdef inline void refresh(Part* p, int piece, int w) noexcept nogil:
             flags = clearance(p.cache, p.pieces[i].form, p.pieces[j].form, p.at[j] - p.at[i]).flags
             changed = flags ^ p.flags[i * p.capacity + j]
             p.flags[i * p.capacity + j] = flags
+            p.thinned |= changed & ~flags
             while changed:
                 graph = lowest_bit(changed)
                 changed &= changed - 1

@@ -88,9 +88,7 @@ class Disassembler:
         self.idle.append(slider)
         return None if verdict == _GROUPED and not self._can_stay(assembly, events or [], control) else events
 
-    def _can_stay(
-        self, assembly: Assembly, events: _Events, control: SearchControl
-    ) -> bool:
+    def _can_stay(self, assembly: Assembly, events: _Events, control: SearchControl) -> bool:
         stuck = [_members(pieces) for kind, _, pieces in events if kind == _STAYS]
         return can_be_grouped(
             [Counter(assembly[i][0] for i in part) for part in stuck], self._groups, control

@@ -57,7 +57,9 @@ def _on_threads(
 class _Batch(Generic[S]):
     """A kernel on a pool, a slice at a time: so nothing runs for long once nobody is waiting."""
 
-    def __init__(self, disassembler: Disassembler, solutions: list[S], memory: int, pool: ThreadPoolExecutor) -> None:
+    def __init__(
+        self, disassembler: Disassembler, solutions: list[S], memory: int, pool: ThreadPoolExecutor
+    ) -> None:
         self._disassembler, self._solutions, self._pool = disassembler, solutions, pool
         self._slider = disassembler.slider()
         assemblies = (solution.placements for solution in solutions)

@@ -201,7 +201,7 @@ cdef inline void start_part(Search* s, int w) noexcept nogil:
         group = group if s.p.pieces[s.p.members[m]].sole_group == group else 0
     if not group or s.p.size == s.n:
         s.n_states = s.n_slots = s.current = 0
-        s.stage = EXAMINE
+        s.stage, s.p.thinned = EXAMINE, ~<uint32_t>0
         add_state(s, rest, 0)
 
 
@@ -226,7 +226,7 @@ cdef inline bint separate(Search* s, int w) noexcept nogil:
     cdef int axis, ways, direction = -1, least = s.p.size
     for axis in range(s.p.cache.n_axes):
         copy(rest, s.p.whole, w)
-        ways = s.loose_axes >> axis & 1
+        ways = s.loose_axes >> axis & 1 and s.p.thinned >> (BLOCKS_SHIFT + 2 * axis) & 3
         while ways and least > 1:
             ways = next_component(&s.p, BLOCKS_SHIFT + 2 * axis, rest, found, w)
             if ways and count(found, w) < least:
@@ -244,14 +244,17 @@ cdef inline bint separate(Search* s, int w) noexcept nogil:
 cdef inline void examine(Search* s, int w) noexcept nogil:
     cdef word rest[MOST_WORDS]
     cdef word found[MOST_WORDS]
-    cdef int axis, graph, ways
-    s.loose_axes = 0
-    for graph in range(2 * s.p.cache.n_axes):
-        if not s.loose_axes >> (graph >> 1):
-            closure(&s.p, graph, s.p.members[0], found, w)
-            s.loose_axes |= (not same_words(found, s.p.whole, w)) << (graph >> 1)
+    cdef int axis, ways
+    # A graph that was strongly connected in the last state still is, unless it has lost an edge.
+    for axis in range(s.p.cache.n_axes):
+        if s.loose_axes >> axis & 1 or s.p.thinned >> 2 * axis & 3:
+            closure(&s.p, 2 * axis, s.p.members[0], found, w)
+            if same_words(found, s.p.whole, w):
+                closure(&s.p, 2 * axis + 1, s.p.members[0], found, w)
+            s.loose_axes = s.loose_axes & ~(1 << axis) | (not same_words(found, s.p.whole, w)) << axis
     if separate(s, w):
         return
+    s.p.thinned = 0
     if s.is_exact:
         s.axis, s.n_subsets, s.stage = -1, 0, NEXT_SUBSET
         return

@@ -295,7 +295,7 @@ def write(statement: Statement) -> bytes:
         if weight != 1:
             voxel.set("weight", str(weight))
         for group, most in groups:
-            SubElement(shape, "group", group=str(group), count=str(most))
+            SubElement(shape, "group", group=str(group), count=str(min(most, high)))
     shapes.append(_written(board, board.cells if statement.gaps else board.optional, grid, colors))
     SubElement(problem, "result", id=str(len(statement.kinds)))
     bitmap = SubElement(problem, "bitmap")

@@ -62,7 +62,9 @@ def _on_options(numbering: Numbering, symmetry: Symmetry) -> Callable[[int], int
     return partial(numbering.placements.image, cells=symmetry.cells, kinds=symmetry.kinds)
 
 
-def _orbits(numbering: Numbering, options: list[int], maps: list[Callable[[int], int]]) -> dict[int, set[int]]:
+def _orbits(
+    numbering: Numbering, options: list[int], maps: list[Callable[[int], int]]
+) -> dict[int, set[int]]:
     """The orbits of the options on cell 0, each under the first of those in it."""
     orbits: dict[int, set[int]] = {}
     seen: set[int] = set()
