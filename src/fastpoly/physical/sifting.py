@@ -63,7 +63,8 @@ class _Batch(Generic[S]):
         self._disassembler, self._solutions, self._pool = disassembler, solutions, pool
         self._slider = disassembler.slider()
         assemblies = (solution.placements for solution in solutions)
-        self._slider.load(list(takewhile(disassembler.is_small, assemblies)), False, memory)
+        small = list(takewhile(disassembler.is_small, assemblies))
+        self._slider.load(small, False, memory)
         self.future = pool.submit(self._run)
 
     def goes_on(self) -> bool:
