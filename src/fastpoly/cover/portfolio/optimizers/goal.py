@@ -1,7 +1,6 @@
 """What the subsolvers of one optimum work on together. They run on one thread."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TypeAlias
 
@@ -16,24 +15,24 @@ Probe: TypeAlias = Callable[[int, int], Steps[Found[Cover] | None]]
 """Given some memory and a cost, a search for a cover of just that cost. It returns None if it cannot tell."""
 
 
-@dataclass
 class Optimization:
-    incumbent: Incumbent
-    poll: Callable[[], None] = lambda: None
-    """For a long turn to call now and then."""
-    optimize: Callable[[Context], Steps[None]] | None = None
-    """The portfolio, for the components of a whole model. A component has none, and is not split again."""
-    probe: Probe | None = None
-    is_regular: bool = False
-    """Whether the model is a board as its owner gave it, which is where scans do best."""
-
-    # Set by the methods.
-    scans: list[ReducedCosts] = field(default_factory=list)
-    """One order from both its ends, if the model can be scanned."""
-    is_dp_stalled: bool = False
-    """Whether the latest bounded DP closed little of the gap."""
-    tightened: Relaxation | None = None
-    """The relaxation with cuts, once they have raised its bound."""
+    def __init__(
+        self,
+        incumbent: Incumbent,
+        poll: Callable[[], None] = lambda: None,
+        optimize: Callable[[Context], Steps[None]] | None = None,
+        probe: Probe | None = None,
+        is_regular: bool = False,
+    ) -> None:
+        self.incumbent, self.probe = incumbent, probe
+        self.poll = poll  # for a long turn to call now and then
+        self.optimize = (
+            optimize  # the portfolio, for components; a component has none, and is not split again
+        )
+        self.is_regular = is_regular  # a board as its owner gave it, which is where scans do best
+        self.scans: list[ReducedCosts] = []  # one order from both its ends, if the model can be scanned
+        self.is_dp_stalled = False  # whether the latest bounded DP closed little of the gap
+        self.tightened: Relaxation | None = None  # with cuts, once they have raised the bound
 
     @cached_property
     def relaxation(self) -> Relaxation:
