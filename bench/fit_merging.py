@@ -32,7 +32,7 @@ FITTED = PLANNED | {
 def measurements():
     """The name, the sharing and the logarithm of the gain, for each problem."""
     for name, make in FITTED.items():
-        case = probes.Case(*model_and_orders(make()))
+        case = probes.Instance(*model_and_orders(make()))
         if case.scan is None or case.scan.cost > 3e8:
             continue
         sharing = probes.probe_sharing(case, case.scan)

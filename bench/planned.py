@@ -13,7 +13,7 @@ from bench.solvers import Fastpoly
 from fastpoly import box, rect
 from fastpoly.cover.count import engines as registry
 from fastpoly.cover.count.jobs import ScanJob, WalkJob, scans
-from fastpoly.cover.count.probes import Case
+from fastpoly.cover.count.probes import Instance
 from fastpoly.cover.kernels.backtrack.walks import general_engine
 from fastpoly.cover.kernels.scan.orders import discover_orders, spreads
 from fastpoly.tiling.numbering import Numbering
@@ -108,7 +108,7 @@ def model_and_orders(problem):
 def forced_jobs(problem):
     """{engine: job} for each engine that can count the whole model. Scans take the best of several orders."""
     model, orders = model_and_orders(problem)
-    case, jobs = Case(model, orders), {}
+    case, jobs = Instance(model, orders), {}
     for engine in registry.DETERMINANT, registry.FRONTIER:
         if engine.estimate(case, float("inf")) < float("inf"):
             jobs[engine.method] = engine.job(case)

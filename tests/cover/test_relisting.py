@@ -12,7 +12,7 @@ from fastpoly.cover.kernels.backtrack.walks import walker
 from fastpoly.search import SearchControl
 from tests.cover.count.test_branches import UNCOLORED, symmetric_cover
 from tests.cover.kernels.test_engines import listed, model_of
-from tests.cover.optimize.test_methods import forked_twice
+from tests.cover.sample.test_diagrams import forked_twice
 from tests.reference import covers
 
 

@@ -7,7 +7,7 @@ from itertools import product
 from fastpoly import _log
 from fastpoly.cover.aliases import Cover, Orders
 from fastpoly.cover.count import probes, tuning
-from fastpoly.cover.count.diagrams import Branch, branches_of, in_turn, lifted, paths_of
+from fastpoly.cover.count.diagrams import Subproblem, branches_of, in_turn, lifted, paths_of
 from fastpoly.cover.count.jobs import ScanJob
 from fastpoly.cover.kernels.backtrack.walks import general_engine, walker
 from fastpoly.cover.kernels.layered.paths import Paths
@@ -21,7 +21,7 @@ class Relisting:
 
     def __init__(self, model: Model, orders: Orders, control: SearchControl) -> None:
         self._model, self._orders, self._control = model, orders, control
-        self._branches: list[Branch] | None = None
+        self._branches: list[Subproblem] | None = None
         self._due = tuning.LISTING_ALONE
 
     @staticmethod
@@ -41,10 +41,10 @@ class Relisting:
         return covers
 
 
-def _quicker(branches: list[Branch], steps: int, control: SearchControl) -> Iterator[Cover] | None:
+def _quicker(branches: list[Subproblem], steps: int, control: SearchControl) -> Iterator[Cover] | None:
     """All covers, unless reaching them would take far more than `steps`."""
     if not branches or branches[0].forks:
-        is_near = sum(branch.cost for branch in branches) < tuning.LISTING_REACH * steps
+        is_near = sum(branch.cost for branch in branches) < tuning.LIKELY_ERROR * steps
         return _by_branches(branches, control) if is_near else None
     job, memory = branches[0].job, tuning.BYTES_PER_LISTING_STEP * steps
     if isinstance(job, ScanJob) and job.merging and probes.states_repeat(job.stations):
@@ -52,7 +52,7 @@ def _quicker(branches: list[Branch], steps: int, control: SearchControl) -> Iter
     return None
 
 
-def _by_branches(branches: list[Branch], control: SearchControl) -> Iterator[Cover]:
+def _by_branches(branches: list[Subproblem], control: SearchControl) -> Iterator[Cover]:
     for branch in in_turn(branches, control):
         ways = branch.ways()
         covers = _by_diagram(branch, control, tuning.LISTING_MEMORY)
@@ -62,7 +62,7 @@ def _by_branches(branches: list[Branch], control: SearchControl) -> Iterator[Cov
                 yield lifted(cover, images)
 
 
-def _by_diagram(branch: Branch, control: SearchControl, memory: int) -> Iterator[Cover] | None:
+def _by_diagram(branch: Subproblem, control: SearchControl, memory: int) -> Iterator[Cover] | None:
     with suppress(LimitError), control.part(0, 0):
         if paths := paths_of(branch, False, control, memory):
             return _ranked(paths, control)

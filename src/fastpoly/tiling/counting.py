@@ -3,7 +3,7 @@
 import operator
 from functools import partial
 
-from fastpoly.cover.count.patience import Patient
+from fastpoly.cover.count.grace import GraceControl
 from fastpoly.cover.count.planner import is_large, is_refuted, plan_count
 from fastpoly.search import Job, Plan, SearchControl
 from fastpoly.tiling import division, symmetry
@@ -25,8 +25,8 @@ class Terms:
         self.costs: list[float] = []
         self._weights: list[int] = []
         self._divisor, self._control, self._cores = 1, control, cores
-        self._patient = Patient(control)
-        self._numbering = numbering = Numbering(statement, self._patient)
+        self._grace = GraceControl(control)
+        self._numbering = numbering = Numbering(statement, self._grace)
         if why_not(numbering, thorough=False) or _is_refuted(numbering):
             return
         # Only a piece that is used once divides the count here. The planner finds what else symmetry saves.
@@ -36,7 +36,9 @@ class Terms:
         for part in division.divide(numbering, group):
             self._add(partial(self._plan_whole, part), part.copies, part.copies)
             # Burnside's lemma: the classes are the mean number of tilings that a symmetry keeps.
-            for member, alike in symmetry.conjugacy_classes(part.group) if up_to_symmetry else []:
+            for member, alike in (
+                symmetry.conjugacy_classes(part.group, self._grace.poll) if up_to_symmetry else []
+            ):
                 self._add(partial(self._plan_kept, part, member), part.copies * alike, _QUOTIENT_COST)
 
     def total(self, counts: list[int]) -> int:
@@ -50,12 +52,12 @@ class Terms:
         self.costs.append(cost)
 
     def _plan_whole(self, part: Part, method: str) -> Job | None:
-        self._patient.renew()
+        self._grace.renew()
         model, moves = part.model(self._numbering), [member.cells for member in self._group]
         return plan_count(model, self._numbering.orders(), self._cores, method, self._control, moves)
 
     def _plan_kept(self, part: Part, member: Symmetry, method: str) -> Job | None:
-        self._patient.renew()
+        self._grace.renew()
         model, order = division.quotient(self._numbering, part, member, self._control)
         return plan_count(model, [order], self._cores, method, self._control)
 

@@ -13,7 +13,7 @@ from fastpoly.cover.count import tuning
 from fastpoly.cover.count.branches import Branch, BranchesJob
 from fastpoly.cover.count.planner import plan_count
 from fastpoly.cover.kernels.backtrack.walks import walker
-from fastpoly.cover.kernels.symmetry.automorphisms import Orbits
+from fastpoly.cover.kernels.symmetry.automorphisms import Automorphisms
 from fastpoly.cover.kernels.symmetry.branches import after_choosing
 from fastpoly.tiling.numbering import Numbering
 from tests.cover.kernels.test_engines import counted, counted_in_scraps, model_of, plain_model
@@ -42,7 +42,7 @@ def test_options_of_one_orbit_have_equally_many_solutions(features):
     for _ in range(250):
         cover = symmetric_cover(rng, features)
         model, solutions = model_of(cover), covers.solutions(cover)
-        orbits = Orbits(model, 1 << 30)
+        orbits = Automorphisms(model, 1 << 30)
         for item, _, count in orbits.branchings():
             assert len(orbits.of_item(item)) == count
             for orbit in orbits.of_item(item):
@@ -57,7 +57,7 @@ def test_the_orbits_of_graphs_are_those_of_brute_force():
     for _ in range(40):
         edges = list({frozenset(rng.sample(range(n), 2)) for _ in range(rng.randint(4, 16))})
         group = [p for p in permutations(range(n)) if all(frozenset(p[v] for v in e) in edges for e in edges)]
-        orbits = Orbits(plain_model(n, edges), 1 << 30)
+        orbits = Automorphisms(plain_model(n, edges), 1 << 30)
         for item in range(n):
             for orbit in orbits.of_item(item):
                 images = {frozenset(p[v] for v in edges[orbit[0]]) for p in group}
@@ -68,20 +68,20 @@ def test_graphs_that_tints_cannot_tell_apart():
     """A hexagon and two triangles look alike from every vertex."""
     rings = [[0, 1, 2, 3, 4, 5], [6, 7, 8], [9, 10, 11]]
     edges = [[ring[i - 1], ring[i], 12] for ring in rings for i in range(len(ring))]
-    assert Orbits(plain_model(13, edges), 1 << 30).of_item(12) == [list(range(6)), list(range(6, 12))]
-    assert len(Orbits(plain_model(13, edges), 0).of_item(12)) == 12
+    assert Automorphisms(plain_model(13, edges), 1 << 30).of_item(12) == [list(range(6)), list(range(6, 12))]
+    assert len(Automorphisms(plain_model(13, edges), 0).of_item(12)) == 12
 
 
 def test_the_shifts_of_a_torus_are_found():
     model = Numbering(fp.Tiling(fp.rect(6, 6, wrap=(0, 1)), "L4:any")._statement).model
-    assert [len(orbit) for orbit in Orbits(model, 1 << 30).of_item(0)] == [32]
+    assert [len(orbit) for orbit in Automorphisms(model, 1 << 30).of_item(0)] == [32]
 
 
 @pytest.fixture
 def eager(monkeypatch):
     """Branches even on tiny problems."""
     for name, value in {
-        "TRIFLE": 0,
+        "SHORT_SEARCH": 0,
         "BRANCH_STEPS": 1,
         "BRANCH_STEPS_PER_ENTRY": 0,
         "BRANCH_STEPS_PER_TABLE": 0,

@@ -42,7 +42,7 @@ class DeterminantJob(NamedTuple):
         return _Determinant(self.matrix())
 
 
-class Matching(NamedTuple):
+class SizedDeterminant(NamedTuple):
     """A determinant, with its estimated steps, and the number of items on its widest front."""
 
     cost: float
@@ -50,7 +50,7 @@ class Matching(NamedTuple):
     job: DeterminantJob
 
 
-def determinant_job(model: Model, poll: Callable[[], object] = lambda: None) -> Matching | None:
+def determinant_job(model: Model, poll: Callable[[], object] = lambda: None) -> SizedDeterminant | None:
     """None unless the options pair the items off in a planar graph, and those that may go alone lie on one face."""
     if (graph := pairs_of(model)) is None:
         return None
@@ -71,10 +71,12 @@ def determinant_job(model: Model, poll: Callable[[], object] = lambda: None) -> 
     poll()
     matrix = job.matrix()
     if matrix.is_singular:
-        return Matching(0, matrix.most_open, job)
+        return SizedDeterminant(0, matrix.most_open, job)
     if matrix.most_open * matrix.most_free > _MOST_VECTOR_ENTRIES:
         return None
-    return Matching(primes_needed(matrix) * matrix.products / _PRODUCTS_PER_STEP, matrix.most_open, job)
+    return SizedDeterminant(
+        primes_needed(matrix) * matrix.products / _PRODUCTS_PER_STEP, matrix.most_open, job
+    )
 
 
 def _absorber(n_vertices: int, rim: list[int], alone: dict[int, int]) -> tuple[int, bytes, bytes]:
@@ -107,6 +109,16 @@ def primes() -> Iterator[int]:
             pow(base, number // 2, number) in (1, number - 1) for base in (2, 3, 5, 7)
         ):
             yield number
+
+
+def matchings_from(determinant: int, modulus: int, is_bipartite: bool) -> int:
+    """The count, from the determinant's residue."""
+    size = min(determinant, modulus - determinant)
+    if is_bipartite:
+        return size
+    root = math.isqrt(size)
+    assert root * root == size, "the determinant of a skew-symmetric matrix must be a square"
+    return root
 
 
 class _Determinant:
@@ -149,12 +161,7 @@ class _Determinant:
         self._modulus, self._done, self._prime = modulus * prime, self._done + 1, 0
 
     def tally(self) -> int:
-        size = min(self._value, self._modulus - self._value)
-        if self._matrix.is_bipartite:
-            return size
-        root = math.isqrt(size)
-        assert root * root == size, "the determinant of a skew-symmetric matrix must be a square"
-        return root
+        return matchings_from(self._value, self._modulus, self._matrix.is_bipartite)
 
     def save(self) -> tuple[int, Unit]:
         return 0, (self._done, self._value)

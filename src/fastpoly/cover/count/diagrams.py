@@ -20,12 +20,12 @@ from fastpoly.cover.kernels.scan.stages import StageTree
 from fastpoly.cover.model import Model
 from fastpoly.cover.steps import complete
 from fastpoly.errors import LimitError
-from fastpoly.search import SearchControl
+from fastpoly.search import Job, SearchControl
 
 _Job: TypeAlias = ScanJob | WalkJob | FrontierJob
 
 
-class Branch(NamedTuple):
+class Subproblem(NamedTuple):
     job: _Job
     forks: Sequence[Fork] = ()
     cost: float = 1
@@ -54,13 +54,16 @@ def lifted(cover: Cover, images: Iterable[list[int]]) -> Cover:
     return cover
 
 
-def branches_of(model: Model, orders: Orders, control: SearchControl) -> list[Branch]:
-    job = plan_count(model, orders() if orders else None, control=control)
+def branches_of(
+    model: Model, orders: Orders, control: SearchControl, job: Job | None = None
+) -> list[Subproblem]:
+    """`job` is the model's count, if that is planned already."""
+    job = job or plan_count(model, orders() if orders else None, control=control)
     if isinstance(job, BranchesJob):
         jobs = cast("Iterator[_Job]", map(job.job, range(len(job.branches))))
-        return list(map(Branch, jobs, job.forks, [branch.cost + 1 for branch in job.branches]))
+        return list(map(Subproblem, jobs, job.forks, [branch.cost + 1 for branch in job.branches]))
     if isinstance(job, _Job):
-        return [Branch(job)]
+        return [Subproblem(job)]
     if isinstance(job, Settled) and not job.total:
         return []
     if isinstance(job, Settled):
@@ -68,10 +71,12 @@ def branches_of(model: Model, orders: Orders, control: SearchControl) -> list[Br
     else:  # a determinant leaves no diagram
         scan = probes.best_scan(model, orders() if orders else None, control.poll)
         stations = scan.stations if scan else None
-    return [Branch(ScanJob(stations, merging=True) if stations else WalkJob(model, general_engine(model)))]
+    return [
+        Subproblem(ScanJob(stations, merging=True) if stations else WalkJob(model, general_engine(model)))
+    ]
 
 
-def in_turn(branches: list[Branch], control: SearchControl) -> Iterator[Branch]:
+def in_turn(branches: list[Subproblem], control: SearchControl) -> Iterator[Subproblem]:
     """Each has its part of the progress."""
     done, whole = 0.0, sum(branch.cost for branch in branches)
     for branch in branches:
@@ -79,7 +84,7 @@ def in_turn(branches: list[Branch], control: SearchControl) -> Iterator[Branch]:
             yield branch
 
 
-def paths_of(branch: Branch, by_option: bool, control: SearchControl, memory: int) -> Paths | None:
+def paths_of(branch: Subproblem, by_option: bool, control: SearchControl, memory: int) -> Paths | None:
     """None if the covers are to be listed instead."""
     memory = max(memory, tuning.LEAST_MEMORY)
     shares = False

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from fastpoly.cover.kernels.symmetry.automorphisms import Orbits
+from fastpoly.cover.kernels.symmetry.automorphisms import Automorphisms
 from fastpoly.cover.kernels.symmetry.branches import survivors
 from fastpoly.cover.model import Model
 
@@ -11,7 +11,7 @@ class Fork(NamedTuple):
     """The first option of `orbit` is chosen. Symmetries of the model take it to each of the others."""
 
     model: Model
-    symmetries: Orbits
+    symmetries: Automorphisms
     orbit: list[int]
 
     def images(self) -> list[list[int]]:

@@ -8,9 +8,9 @@ from fastpoly import _log
 from fastpoly.cover.count import engines as registry
 from fastpoly.cover.count import probes, tuning
 from fastpoly.cover.count.engines import DETERMINANT, MERGE, SCAN, Engine
+from fastpoly.cover.count.grace import GraceControl
 from fastpoly.cover.count.jobs import Scan, ScanJob, Settled, scans
-from fastpoly.cover.count.patience import Patient
-from fastpoly.cover.count.probes import Case
+from fastpoly.cover.count.probes import Instance
 from fastpoly.cover.kernels.backtrack.walks import is_nearly_done
 from fastpoly.cover.kernels.scan import ordering
 from fastpoly.cover.kernels.scan.orders import discover_orders, spreads
@@ -29,7 +29,7 @@ def plan_count(
 ) -> Job | None:
     """The best job; or the one with this `method`, if there is one.
 
-    `orders` and `cores` are as for a Case. `moves` map the items of an order to those of another worth trying.
+    `orders` and `cores` are as for an Instance. `moves` map the items of an order to those of another worth trying.
     """
     if method.startswith("branches-1 "):
         from fastpoly.cover.count.branches import resume_branches
@@ -37,40 +37,135 @@ def plan_count(
         return resume_branches(model, method.partition(" ")[2], registry.resume)
     if method:
         return registry.resume(model, method)
-    control = Patient(control or SearchControl())
-    case = Case(model, None, cores, control.poll)
-    case.may_settle, case.is_tiling = True, orders is not None
-    if DETERMINANT.estimate(case, math.inf) < math.inf:
-        _log.debug("chose %s, since the options pair the items off in a planar graph", DETERMINANT.method)
-        return DETERMINANT.job(case)
-    if orders is None:
-        _walk_if_short(case)
-        if case.total is None and is_large(model) and is_refuted(model, control):
-            return Settled(0)
-    case.orders, orders = tee(discover_orders(model) if orders is None else orders)
-    if case.total is None and (job := _obvious_scan(case)):
-        return job
-    if (
-        case.total is None
-        and (case.is_tiling or not is_large(model))
-        and _looks_long(case)
-        and is_refuted(model, control)
-    ):
-        return Settled(0)
-    costs = registry.bids(case)
-    if case.total is not None:
-        _log.debug("the count ended while its engine was being chosen")
-        return Settled(case.total, case.merged)
-    engine = _least(costs)
-    if costs[engine] > tuning.HOPELESS and case.scan and probes.states_repeat(case.scan.stations):
-        _log.debug("chose %s after all, since only merging could end so long a count", MERGE.method)
-        return MERGE.job(case)
-    if tuning.TRIFLE < costs[engine] < tuning.HOPELESS * tuning.MOST_BRANCHES:
-        from fastpoly.cover.count.branching import plan_branches
+    planner = Planner(model, orders, cores, control or SearchControl(), moves)
+    return planner.determinant() or planner.short_count() or planner.settled_by_probes() or planner.cheapest()
 
-        if job := plan_branches(case, costs, orders, moves):
+
+class Planner:
+    """The stages of a plan, in their order. Each gives a job, or None to go on. The arguments are `plan_count`'s."""
+
+    def __init__(
+        self,
+        model: Model,
+        orders: Iterable[bytes] | None,
+        cores: float,
+        control: SearchControl,
+        moves: Sequence[Sequence[int]],
+    ) -> None:
+        self.control, self._moves = GraceControl(control), moves
+        self.instance = instance = Instance(model, None, cores, self.control.poll)
+        instance.may_settle, instance.is_tiling = True, orders is not None
+        mine, self._orders = tee(discover_orders(model) if orders is None else orders)
+        self._untried, self._scans = scans(model, mine, instance.poll), list[Scan]()
+        self._spreads: Iterable[Scan] = ()  # more to compare, where the first one merges but not quickly
+        self._order_steps = tuning.ORDER_STEPS_PER_ENTRY * model.n_entries  # what one more order must save
+        self.costs: dict[Engine, float] = {}
+
+    def determinant(self) -> Job | None:
+        if DETERMINANT.estimate(self.instance, math.inf) == math.inf:
+            return None
+        _log.debug("chose %s, since the options pair the items off in a planar graph", DETERMINANT.method)
+        return DETERMINANT.job(self.instance)
+
+    def short_count(self) -> Job | None:
+        """What settles an easy problem: a scan of a tiling, or a walk of a model whose structure is unknown."""
+        if self.instance.is_tiling:
+            return self._first_scan()
+        return self.short_walk()
+
+    def short_walk(self) -> Job | None:
+        """It goes on for as long as that looks cheaper than finding the model's structure."""
+        instance = self.instance
+        if instance.walk.nodes:
+            return None
+        effort = min(tuning.LEAST_TRUSTED_PROBE + 10 * instance.model.n_entries, tuning.LONGEST_PROBE)
+        while not instance.walk.run(effort):
+            instance.poll()
+            if not is_nearly_done(instance.model, instance.walk):
+                return None
+        instance.total = instance.walk.tally()
+        return self._settled()
+
+    def settled_by_probes(self) -> Job | None:
+        """Seeks a short proof that there is no solution, and the engines' estimates, which become `costs`."""
+        instance, model = self.instance, self.instance.model
+        refutes_first = is_large(model) and not instance.is_tiling
+        if refutes_first and is_refuted(model, self.control):
+            return Settled(0)
+        if job := (None if instance.is_tiling else self._first_scan()) or self._other_scans():
             return job
-    return engine.job(case)
+        if not refutes_first and _looks_long(instance) and is_refuted(model, self.control):
+            return Settled(0)
+        self.costs = registry.estimates(instance)
+        return self._settled()
+
+    @property
+    def least_cost(self) -> float:
+        return min(self.costs.values())
+
+    def cheapest(self) -> Job:
+        instance, costs = self.instance, self.costs
+        engine = _least(costs)
+        if costs[engine] > tuning.HOPELESS and instance.states_repeat:
+            _log.debug("chose %s after all, since only merging could end so long a count", MERGE.method)
+            return MERGE.job(instance)
+        if tuning.SHORT_SEARCH < costs[engine] < tuning.HOPELESS * tuning.MOST_BRANCHES:
+            from fastpoly.cover.count.branching import plan_branches
+
+            if job := plan_branches(instance, costs, self._orders, self._moves):
+                return job
+        return engine.job(instance)
+
+    def _first_scan(self) -> Job | None:
+        """By the likeliest order. A job, if that needs no comparison with anything else."""
+        instance, model = self.instance, self.instance.model
+        if (scan := next(self._untried, None)) is None:
+            return None
+        self._scans.append(scan)
+        stations, repeats = scan.stations, probes.states_repeat(scan.stations)
+        if job := self._narrow(stations):
+            return job
+        if not repeats and _has_constrained_piece(stations):
+            instance.longest = probes.probe_effort(scan.cost, tuning.PROBE_SHARE * tuning.BRANCHING_GAIN)
+            instance.walk_margin *= tuning.BRANCHING_GAIN
+            self._order_steps *= tuning.BRANCHING_GAIN if instance.is_tiling else 1
+        if scan.cost < min(self._order_steps, tuning.SHORT_SEARCH):
+            return self._other_scans()
+        if repeats and instance.is_tiling and scan.cost >= self._order_steps:
+            instance.total = probes.merge_if_short(stations)
+            instance.merged = None if instance.total is None else stations
+            self._spreads = scans(model, spreads(model, memoryview(stations.order).cast("i")), instance.poll)
+        return self._settled()
+
+    def _other_scans(self) -> Job | None:
+        """The instance gets its best scan. A job, if that needs no comparison with the other engines."""
+        found = self._scans
+        found += self._spreads
+        while found and min(cost for cost, _ in found) >= len(found) ** 2 * self._order_steps:
+            if (scan := next(self._untried, None)) is None:
+                break
+            found.append(scan)
+            if job := self._narrow(scan.stations):
+                return job
+        self.instance.scan = best = probes.best_of(found, self.instance.longest)
+        if best is None or best.cost >= tuning.SHORT_SEARCH:
+            return None
+        engine = MERGE if self.instance.states_repeat else SCAN
+        _log.debug("chose %s, since a scan takes only about %.2g steps", engine.method, best.cost)
+        return engine.job(self.instance)
+
+    def _narrow(self, stations: Stations) -> Job | None:
+        is_narrow = stations.window_bits + stations.n_counters <= tuning.NARROW_WINDOW
+        if not (self.instance.is_tiling and is_narrow and probes.states_repeat(stations)):
+            return None
+        _log.debug("chose %s, since few kinds of option are used again and again", MERGE.method)
+        return ScanJob(stations, merging=True)
+
+    def _settled(self) -> Job | None:
+        if self.instance.total is None:
+            return None
+        _log.debug("the count ended while its engine was being chosen")
+        return Settled(self.instance.total, self.instance.merged)
 
 
 def is_large(model: Model) -> bool:
@@ -86,8 +181,8 @@ def is_refuted(model: Model, control: SearchControl) -> bool:
     return refuted
 
 
-def choose(case: Case, listing: bool = False) -> Engine:
-    return _least(registry.bids(case, listing=listing))
+def choose(instance: Instance, listing: bool = False) -> Engine:
+    return _least(registry.estimates(instance, listing=listing))
 
 
 def _least(costs: dict[Engine, float]) -> Engine:
@@ -98,61 +193,16 @@ def _least(costs: dict[Engine, float]) -> Engine:
     return best
 
 
-def _looks_long(case: Case) -> bool:
+def _looks_long(instance: Instance) -> bool:
     """The walk's margin is also what a scan is expected to gain beyond its estimate."""
-    cost = min(registry.bids(case, (SCAN, MERGE)).values(), default=math.inf)
-    return cost > tuning.LEAST_REFUTED * min(case.walk_margin, tuning.MOST_UNSEEN_GAIN)
+    cost = min(registry.estimates(instance, (SCAN, MERGE)).values(), default=math.inf)
+    return cost > tuning.LEAST_REFUTED * min(instance.walk_margin, 2 * tuning.LIKELY_ERROR)
 
 
-def _walk_if_short(case: Case) -> None:
-    """A model of unknown structure is walked for as long as that looks cheaper than finding its structure."""
-    effort = min(tuning.LEAST_TRUSTED_PROBE + 10 * case.model.n_entries, tuning.LONGEST_PROBE)
-    while not case.walk.run(effort):
-        case.poll()
-        if not is_nearly_done(case.model, case.walk):
-            return
-    case.total = case.walk.tally()
-
-
-def _obvious_scan(case: Case) -> Job | None:
-    """A job that needs no comparison with the other engines. Otherwise the case gets its best scan."""
-    model, found = case.model, list[Scan]()
-    order_steps = tuning.ORDER_STEPS_PER_ENTRY * model.n_entries
-    for scan in scans(model, case.orders or (), case.poll):
-        found.append(scan)
-        stations, repeats = scan.stations, probes.states_repeat(scan.stations)
-        if repeats and case.is_tiling and stations.window_bits + stations.n_counters <= tuning.NARROW_WINDOW:
-            _log.debug("chose %s, since few kinds of option are used again and again", MERGE.method)
-            return ScanJob(stations, merging=True)
-        if len(found) == 1 and not repeats and _has_awkward_piece(stations):
-            case.longest = probes.probe_effort(scan.cost, tuning.BRANCHING_PROBE_SHARE)
-            case.walk_margin *= tuning.BRANCHING_GAIN
-            order_steps *= tuning.BRANCHING_GAIN if case.is_tiling else 1
-        if min(cost for cost, _ in found) < len(found) ** 2 * order_steps:
-            break
-        if len(found) == 1 and repeats and case.is_tiling:
-            case.total = probes.merge_if_short(stations)
-            if case.total is not None:
-                case.merged = stations
-                return None
-            found += scans(model, spreads(model, memoryview(stations.order).cast("i")), case.poll)
-    case.scan = best = probes.best_of(found, case.longest)
-    if best and best.cost < tuning.TRIFLE:
-        merging = probes.states_repeat(best.stations)
-        job = ScanJob(best.stations, merging)
-        _log.debug(
-            "chose %s, since a scan takes only about %.2g steps",
-            MERGE.method if merging else "scan-1",
-            best.cost,
-        )
-        return job
-    return None
-
-
-def _has_awkward_piece(stations: Stations) -> bool:
+def _has_constrained_piece(stations: Stations) -> bool:
     """Whether the count is likely to end up in branches, and so to be far shorter than it looks."""
     degrees = ordering.degrees(stations.model)
     pieces = set(ordering.single_use_items(stations.model)[0]).difference(
         memoryview(stations.order).cast("i")
     )
-    return any(degrees[item] <= tuning.MOST_AWKWARD_OPTIONS for item in pieces)
+    return any(degrees[item] <= tuning.MOST_CONSTRAINED_OPTIONS for item in pieces)

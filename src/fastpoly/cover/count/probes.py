@@ -19,7 +19,7 @@ from fastpoly.search import Job
 Poll = Callable[[], object]
 
 
-class Case:
+class Instance:
     """A model, and what is known of it so far. Engines share it, so no probe is made twice.
 
     `orders` are the caller's ways to scan, the likeliest first; without them, some are sought. `cores` is how
@@ -48,6 +48,10 @@ class Case:
     def scan(self) -> Scan | None:
         return best_scan(self.model, self.orders, self.poll)
 
+    @property
+    def states_repeat(self) -> bool:
+        return self.scan is not None and states_repeat(self.scan.stations)
+
 
 def walk_cost(model: Model, begun: Walker, ceiling: float, longest: int = tuning.LONGEST_PROBE) -> float:
     """The estimated steps of a whole walk, or some number above `ceiling`.
@@ -61,7 +65,7 @@ def walk_cost(model: Model, begun: Walker, ceiling: float, longest: int = tuning
         nodes = estimate_nodes(walker(model, general_engine(model)).tree, effort)
         cost = max(by_progress, nodes * begun.tree.work / max(begun.nodes, 1))
         effort *= 4
-        if effort > min(min(tuning.LIKELY_ERROR * cost, ceiling) / tuning.CLOSER_PROBE_SHARE, longest):
+        if effort > min(min(tuning.LIKELY_ERROR * cost, ceiling) / (2 * tuning.LIKELY_ERROR), longest):
             break
     return cost
 
@@ -71,12 +75,12 @@ def best_scan(model: Model, orders: Iterable[bytes] | None, poll: Poll | None = 
 
 
 def best_of(found: list[Scan], longest: int = tuning.LONGEST_PROBE) -> Scan | None:
-    """Where states repeat, the least crowded front holds the fewest; elsewhere the estimates decide."""
+    """Where states repeat, the narrowest front holds the fewest; elsewhere the estimates decide."""
     if not found:
         return None
     if all(states_repeat(scan.stations) for scan in found):
         best = min(found, key=merged_size) if len(found) > 1 else found[0]
-        return closer(best, min(longest, tuning.LONGEST_REPEATING_SURVEY))
+        return closer(best, min(longest, 2 * tuning.LEAST_TRUSTED_PROBE))
     best, *others = sorted(found, key=lambda scan: scan.cost)
     best = closer(best, longest)
     for scan in others:
@@ -110,13 +114,13 @@ def closer(scan: Scan, longest: int) -> Scan:
     widest = longest / (stations.model.n_items + 1)
     while (
         scan.cost < tuning.HOPELESS
-        and (wider := int(min(scan.cost / tuning.STEPS_PER_BEAM, widest, tuning.WIDEST_BEAM))) >= 2 * beam
+        and (wider := int(min(scan.cost / tuning.STEPS_PER_BEAM, widest))) >= 2 * beam
     ):
         scan, beam = surveyed(stations, wider), wider
     return scan
 
 
-def merging_gain(scan: Scan, sharing: float = tuning.USUAL_SHARING) -> float:
+def merging_gain(scan: Scan, sharing: float) -> float:
     """How much faster than a scan a merging count should be. Near 1, it is mostly right within a factor of two."""
     fitted = tuning.MERGING_BASE + tuning.MERGING_SLOPE * math.sqrt(sharing)
     return math.exp2(min(max(fitted, tuning.MERGING_BASE + sharing), math.log2(scan.cost + 2) / 2))
@@ -132,30 +136,45 @@ def merge_if_short(stations: Stations) -> int | None:
     return merger.tally()
 
 
-def probe_sharing(case: Case, scan: Scan) -> float:
+def probe_sharing(instance: Instance, scan: Scan) -> float:
     """The logarithm of the paths to each state, if it grew to the end as it does in a probe.
 
     The probe doubles for as long as it is a small part of what it foretells.
     """
     merger = MergeCounter(scan.stations, 8 * tuning.LEAST_MEMORY)
     merger.load(())
-    effort = min(probe_effort(scan.cost), tuning.LEAST_TRUSTED_PROBE, case.longest)
+    effort = min(probe_effort(scan.cost), tuning.LEAST_TRUSTED_PROBE, instance.longest)
     while not merger.run(effort):
         sharing = math.log2(max(merger.sharing(), 1)) / (1 - merger.left() + tuning.LEAST_PROBED_PART)
         effort = merger.work
-        if 2 * effort > min(probe_effort(scan.cost / merging_gain(scan, sharing)), case.longest):
+        if 2 * effort > min(probe_effort(scan.cost / merging_gain(scan, sharing)), instance.longest):
             return sharing
-        case.poll()
-    case.total, case.merged = merger.tally(), scan.stations
+        instance.poll()
+    instance.total, instance.merged = merger.tally(), scan.stations
     return 0
 
 
-def walk_on(begun: Walker, ceiling: float, longest: int = tuning.LONGEST_PROBE) -> bool:
-    """Walk on for as long as the walk may yet prove cheaper than `ceiling`. True if it finishes."""
-    effort = min(_walk_effort(begun, ceiling), longest) if ceiling < math.inf else tuning.TRIFLE
+def walk_on(instance: Instance, ceiling: float) -> bool:
+    """Walk on for as long as the walk may yet prove cheaper than `ceiling`. True if it finishes.
+
+    No estimate sees what a memo gains. So a walk whose memo hits, where a scan's states do not repeat, gets longer.
+    """
+    begun = instance.walk
+    effort = (
+        min(_walk_effort(begun, ceiling), instance.longest) if ceiling < math.inf else tuning.SHORT_SEARCH
+    )
     while begun.tree.work < effort and not (begun.nodes and cost_by_progress(begun) > ceiling):
-        if begun.run(min(max(begun.tree.work, effort // 8 + 1), effort - begun.tree.work)):
+        if begun.run(
+            min(max(begun.tree.work, effort // 8 + 1), effort - begun.tree.work, tuning.LONGEST_PROBE)
+        ):
             return True
+        instance.poll()
+        if (
+            begun.recalled() > tuning.MOST_RECALLED
+            and ceiling < tuning.TRUSTED_COST
+            and not instance.states_repeat
+        ):
+            effort = int(min(ceiling / tuning.RIVAL_SHARE, tuning.LONGEST_RIVAL))
     return False
 
 
@@ -166,3 +185,6 @@ def _walk_effort(begun: Walker, ceiling: float) -> int:
 
 def probe_effort(cost: float, share: int = tuning.PROBE_SHARE) -> int:
     return int(min(cost / share, tuning.LONGEST_PROBE)) + 2
+
+
+Case = Instance

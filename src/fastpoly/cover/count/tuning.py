@@ -12,19 +12,17 @@ HUB_DEGREES = 4  # an item with so many times the median number of options belon
 SURVEY_BEAM = 64  # the nodes of each depth that a first survey samples
 STEPS_PER_BEAM = 32_000  # a search must be this long to pay for each sample of a closer survey
 CLOSER_MARGIN = 2  # an order that looks so many times as costly as the best gets no closer survey
-WIDEST_BEAM = 4096  # the most samples of a closer survey
 
 # Probing
 GRACE_SECONDS = 0.1  # of planning before a timeout counts, so that any call adds to a checkpoint
-TRIFLE = 500_000  # a search this short is not worth another probe
-LEAST_TRUSTED_PROBE = 100_000  # a shorter walk says little about the whole
-LONGEST_PROBE = 2_000_000  # no probe takes more
+SHORT_SEARCH = 500_000  # a search this short is not worth another probe
+LEAST_TRUSTED_PROBE = 100_000  # a shorter walk says little about the whole; a branch gets no longer one
+LONGEST_PROBE = (
+    2_000_000  # no probe takes more, and planning all the branches of a count at most ten times as much
+)
 PROBE_SHARE = 100  # a probe takes one part in so many of the cheapest estimate
-LONGEST_REPEATING_SURVEY = 200_000  # where states repeat, the steps of a scan matter less
-CLOSER_PROBE_SHARE = 16  # a walk that looks cheapest is probed again, for at most one part in so many
 LIKELY_ERROR = 8  # the factor by which a first estimate may be out
 LEAST_REFUTED = 10_000_000  # a longer count pays for seeking a short proof that there is no solution
-MOST_UNSEEN_GAIN = 16  # a count is not taken to be more than so many times shorter than it looks
 MOST_UNREFUTED_ENTRIES = 50_000  # in a larger model that proof is sought before any plan
 LEAST_WALK_RIVAL = 4_000_000  # a walk is not sized up against a cheaper count
 
@@ -37,18 +35,28 @@ NARROW_WINDOW = 26  # where states repeat, a window of no more bits is merged wi
 HOPELESS = 1e12  # past these steps only merging can help, if states repeat
 CLUSTER_GAIN = 4  # what an executor's workers do for an enumeration over what they do for a merging count
 FRONTIER_STEPS = 2  # for each move of the frontier engine
-FRONTIER_PLAN_STEPS = 100  # for each entry: a shorter search does not pay for planning a frontier
 LEAST_FRONT = 7  # pairs on a narrower front merge faster than their determinant is found
 
 # The gain of merging over a scan. `python -m bench.fit_merging` fits the first two.
 MERGING_BASE = -1.0  # its logarithm where no states are shared
 MERGING_SLOPE = 2.4  # what that gains with the square root of the sharing that a probe foretells
-USUAL_SHARING = 0.7  # what is assumed without a probe
 LEAST_PROBED_PART = 0.05  # a probe is taken to have seen this much more of the scan than it has
 
 # Ranking the orders of a merging count, beside their crowding. `python -m bench.fit_orders` fits both.
 PATHS_WEIGHT = 0.05  # for each doubling of the steps of enumerating
 WINDOW_WEIGHT = 0.15  # for each bit of the window
+
+# Tree decompositions, and CDCL as presolve
+NARROWER = 0.75  # a decomposition is used if its width is at most this part of the bits of a scan's state
+WIDEST_SEARCHED = 32  # component caching is not tried on a wider decomposition
+TRUSTED_COST = (
+    1e10  # a decomposition only gets a probe against a lower estimate, and is chosen over a higher one
+)
+RIVAL_SHARE = 4  # that probe takes one part in so many of the estimate,
+LONGEST_RIVAL = 200_000_000  # and at most so many steps, as does CDCL
+LEAST_LEARNED_DEPTH = 40  # options in a solution; backtracking loses little to CDCL in a shallower tree
+LEARNING_SHARE = 16  # CDCL takes one part in so many of the estimate
+LEAST_SCANNED_COMPONENT = 200  # options; a smaller component is walked before a scan is laid out
 
 # Branching
 MOST_BRANCHES = 128  # in one job
@@ -56,22 +64,16 @@ BRANCH_STEPS_PER_ENTRY = 6  # what planning a branch costs,
 BRANCH_STEPS_PER_TABLE = 60  # and for each chunk of a scan's state at each position,
 BRANCH_STEPS = 20_000  # and this much besides
 BRANCH_PAYOFF = 3  # a branch must be expected to take so many times as long as planning it
-MOST_AWKWARD_OPTIONS = 48  # a piece with no more is likely to be branched on
-BRANCHING_PROBE_SHARE = 500  # and a probe then takes at most one part in so many of the whole scan
+MOST_CONSTRAINED_OPTIONS = 48  # a piece with no more is likely to be branched on
 BRANCHING_GAIN = 6  # what branching on such a piece is expected to do for a scan
-LONGEST_BRANCH_PROBE = 100_000  # no probe of a branch takes more
-MOST_BRANCHING_STEPS = 20_000_000  # for planning all the branches of a count
 MOST_BRANCHED_GAIN = 40  # if merging gains more than this, branches would each repeat most of its work
 SHARING_BY_SIZE = 0.25  # a branch's sharing falls as this power of its part of the scan's steps
-FEW_BRANCHES = 8  # with room for so many times more, the branches will be cut again
-DEEPER_GAIN = 3  # and that is expected to gain this much
+DEEPER_GAIN = 3  # what cutting the branches again is expected to gain, where there is room for that
 BRANCH_MARGIN = 1.3  # branches may look so much costlier than their whole, whose estimate errs lower
 MERGED_BRANCH_MARGIN = 0.22  # but where states repeat, branches merge far less than they seem to
 SAMPLED_BRANCHES = 3  # so many show whether the rest are worth planning
 MOST_ORDERS = 96  # among which a branch chooses
 ORDERS_PER_BRANCH = 6  # the most that it surveys
-STEPS_PER_BRANCH_ORDER = 500_000  # a branch must be this long to pay for surveying one more order,
-ORDER_PAYOFF = 12  # and so many times as long as planning it
 
 # Listing
 LISTING_ALONE = 16_000_000  # steps after which a listing looks for a quicker way,
@@ -79,6 +81,5 @@ LISTING_GROWTH = 4  # and again whenever they have grown by this factor,
 BARREN_STEPS = 3_000  # while it takes more than these for each solution
 FEW_SOLUTIONS = 1_000  # beyond the first so many,
 MOST_REMEMBERED = 100_000  # and has found no more solutions than this
-LISTING_REACH = 8  # branches may be expected to take so many times the steps so far
-BYTES_PER_LISTING_STEP = 4  # so far: what a diagram of the whole may take
+BYTES_PER_LISTING_STEP = 4  # what a diagram of the whole may take, for each step so far
 LISTING_MEMORY = 256 << 20  # bytes; the most that any diagram may

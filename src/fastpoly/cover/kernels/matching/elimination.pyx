@@ -3,11 +3,14 @@
 Rows come in breadth-first order. A column is *open* from its first row to its last, and its unknown is then
 kept as a vector over the *free* unknowns: those for which no row has been solved yet. A row that opens a
 column is solved for that one, at the cost of a few vectors. Only the other rows change every open column.
+
+The same pass gives a block of the inverse. Each *kept* row gets a right-hand side, as a free unknown that no row
+is solved for, and each kept column stays open. At the end, the vectors of those columns are the block.
 """
 
 cimport cython
 from libc.stdint cimport int64_t, uint32_t, uint64_t
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
 from fastpoly._core.arena cimport Arena
 from fastpoly._core.bits cimport on_avx2, on_baseline
@@ -59,7 +62,10 @@ def pairs_of(Model model not None):
 
 @cython.final
 cdef class Matrix:
-    """Matrix(n_vertices, ends, weights, signs): skew-symmetric, or one block of that if the graph is bipartite."""
+    """Matrix(n_vertices, ends, weights, signs): skew-symmetric, or one block of that if the graph is bipartite.
+
+    `kept_rows` and `kept_columns` list vertices, each once.
+    """
 
     cdef Arena arena
     cdef readonly bint is_bipartite
@@ -70,9 +76,14 @@ cdef class Matrix:
     cdef Entry* entries
     cdef int* rows  # vertices, in order
     cdef int* level  # by vertex: 1 + its distance from the root of its part
-    cdef int n_vertices
+    cdef int* kept_row  # by vertex: 1 + its place among the kept rows, or 0
+    cdef int* kept_column  # likewise. The kept columns have the first vectors.
+    cdef int n_vertices, n_kept_rows, n_kept_columns
 
-    def __cinit__(self, int n_vertices, bytes ends not None, bytes weights not None, bytes signs not None):
+    def __cinit__(
+        self, int n_vertices, bytes ends not None, bytes weights not None, bytes signs not None,
+        kept_rows=(), kept_columns=(),
+    ):
         cdef int end, place, n_ends = count_ints(ends)
         cdef const int* vertex = ints(ends)
         if not len(ends) == 2 * len(weights) == 2 * len(signs):
@@ -93,8 +104,21 @@ cdef class Matrix:
             self.start[vertex[end] + 1] += 1
             self.entries[place].column = vertex[end ^ 1]
             self.entries[place].value = ints(weights)[end >> 1] * ints(signs)[end >> 1] * (-1 if end & 1 else 1)
+        self.kept_row, self.n_kept_rows = self.places(kept_rows), len(kept_rows)
+        self.kept_column, self.n_kept_columns = self.places(kept_columns), len(kept_columns)
         self.order_rows()
         self.assign_vectors()
+
+    def levels(self):
+        """The rows, in lists by their distance from the first. In a connected graph each list is a separator."""
+        cdef int row, level = 0
+        found, rows = [], []
+        for row in self.rows[:self.size]:
+            if self.level[row] != level:
+                level, rows = self.level[row], []
+                found.append(rows)
+            rows.append(row)
+        return found
 
     def squared_norms(self):
         """{a sum of squares: how many rows have it}. Their product bounds the determinant's square (Hadamard)."""
@@ -107,6 +131,15 @@ cdef class Matrix:
                 total += <int64_t>self.entries[place].value * self.entries[place].value
             norms[total] = norms.get(total, 0) + 1
         return norms
+
+    cdef int* places(self, vertices) except NULL:
+        cdef int* places = <int*>self.arena.take(self.n_vertices, sizeof(int))
+        cdef int place, vertex
+        for place, vertex in enumerate(vertices, 1):
+            if not 0 <= vertex < self.n_vertices:
+                raise ValueError("only vertices can be kept")
+            places[vertex] = place
+        return places
 
     cdef int spread(self, int root, int first) noexcept:
         """List the part of `root` in `rows` from `first` on, breadth first, and return where it ends."""
@@ -146,13 +179,16 @@ cdef class Matrix:
         cdef int* spare = <int*>arena.take(self.n_vertices, sizeof(int))
         cdef Entry* entry
         cdef int row, place, column, opened, n_spare = 0, n_free = 0
+        self.most_open = self.n_kept_columns
         for row in self.rows[:self.size]:
             opened = 0
             for place in range(self.start[row], self.start[row + 1]):
                 entry = self.entries + place
                 entry.opens = met[entry.column] == 0
-                if entry.opens:
-                    opened += 1
+                opened += entry.opens
+                if self.kept_column[entry.column]:
+                    vector_of[entry.column] = self.kept_column[entry.column] - 1
+                elif entry.opens:
                     if n_spare == 0:
                         spare[0], n_spare = self.most_open, 1
                         self.most_open += 1
@@ -162,11 +198,11 @@ cdef class Matrix:
             for place in range(self.start[row], self.start[row + 1]):
                 column = self.entries[place].column
                 met[column] += 1
-                if met[column] == self.start[column + 1] - self.start[column]:
+                if met[column] == self.start[column + 1] - self.start[column] and not self.kept_column[column]:
                     spare[n_spare] = vector_of[column]
                     n_spare += 1
             n_free += opened - 1
-            self.most_free = max(self.most_free, n_free + 1)
+            self.most_free = max(self.most_free, self.n_kept_rows + n_free + 1)
             self.is_singular |= not 0 <= n_free <= self.most_open - n_spare
             self.products += <int64_t>(n_free + 4 * LANES) * (4 if opened else self.most_open)
         return 0
@@ -231,7 +267,7 @@ cdef class Elimination:
         """The prime must be below 2^31, and above every weight."""
         if not 1 << 30 < prime < 1U << 31:
             raise ValueError("a prime must have 31 bits")
-        self.prime, self.residue, self.rows_done, self.n_free = prime, 1, 0, 0
+        self.prime, self.residue, self.rows_done, self.n_free = prime, 1, 0, self.matrix.n_kept_rows
         memset(self.vectors, 0, self.matrix.most_open * self.stride * sizeof(uint32_t))
 
     def run(self, int64_t effort):
@@ -259,6 +295,8 @@ cdef class Elimination:
         cdef uint32_t* row = self.cleared(self.matrix.most_open)
         cdef const Entry* entry
         cdef const Entry* solved = NULL
+        if self.matrix.kept_row[vertex]:
+            row[self.matrix.kept_row[vertex] - 1] = self.prime - 1
         for place in range(self.matrix.start[vertex], self.matrix.start[vertex + 1]):
             entry = self.matrix.entries + place
             if not entry.opens:
@@ -284,9 +322,9 @@ cdef class Elimination:
     cdef inline void solve_for_free_unknown(self, const uint32_t* row) noexcept nogil:
         cdef int i, chosen = self.n_free - 1
         cdef uint32_t* vector
-        while chosen >= 0 and row[chosen] == 0:
+        while chosen >= self.matrix.n_kept_rows and row[chosen] == 0:
             chosen -= 1
-        if chosen < 0:
+        if chosen < self.matrix.n_kept_rows:
             self.residue = 0
             return
         cdef uint64_t factor = self.take_pivot(self.free[chosen], row[chosen])
@@ -323,3 +361,80 @@ cdef on_baseline run_baseline(Elimination elimination, int64_t stop) noexcept no
 
 cdef on_avx2 run_avx2(Elimination elimination, int64_t stop) noexcept nogil:
     elimination.run_slice(stop)
+
+
+@cython.final
+cdef class InverseBlock:
+    """InverseBlock(matrix, most_primes): the entries of the inverse at the kept columns and rows, modulo primes."""
+
+    cdef Arena arena
+    cdef Matrix matrix
+    cdef int n_primes, most_primes
+    cdef Py_ssize_t stride
+    cdef uint32_t* primes
+    cdef uint32_t* vectors  # by prime, and then by column
+
+    def __cinit__(self, Matrix matrix not None, int most_primes):
+        self.arena, self.matrix, self.most_primes = Arena(), matrix, most_primes
+        self.stride = (matrix.n_kept_rows + LANES - 1) & -LANES
+        self.primes = <uint32_t*>self.arena.take(most_primes, sizeof(uint32_t))
+        self.vectors = <uint32_t*>self.arena.take(most_primes, matrix.n_kept_columns * self.stride * sizeof(uint32_t))
+
+    def add(self, Elimination done not None):
+        """Take one more prime, from an elimination that ended with a residue other than 0."""
+        cdef int column
+        if done.matrix is not self.matrix or not done.residue or self.n_primes == self.most_primes:
+            raise ValueError("that elimination adds nothing to this block")
+        for column in range(self.matrix.n_kept_columns):
+            memcpy(self.vector(self.n_primes, column), done.vectors + column * done.stride, self.stride * 4)
+        self.primes[self.n_primes] = done.prime
+        self.n_primes += 1
+
+    def residues(self, int row, int column):
+        """By prime. Times the matrix's own entry, this is the probability that the two vertices are matched."""
+        self.locate(&row, &column)
+        return [self.vector(index, column)[row] for index in range(self.n_primes)]
+
+    def remove(self, int row, int column):
+        """Become the inverse of the matrix without that row and column: a Schur complement. No residue may be 0."""
+        self.locate(&row, &column)
+        with nogil:
+            if cpu_path() == BASELINE:
+                pivot_baseline(self, row, column)
+            else:
+                pivot_avx2(self, row, column)
+
+    cdef int locate(self, int* row, int* column) except -1:
+        """From vertices to their places in the block."""
+        cdef int n = self.matrix.n_vertices
+        row[0] = self.matrix.kept_row[row[0]] - 1 if 0 <= row[0] < n else -1
+        column[0] = self.matrix.kept_column[column[0]] - 1 if 0 <= column[0] < n else -1
+        if row[0] < 0 or column[0] < 0:
+            raise IndexError("that entry is not kept")
+        return 0
+
+    cdef inline uint32_t* vector(self, Py_ssize_t index, int column) noexcept nogil:
+        return self.vectors + (index * self.matrix.n_kept_columns + column) * self.stride
+
+    cdef inline void pivot(self, int row, int column) noexcept nogil:
+        cdef int index, other
+        cdef uint32_t prime
+        cdef uint32_t* vector
+        cdef uint32_t* removed
+        cdef uint64_t factor
+        for index in range(self.n_primes):
+            prime, removed = self.primes[index], self.vector(index, column)
+            factor = prime - inverse(removed[row], prime)
+            for other in range(self.matrix.n_kept_columns):
+                vector = self.vector(index, other)
+                if vector[row] and other != column:
+                    add_multiple(vector, removed, factor * vector[row] % prime, self.stride, prime)
+            memset(removed, 0, self.stride * sizeof(uint32_t))
+
+
+cdef on_baseline pivot_baseline(InverseBlock block, int row, int column) noexcept nogil:
+    block.pivot(row, column)
+
+
+cdef on_avx2 pivot_avx2(InverseBlock block, int row, int column) noexcept nogil:
+    block.pivot(row, column)

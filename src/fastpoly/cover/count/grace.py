@@ -6,7 +6,7 @@ from fastpoly.cover.count import tuning
 from fastpoly.search import SearchControl
 
 
-class Patient(SearchControl):
+class GraceControl(SearchControl):
     """Stands for a control, but lets a moment of work pass first. So even the shortest call adds to a checkpoint."""
 
     __slots__ = ("_control", "_due")

@@ -1,0 +1,1 @@
+"""Counting by components, along a tree decomposition."""
