@@ -13,7 +13,7 @@ PACKAGE = Path(fastpoly.__file__).parent
 # A part imports only from itself and from the parts before it.
 PARTS = [
     *["_stored", "_core", "errors", "_checks", "_log", "_public", "_text"],
-    *["search", "render", "grid", "cover", "shapes", "physical", "tiling", "fillomino"],
+    *["search", "render", "grid", "cover", "shapes", "physical", "tiling", "rules", "fillomino"],
     *["__init__", "cli", "__main__"],
 ]
 FILES = sorted(path.relative_to(PACKAGE) for path in PACKAGE.rglob("*") if path.suffix in (".py", ".pyi"))
@@ -88,7 +88,7 @@ def loaded_by(code):
 
 def test_every_form_of_import_is_seen():
     source = "import fastpoly.cli.main, os\ndef f():\n    from fastpoly import tiling, Shape"
-    assert [part for part, _ in imported_parts(source)] == ["cli", "tiling", "__init__"]
+    assert [part for part, _ in imported_parts(source)] == ["cli", "tiling", "rules", "__init__"]
     source = (
         "cimport cython\nfrom fastpoly.cover.model cimport (\n    Model,\n)\ncdef int n\nimport fastpoly.grid"
     )

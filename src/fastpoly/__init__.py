@@ -46,6 +46,7 @@ __all__ = [
     "rectangles",
     "region_size",
     "regions",
+    "rules",
     "sheet",
     "smallest_rectangle",
     "tetrahedron",
@@ -58,6 +59,7 @@ _DEFERRED = {
     "fastpoly.cover.exact_cover": ("ExactCover",),
     "fastpoly.cover.optimum": ("Optimum",),
     "fastpoly.fillomino": ("fillomino",),
+    "fastpoly.rules": ("rules",),
     "fastpoly.grid": ("BitGrid", "Regions", "flood", "label", "region_size", "regions"),
     "fastpoly.physical.disassembly": ("Disassembly", "Move"),
     "fastpoly.shapes.figures": ("hexagon", "pyramid", "tetrahedron", "triangle"),
@@ -67,7 +69,7 @@ _DEFERRED = {
 }
 
 if TYPE_CHECKING:
-    from fastpoly import fillomino
+    from fastpoly import fillomino, rules
     from fastpoly.cover.colored import Colored
     from fastpoly.cover.exact_cover import ExactCover
     from fastpoly.cover.optimum import Optimum

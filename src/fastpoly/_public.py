@@ -34,6 +34,16 @@ def public(package: str = "fastpoly") -> Callable[[C], C]:
     return mark
 
 
+def public_function(module: str) -> Callable[[F], F]:
+    """Likewise for a function that pickles call."""
+
+    def mark(function: F) -> F:
+        function.__module__ = module
+        return function
+
+    return mark
+
+
 def documented(function: F) -> F:
     """Add the shared keywords that a function takes, unless it explains them itself, to its docstring."""
     if (doc := function.__doc__) is None:  # python -OO

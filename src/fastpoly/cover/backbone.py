@@ -22,6 +22,8 @@ _SHORT_LIST = 32  # solutions
 
 def backbone(context: Context, control: SearchControl, solution: Cover, candidates: Set[int]) -> list[int]:
     """Those of the candidates, which are options of this solution, that every solution holds."""
+    if context.regions:  # they would tie the components together
+        return _of_component(context, control, Backbone(solution, candidates))
     presolved = run_through(presolve(context.model), control)
     assert presolved, "presolve refutes no model that has a solution"
     if not presolved.is_worthwhile:
@@ -39,7 +41,7 @@ def _of_component(context: Context, control: SearchControl, goal: Backbone) -> l
     control.poll()
     if at_first:
         lister = walker(model, general_engine(model))
-        goal.offer(lister.find(min(dive_steps(model), LONGEST_TURN), _SHORT_LIST))
+        goal.offer(filter(context.accepts, lister.find(min(dive_steps(model), LONGEST_TURN), _SHORT_LIST)))
         if not lister.finished:
             for _ in table.portfolio(table.BACKBONE, context._replace(goal=goal)).turns():
                 if goal.is_reached:

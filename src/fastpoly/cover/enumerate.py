@@ -35,6 +35,9 @@ def covers(
 ) -> Iterator[Cover]:
     """Every solution but the known ones, each as its options in ascending order."""
     model, listed, opening = context.model, dict.fromkeys(known), Opening(context, control)
+    if context.regions:  # only CDCL, or a test of each solution, can heed them
+        yield from _by_portfolio(context, control, list(listed))
+        return
     for cover in opening:
         if cover not in listed:
             listed[cover] = None
@@ -116,16 +119,17 @@ def _by_portfolio(
     while True:
         is_over = next(turns, None) is None or goal.is_reached
         fresh, goal.fresh = goal.fresh, []
-        yield from (checked(context.model, cover) for cover in fresh) if len(goal.listed) == 2 else fresh
+        yield from (checked(context.model, cover) for cover in fresh) if len(goal.listed) <= 2 else fresh
         if is_over:
             break
-        is_plentiful = relisting.is_plentiful(goal.steps, len(goal.listed))
-        if (
-            rest := find(goal.leader, control)
-            if goal.leader and is_plentiful
-            else relisting.quicker(goal.steps)
-        ):
-            yield from filterfalse(goal.listed.__contains__, rest)
+        leader, is_plentiful = goal.leader, relisting.is_plentiful(goal.steps, len(goal.listed))
+        if leader and is_plentiful:
+            rest: Iterator[Cover] | None = find(leader, control)
+        else:
+            rest = None if context.regions else relisting.quicker(goal.steps)
+        if rest:
+            rest = filterfalse(goal.listed.__contains__, rest)
+            yield from filter(context.accepts, rest) if context.regions else rest
             return
-        control.check(1 - goal.leader.left() if goal.leader else 0)
+        control.check(1 - leader.left() if leader else 0)
     scheduler.log()

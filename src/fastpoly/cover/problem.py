@@ -71,6 +71,17 @@ class CoverProblem(Problem[S], Generic[S, P, G]):
     def _worth(self, objective: G | None) -> Callable[[P], object]:
         """The worth of a part, which the caller checks. An objective that makes no sense is an InputError."""
 
+    def _is_lazy(self) -> bool:
+        """Whether it has conditions that its model does not state, so that some verbs must list its solutions."""
+        return False
+
+    def _is_filtered(self) -> bool:
+        """Whether not even its model's context states them."""
+        return False
+
+    def _parts_of(self, solutions: Iterable[S], control: SearchControl) -> Iterator[Iterable[P]]:
+        return (next(iter(self._images(solution, control))) for solution in solutions)
+
     def _for_optima(self) -> Self:
         """The problem, with any parts that only an objective makes worth choosing."""
         return self
@@ -108,14 +119,17 @@ class CoverProblem(Problem[S], Generic[S, P, G]):
         memory: int | None = None,
     ) -> list[S]:
         """`n` independent, exactly uniform solutions; [] if there is none. It costs about as much as a count."""
+        from fastpoly.cover import by_listing
         from fastpoly.cover.sample.tallies import sample
 
         control, budget = SearchControl(timeout, workers, progress), memory_budget(memory)
         n = whole(n, "the number of samples", 0)
         within_limit(n, MAX_SAMPLES, "samples")
         start = int.from_bytes(os.urandom(16)) if seed is None else _word(seed)
-        found = []
-        if n and (reduction := self._reduction(control)):
+        found: list[S] = []
+        if n and self._is_lazy():
+            found = by_listing.sample(partial(self._solutions, control), n, start, control)
+        elif n and (reduction := self._reduction(control)):
             for cover in sample(reduction.model, reduction.orders, n, start, control, budget):
                 found.append(reduction.solution(cover))
                 control.poll()
@@ -131,11 +145,14 @@ class CoverProblem(Problem[S], Generic[S, P, G]):
         memory: int | None = None,
     ) -> dict[P, int]:
         """For every part, the number of solutions that hold it."""
+        from fastpoly.cover import by_listing
         from fastpoly.cover.sample.tallies import frequencies
 
         control, budget = SearchControl(timeout, workers, progress), memory_budget(memory)
         result = dict.fromkeys(self._parts(control), 0)
-        if reduction := self._reduction(control):
+        if self._is_lazy():
+            result |= by_listing.frequencies(self._parts_of(self._solutions(control), control), control)
+        elif reduction := self._reduction(control):
             total, by_option = frequencies(reduction.model, reduction.orders, control, budget)
             result.update(dict.fromkeys(reduction.given, total))
             result.update((part, by_option[option]) for option, part in reduction.parts(control))
@@ -146,6 +163,7 @@ class CoverProblem(Problem[S], Generic[S, P, G]):
         self, *, timeout: float | None = None, workers: int = 1, progress: ProgressCallback | None = None
     ) -> tuple[P, ...] | None:
         """The parts that every solution holds, or None if there is no solution. It needs no count."""
+        from fastpoly.cover import by_listing
         from fastpoly.cover.backbone import backbone
 
         control = SearchControl(timeout, workers, progress)
@@ -156,7 +174,12 @@ class CoverProblem(Problem[S], Generic[S, P, G]):
             return None
         parts, *images = map(list, self._images(first, control))
         shared = set(parts).intersection(*images)
-        if shared and (reduction := self._reduction(control)) and not shared.issubset(reduction.given):
+        reduction = self._reduction(control) if shared else None
+        if reduction and self._is_filtered():
+            shared = by_listing.shared(
+                shared, reduction.given, self._parts_of(self._solutions(control), control), control
+            )
+        elif reduction and not shared.issubset(reduction.given):
             part_of = {option: reduction.part(option) for option in reduction.cover(first)}
             candidates = {option for option, part in part_of.items() if part in shared}
             with control.part(0.2, 1):

@@ -1,20 +1,24 @@
 """A user's own conditions on a tiling: restrictions, worths, and the way out to an exact cover."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from functools import cache
 from typing import cast
 
 from fastpoly._checks import show, whole
 from fastpoly.cover.bounds import UNLIMITED, Count
 from fastpoly.cover.exact_cover import ExactCover
+from fastpoly.cover.model import Model, pack
 from fastpoly.errors import InputError
 from fastpoly.search import SearchControl
+from fastpoly.search.control import DEFAULT_MEMORY
 from fastpoly.shapes import Shape
 from fastpoly.shapes.forms import Cell
 from fastpoly.tiling.checking import Fitter, Part, Parts, describe, parts_in
 from fastpoly.tiling.numbering import Numbering
+from fastpoly.tiling.proofs import why_not
 from fastpoly.tiling.reading import read_pieces
-from fastpoly.tiling.solution import Placement
+from fastpoly.tiling.solution import Placement, Solution
 from fastpoly.tiling.statement import Statement
 
 
@@ -53,7 +57,43 @@ def restricted(
             placed.append(placement)
             covered |= cells
             used[piece] += 1
-    return statement._replace(placed=tuple(placed), forbidden=banned, clash=clash)
+    narrower = statement._replace(placed=tuple(placed), forbidden=banned, clash=clash, rules=())
+    return with_rules(narrower, statement.rules) if statement.rules else narrower
+
+
+def with_rules(statement: Statement, rules: Iterable[object]) -> Statement:
+    from fastpoly.tiling.rules.rule import Rule
+
+    legal, bound = cache(lambda: list(legal_placements(statement, SearchControl()))), []
+    for rule in rules:
+        if not isinstance(rule, Rule):
+            hint = (
+                "; call it"
+                if callable(rule)
+                else "; put * before a list of them" * isinstance(rule, Iterable)
+            )
+            raise InputError(f"where takes rules, such as rules.apart(), not {show(rule)}{hint}")
+        bound.append(rule._bind(statement.board, legal))
+    return statement._replace(rules=(*statement.rules, *bound))
+
+
+def check_rules(statement: Statement, solution: Solution, control: SearchControl) -> None:
+    """It is an InputError if a tiling breaks a rule: with all its pieces placed, the rule's items show that."""
+    from fastpoly.cover.steps import run_through
+    from fastpoly.tiling.rules.encoder import Encoder, Unruled
+
+    pieces, nothing = [kind.piece for kind in statement.kinds], Model(b"", b"", pack([0]), b"")
+    encoder = Encoder(
+        Unruled(statement.board, pieces, solution.placements, (), nothing, b"", tuple), control.poll
+    )
+    for rule in statement.rules:
+        encoder.rule = rule
+        rule._encode(encoder)
+        if encoder.broken:
+            raise InputError(f"with these placements, {encoder.broken}")
+        is_connected = all(region.is_connected(()) for _, region in encoder.regions)
+        if not (is_connected and run_through(rule._accepts(solution, DEFAULT_MEMORY), control)):
+            raise InputError(f"with these placements, {rule!r} does not hold")
 
 
 def worth_of(statement: Statement, objective: object) -> Callable[[Placement], object]:
@@ -115,4 +155,33 @@ def as_cover(statement: Statement) -> ExactCover:
         options |= {cell: [cell, "empty"] for cell in sorted(loose)}
     if statement.clash:
         items[statement.clash] = 1
-    return ExactCover(options, items)
+    secondary = _add_rules(statement, options, items) if statement.rules else []
+    return ExactCover(options, items, secondary)
+
+
+def _add_rules(
+    statement: Statement, options: dict[Hashable, list[Hashable]], items: dict[Hashable, Count]
+) -> list[Hashable]:
+    """Add the items ("rule", n), and an option for an empty cell where they count it. Returns the secondary ones."""
+    if lazy := next((rule for rule in statement.rules if rule._is_lazy), None):
+        raise InputError(f"an ExactCover cannot hold {lazy!r}")
+    numbering = Numbering(statement)
+    if why_not(
+        Numbering(statement._replace(rules=())), thorough=False
+    ):  # then there is no model, and no solution
+        return []
+    encoder, first = numbering.encode(unweighted=True), numbering.unruled.n_items
+    model = encoder.model()
+    for option in range(model.n_options):
+        for item, mark in model.entries(option):
+            if item >= first:
+                if mark:
+                    rule = encoder.rules[item - first]
+                    raise InputError(f"an ExactCover cannot hold {rule!r}, since its weights differ")
+                cell = numbering.cells[model.entries(option)[0][0]]
+                if (label := numbering.placement(option)) is None:
+                    items[cell] = 1
+                options.setdefault(label or cell, [cell]).append(("rule", item - first))
+    low, high = (memoryview(data).cast("i")[first:] for data in model.data[:2])
+    items |= {("rule", n): (low[n], high[n]) for n in range(len(low)) if low[n] >= 0}
+    return [("rule", n) for n in range(len(low)) if low[n] < 0]

@@ -11,6 +11,7 @@ from fastpoly.cover.aliases import Cover
 from fastpoly.cover.enumerate import covers
 from fastpoly.cover.portfolio.context import Context
 from fastpoly.search import Job, Plan, SearchControl
+from fastpoly.search.control import DEFAULT_MEMORY
 from fastpoly.shapes.forms import Cell
 from fastpoly.tiling import division, symmetry
 from fastpoly.tiling.classes import representatives
@@ -30,7 +31,10 @@ def list_tilings(
 ) -> Iterator[Solution]:
     numbering = Numbering(statement, control)
     if not why_not(numbering, thorough=False):
-        yield from (_classes if up_to_symmetry else _tilings)(numbering, control, seed)
+        solutions = (_classes if up_to_symmetry else _tilings)(numbering, control, seed)
+        for rule in statement.filters:
+            solutions = rule._filter(solutions, control, DEFAULT_MEMORY)
+        yield from solutions
 
 
 def has_tiling(numbering: Numbering, control: SearchControl) -> bool:
@@ -91,7 +95,9 @@ def _covers_within(
     numbering: Numbering, control: SearchControl, seed: int | None, options: list[int]
 ) -> Iterator[Cover]:
     model, option = numbering.model.select(options, control.poll), options.__getitem__
-    context = Context(model, numbering.orders, seed, lambda: numbering.cells)
+    context = Context(
+        model, numbering.scans(), seed, lambda: numbering.cells, regions=numbering.regions(options)
+    )
     return (tuple(map(option, cover)) for cover in covers(context, control))
 
 
@@ -116,7 +122,17 @@ def context_of(numbering: Numbering, seed: int | None) -> Context:
     def points() -> list[Cell]:
         return numbering.cells
 
-    return Context(numbering.model, numbering.orders, seed, points, own_methods, plans, selections, images)
+    return Context(
+        numbering.model,
+        numbering.scans(),
+        seed,
+        points,
+        own_methods,
+        plans,
+        selections,
+        images,
+        numbering.regions(),
+    )
 
 
 def _plan(
@@ -125,7 +141,8 @@ def _plan(
     from fastpoly.cover.count.planner import plan_count
 
     moves = [member.cells for member in group]
-    return plan_count(part.model(numbering), numbering.orders(), 1, method, None, moves)
+    orders = numbering.scans()
+    return plan_count(part.model(numbering), orders() if orders else None, 1, method, None, moves)
 
 
 def _images(numbering: Numbering, cover: Cover, group: list[symmetry.Symmetry]) -> Iterator[Cover]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from array import array
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from fastpoly._checks import within_limit
 from fastpoly.cover.bounds import UNLIMITED
@@ -19,6 +20,11 @@ from fastpoly.tiling.placing.placements import Placements
 from fastpoly.tiling.placing.stamping import Stamper
 from fastpoly.tiling.solution import Placement
 from fastpoly.tiling.statement import Statement
+
+if TYPE_CHECKING:
+    from fastpoly.cover.aliases import Orders
+    from fastpoly.cover.kernels.connectivity import Region
+    from fastpoly.tiling.rules.encoder import Encoder
 
 __all__ = ["CELLS_PER_CHECK", "MAX_PLACED_CELLS", "Numbering", "Statement"]
 
@@ -117,7 +123,49 @@ class Numbering:
 
     @lazy
     def model(self) -> Model:
-        """One option for each placement. It is valid only if no proof rules the problem out."""
+        """One option for each placement. It is valid only if no proof rules the problem out.
+
+        Its items are the cells, the counted kinds, and then those of the rules.
+        """
+        return self.encoder.model() if self.statement.rules else self.unruled
+
+    @lazy
+    def encoder(self) -> Encoder:
+        return self.encode()
+
+    def encode(self, unweighted: bool = False) -> Encoder:
+        """The rules as items and regions."""
+        from fastpoly.tiling.rules.encoder import Encoder, Unruled
+
+        statement, table = self.statement, self.placements
+        kinds = array("i", bytes(4 * table.count))
+        for kind in range(1, len(self.kinds)):
+            for option in table.of_kind(kind):
+                kinds[option] = kind
+        pieces, placements = (
+            [kind.piece for kind in statement.kinds],
+            lambda: map(self.placement, range(table.count)),
+        )
+        tiling = Unruled(
+            statement.board, pieces, statement.placed, self.cells, self.unruled, kinds.tobytes(), placements
+        )
+        encoder = Encoder(tiling, self.control.poll, unweighted)
+        for rule in statement.rules:
+            encoder.rule = rule
+            rule._encode(encoder)
+        return encoder
+
+    def regions(self, options: Sequence[int] | None = None) -> tuple[Region, ...]:
+        """That the rules want connected: in the model, or in the one that has only these of its options."""
+        found = [region for _, region in self.encoder.regions] if self.statement.is_lazy else []
+        return tuple(found if options is None else (region.within(options) for region in found))
+
+    def scans(self) -> Orders:
+        """The `orders`, unless rules add items of their own, which the engines then find a place for."""
+        return self.orders if self.model is self.unruled else None
+
+    @lazy
+    def unruled(self) -> Model:
         item_of_kind = [-1] * len(self.kinds)
         for number, kind in enumerate(self.counted):
             item_of_kind[kind] = self.area + number
@@ -140,7 +188,7 @@ class Numbering:
         reading = pack(range(self.area))
         # A diagonal front meets cells of one colour only, which halves the states of dominoes.
         if self.lattice is SQUARE and all(kind.size <= 2 for kind in self.kinds):
-            yield ordering.spread_order(self.model, reading)
+            yield ordering.spread_order(self.unruled, reading)
         yield reading
         if self._is_plain:
             yield from orders.other_orders(self.form, self.dimensions)

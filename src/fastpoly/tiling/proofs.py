@@ -25,6 +25,8 @@ def why_not(numbering: Numbering, thorough: bool) -> str | None:
         if thorough or numbering.area > _SMALL_BOARD:
             for direction, period in _stripes(numbering):
                 reason = reason or _coloring(numbering, direction, period)
+    if reason is None and numbering.statement.rules and not numbering.is_oversized:
+        return numbering.encoder.broken or None
     return reason
 
 

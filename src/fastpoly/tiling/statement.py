@@ -1,6 +1,9 @@
 """A tiling problem as the user stated it."""
 
-from typing import Literal, NamedTuple
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from fastpoly._checks import flag
 from fastpoly.errors import InputError
@@ -8,6 +11,9 @@ from fastpoly.shapes import SQUARE, Board, Color, Shape, Source, layout_of, peri
 from fastpoly.shapes.forms import Motion
 from fastpoly.tiling.pieces import Kind, Pieces, as_counts, read_set
 from fastpoly.tiling.solution import Origin, Placement
+
+if TYPE_CHECKING:
+    from fastpoly.tiling.rules.rule import Rule
 
 
 class Statement(NamedTuple):
@@ -27,15 +33,27 @@ class Statement(NamedTuple):
     most_gaps: int | None = None  # the most cells that may stay empty
     # When a reflection that pieces cannot make joins two tilings in a class: if it maps the whole "set" of
     # pieces to itself, for "each" tiling whose image is one too (see mirrors.py), or "never".
-    mirrors: Literal["set", "each", "never"] = "set"
+    # With "apart", no reflection does, even one that they can make.
+    mirrors: Literal["set", "each", "never", "apart"] = "set"
     # For taking apart: (piece, its (group, count) pairs, its weight), where a BurrTools file gives either.
     roles: tuple[tuple[Shape, tuple[tuple[int, int], ...], int], ...] = ()
+    rules: tuple[Rule, ...] = ()  # each bound to this statement
+
+    @property
+    def is_lazy(self) -> bool:
+        """Whether the model leaves some rule unsaid."""
+        return any(rule._is_lazy for rule in self.rules)
+
+    @property
+    def filters(self) -> list[Rule]:
+        """The rules that can only test a whole tiling."""
+        return [rule for rule in self.rules if rule._is_filter]
 
     @property
     def is_plain(self) -> bool:
         """Whether each form may lie wherever it fits, on the square lattice, as geometric shortcuts assume.
 
-        There may still be gaps, layers and pieces that are already placed.
+        There may still be gaps, layers, pieces that are already placed, and rules.
         """
         board = self.board
         return layout_of(board).lattice is SQUARE and not (
@@ -50,6 +68,14 @@ class Statement(NamedTuple):
     @property
     def has_colors(self) -> bool:
         return bool(layout_of(self.board).paint) or any(kind.paints for kind in self.kinds)
+
+    def with_kinds(self, kinds: Iterable[Kind]) -> Statement:
+        """The same with other counts of its pieces, which must allow for those that are placed."""
+        usable = tuple(kind for kind in kinds if kind.high)
+        pieces = {kind.piece for kind in usable}
+        return self._replace(
+            kinds=usable, forbidden=frozenset(p for p in self.forbidden if p.piece in pieces)
+        )
 
     def kind_numbers(self) -> dict[Shape, int]:
         """By the `piece` of each kind."""
@@ -71,9 +97,12 @@ class Statement(NamedTuple):
         placed = sorted(sorted(map(number, placement.cells)) for placement in self.placed)
         plain = repr(("tiling", layout.form, layout.dimensions, kinds, self.gaps, placed)).encode()
         plain += b"" if self.mirrors == "set" else self.mirrors.encode()
+        kind_of = self.kind_numbers()
+        plain += repr([rule._signature(number, kind_of.get) for rule in self.rules]).encode() * bool(
+            self.rules
+        )
         if self.is_plain:
             return plain
-        kind_of = self.kind_numbers()
         further = (
             (layout.lattice.name, periods_of(self.board), sorted(map(number, self.board.optional))),
             (layout.paint, [kind.paints for kind in self.kinds], self.listed_matches()),

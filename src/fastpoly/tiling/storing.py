@@ -8,6 +8,7 @@ from fastpoly.cover.bounds import UNLIMITED
 from fastpoly.errors import InputError
 from fastpoly.shapes import layout_of
 from fastpoly.shapes.forms import Cell
+from fastpoly.tiling.conditions import with_rules
 from fastpoly.tiling.pieces import merged
 from fastpoly.tiling.solution import Placement
 from fastpoly.tiling.statement import Statement
@@ -34,6 +35,7 @@ def stored(statement: Statement) -> dict[str, object]:
         "most_gaps": statement.most_gaps,
         "mirrors": statement.mirrors,
         "roles": statement.roles,
+        "rules": list(statement.rules),
     }
 
 
@@ -48,7 +50,7 @@ def restored(state: Any) -> Statement:
         [Placement(kinds[kind].piece, frozenset(cells)) for kind, cells in state[name]]
         for name in ("placed", "forbidden")
     )
-    return Statement(
+    statement = Statement(
         state["board"],
         kinds,
         motions,
@@ -63,3 +65,4 @@ def restored(state: Any) -> Statement:
         state["mirrors"],
         state.get("roles", ()),
     )
+    return with_rules(statement, state.get("rules", ()))

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import islice
-from typing import TYPE_CHECKING, TypeAlias, cast, final
+from typing import TYPE_CHECKING, Literal, TypeAlias, cast, final
 
 from fastpoly import search
-from fastpoly._checks import flag
+from fastpoly._checks import flag, show, whole
 from fastpoly._public import documented, public
+from fastpoly.cover.optimum import Optimum
 from fastpoly.cover.problem import CoverProblem, Reduction
+from fastpoly.errors import InputError
 from fastpoly.render import Drawable, Drawing, Workpiece
 from fastpoly.search import ProgressCallback, SearchControl
 from fastpoly.shapes import Board, Color, Shape, Source
@@ -30,7 +33,9 @@ if TYPE_CHECKING:
     from fastpoly.cover.exact_cover import ExactCover
     from fastpoly.cover.steps import Found, Steps
     from fastpoly.tiling.checking import Parts
+    from fastpoly.tiling.rules.rule import Rule
 
+UpToSymmetry: TypeAlias = bool | Literal["rotations"]
 Objective: TypeAlias = (
     str
     | Mapping[str, int]
@@ -106,6 +111,8 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
         """The content of an .xmpuzzle file. A rule that the format cannot hold is refused."""
         from fastpoly.tiling import burrtools
 
+        if self._statement.rules:
+            raise InputError(f"a BurrTools file cannot hold {self._statement.rules[0]!r}")
         return burrtools.write(self._statement)
 
     @property
@@ -125,7 +132,7 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
     def count(
         self,
         *,
-        up_to_symmetry: bool = False,
+        up_to_symmetry: UpToSymmetry = False,
         timeout: float | None = None,
         workers: int = 1,
         progress: ProgressCallback | None = None,
@@ -134,56 +141,52 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
         memory: int | None = None,
     ) -> int:
         """The exact number of tilings, or of their classes under the problem's symmetries."""
-        control = SearchControl(timeout, workers, progress)
-        is_bare = checkpoint is None and executor is None and memory is None and up_to_symmetry is False
-        is_tiny = is_bare and tiny.may_suit(self._statement)
-        if is_tiny and (total := tiny.count(Numbering(self._statement, control))) is not None:
-            control.finish()
-            return total
-        from fastpoly.tiling.counting import Terms
-
-        classes, summands = flag(up_to_symmetry, "up_to_symmetry"), [(1, self._statement)]
-        if classes and self._statement.mirrors == "each":
-            from fastpoly.tiling import mirrors
-
-            summands = mirrors.summands(self._statement)
-        terms = [(sign, Terms(each, classes, control, control.cores(executor))) for sign, each in summands]
-        counts = search.count(
-            [plan for _, each in terms for plan in each.plans],
-            control,
-            problem=lambda: self._statement.fingerprint() + (b" classes" if up_to_symmetry else b""),
-            executor=executor,
-            checkpoint=checkpoint,
-            memory=memory,
-            weights=[cost for _, each in terms for cost in each.costs],
+        statement, classes = _classed(self._statement, up_to_symmetry)
+        return _count(
+            statement, classes, SearchControl(timeout, workers, progress), executor, checkpoint, memory
         )
-        rest = iter(counts)
-        return sum(sign * each.total(list(islice(rest, len(each.plans)))) for sign, each in terms)
+
+    def piece_sets(
+        self,
+        up_to_symmetry: UpToSymmetry = False,
+        *,
+        timeout: float | None = None,
+        workers: int = 1,
+        progress: ProgressCallback | None = None,
+    ) -> dict[tuple[Shape, ...], int]:
+        """Which sets of pieces tile the board, and in how many ways."""
+        from fastpoly.tiling.piece_sets import piece_sets
+
+        control = SearchControl(timeout, workers, progress)
+        count, listed = partial(_count, control=control), partial(_list, control=control)
+        sets = piece_sets(*_classed(self._statement, up_to_symmetry), count, listed, control)
+        control.finish()
+        return sets
 
     def solutions(
         self,
         limit: int | None = None,
         *,
-        up_to_symmetry: bool = False,
+        up_to_symmetry: UpToSymmetry = False,
         timeout: float | None = None,
         workers: int = 1,
         progress: ProgressCallback | None = None,
     ) -> Iterator[Solution]:
         """The tilings, or one of each class, found as they are asked for. `timeout` counts search time only."""
         control = SearchControl(timeout, workers, progress)
-        return search.lazily(self._listed(up_to_symmetry, control), limit, control)
+        return search.lazily(_list(*_classed(self._statement, up_to_symmetry), control), limit, control)
 
     def is_unique(
         self,
         *,
-        up_to_symmetry: bool = False,
+        up_to_symmetry: UpToSymmetry = False,
         timeout: float | None = None,
         workers: int = 1,
         progress: ProgressCallback | None = None,
     ) -> bool:
         """Whether there is exactly one tiling, or one class of them."""
         control = SearchControl(timeout, workers, progress)
-        found = list(islice(self._listed(up_to_symmetry, control), 2))
+        found = list(islice(_list(*_classed(self._statement, up_to_symmetry), control), 2))
         control.finish()
         return len(found) == 1
 
@@ -195,7 +198,16 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
         from fastpoly.tiling.proofs import why_not
 
         numbering = Numbering(self._statement, SearchControl(timeout, workers, progress))
-        reason = why_not(numbering, thorough=True) or short_proof(numbering)
+        unruled = (
+            Numbering(self._statement._replace(rules=()), numbering.control)
+            if self._statement.rules
+            else numbering
+        )
+        reason = why_not(numbering, thorough=True) or short_proof(unruled)
+        if not reason and self._statement.rules:
+            from fastpoly.tiling.ruled import broken_rule
+
+            reason = broken_rule(numbering)
         numbering.control.finish()
         return reason
 
@@ -255,6 +267,12 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
 
         return challenge(self, seed, placed, SearchControl(timeout, workers, progress))
 
+    def where(self, *rules: Rule) -> Tiling:
+        """The problem whose tilings also obey these rules."""
+        from fastpoly.tiling.conditions import with_rules
+
+        return self._of(with_rules(self._statement, rules))
+
     def to_cover(self) -> ExactCover:
         """An exact cover with the same solutions. Its labels are the placements, and its items cells and pieces."""
         from fastpoly.tiling.conditions import as_cover
@@ -265,7 +283,12 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
         """These placements, their cells or their data, as a Solution. It is an InputError unless they are a tiling."""
         from fastpoly.tiling.checking import check_tiling
 
-        return Solution(self.board, check_tiling(self._statement, placements), self._statement.origin())
+        solution = Solution(self.board, check_tiling(self._statement, placements), self._statement.origin())
+        if self._statement.rules:
+            from fastpoly.tiling.conditions import check_rules
+
+            check_rules(self._statement, solution, SearchControl())
+        return solution
 
     def __getstate__(self) -> object:
         from fastpoly.tiling.storing import stored
@@ -278,23 +301,15 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
         self._statement = restored(state)
 
     def __repr__(self) -> str:
-        return f"<Tiling: {len(self._statement.kinds):,} kinds of piece on {self._statement.board!r}>"
+        kinds, rules = len(self._statement.kinds), len(self._statement.rules)
+        ruled = f", with {rules:,} rule{'s' * (rules > 1)}" if rules else ""
+        return f"<Tiling: {kinds:,} kinds of piece on {self._statement.board!r}{ruled}>"
 
     @classmethod
     def _of(cls, statement: Statement) -> Tiling:
         tiling = cls.__new__(cls)
         tiling._statement = statement
         return tiling
-
-    def _listed(self, up_to_symmetry: bool, control: SearchControl) -> Iterator[Solution]:
-        from fastpoly.tiling.listing import list_tilings
-
-        classes = flag(up_to_symmetry, "up_to_symmetry")
-        if classes and self._statement.mirrors == "each":
-            from fastpoly.tiling import mirrors
-
-            return mirrors.list_classes(self._statement, control)
-        return list_tilings(self._statement, classes, control)
 
     def _solutions(self, control: SearchControl, seed: int | None = None) -> Iterator[Solution]:
         from fastpoly.tiling.listing import list_tilings
@@ -323,12 +338,48 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
             part,
             Decoder(numbering).solution,
             lambda solution: cover_of(numbering, set(solution.placements).difference(statement.placed)),
-            numbering.orders,
+            numbering.scans(),
             statement.placed,
             empty,
             kinds=lambda: map(numbering.placements.of_kind, range(len(statement.kinds))),
-            aim=aim if numbering.has_gaps else None,
+            aim=aim if numbering.has_gaps and not statement.rules else None,
         )
+
+    def _is_lazy(self) -> bool:
+        return self._statement.is_lazy
+
+    def _is_filtered(self) -> bool:
+        return bool(self._statement.filters)
+
+    def _optimum(
+        self, objective: Objective | None, sign: int, control: SearchControl, memory: int
+    ) -> Optimum[Solution] | None:
+        if not self._statement.is_lazy:
+            return super()._optimum(objective, sign, control, memory)
+        from fastpoly.tiling.ruled import cheapest
+
+        def signed(optimum: Optimum[Solution] | None) -> Optimum[Solution] | None:
+            return optimum and Optimum(
+                optimum.solution, sign * optimum.value, sign * optimum.bound, optimum.proved
+            )
+
+        def relaxed(statement: Statement, inner: SearchControl) -> Optimum[Solution] | None:
+            return signed(self._of(statement)._optimum(objective, sign, inner, memory))
+
+        def report(cost: int, bound: int) -> None:
+            control.value, control.bound = sign * cost, sign * bound
+
+        worth = self._worth(objective)
+        best = cheapest(
+            self._statement,
+            lambda part: sign * whole(worth(part), f"the worth of {show(part)}"),
+            relaxed,
+            report,
+            control,
+        )
+        if best is None or best.proved:
+            control.finish()
+        return signed(best)
 
     def _images(self, solution: Solution, control: SearchControl) -> Iterator[Iterable[Placement]]:
         from fastpoly.tiling import symmetry
@@ -357,3 +408,64 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
 
     def _workpieces(self) -> Iterable[Workpiece]:
         return Legend(self.board, self.pieces).workpieces()
+
+
+def _classed(statement: Statement, up_to_symmetry: object) -> tuple[Statement, bool]:
+    """The statement with the symmetries that are meant, and whether classes are."""
+    if not isinstance(up_to_symmetry, str):
+        return statement, flag(up_to_symmetry, "up_to_symmetry")
+    if up_to_symmetry != "rotations":
+        raise InputError(f'up_to_symmetry must be True, False or "rotations", not {show(up_to_symmetry)}')
+    return statement._replace(mirrors="apart"), True
+
+
+def _list(statement: Statement, classes: bool, control: SearchControl) -> Iterator[Solution]:
+    from fastpoly.tiling.listing import list_tilings
+
+    if classes and statement.mirrors == "each":
+        from fastpoly.tiling import mirrors
+
+        return mirrors.list_classes(statement, control)
+    return list_tilings(statement, classes, control)
+
+
+def _count(
+    statement: Statement,
+    classes: bool,
+    control: SearchControl,
+    executor: Executor | None = None,
+    checkpoint: str | os.PathLike[str] | None = None,
+    memory: int | None = None,
+) -> int:
+    is_bare = (
+        checkpoint is None and executor is None and memory is None and not classes and not statement.rules
+    )
+    if (
+        is_bare
+        and tiny.may_suit(statement)
+        and (total := tiny.count(Numbering(statement, control))) is not None
+    ):
+        control.finish()
+        return total
+    from fastpoly.tiling.counting import Terms
+
+    summands = [(1, statement)]
+    if classes and statement.mirrors == "each":
+        from fastpoly.tiling import mirrors
+
+        summands = mirrors.summands(statement)
+    if statement.is_lazy:
+        from fastpoly.tiling.ruled import ListedTerms
+    make = ListedTerms if statement.is_lazy else Terms
+    terms = [(sign, make(each, classes, control, control.cores(executor))) for sign, each in summands]
+    counts = search.count(
+        [plan for _, each in terms for plan in each.plans],
+        control,
+        problem=lambda: statement.fingerprint() + b" classes" * classes,
+        executor=executor,
+        checkpoint=checkpoint,
+        memory=memory,
+        weights=[cost for _, each in terms for cost in each.costs],
+    )
+    rest = iter(counts)
+    return sum(sign * each.total(list(islice(rest, len(each.plans)))) for sign, each in terms)

@@ -5,6 +5,7 @@ clause. Clashes and bounds are followed through the model's own lists.
 """
 
 cimport cython
+from cpython.ref cimport PyObject
 from libc.stdint cimport int64_t
 from libc.stdlib cimport abs
 from libc.string cimport memset
@@ -17,6 +18,7 @@ from fastpoly._core.learning.cdcl cimport (
 )
 from fastpoly._core.learning.learner cimport Learner
 from fastpoly.cover.kernels.beliefs cimport Beliefs, chosen
+from fastpoly.cover.kernels.connectivity cimport Flood, Region, propagate_region
 from fastpoly.cover.model cimport SECONDARY, Model, degree, is_plain
 
 cdef enum:
@@ -30,10 +32,11 @@ cdef enum:
 
 @cython.final
 cdef class CoverLearner(Learner):
-    """CoverLearner(model, seed=0, extra=0). With a seed, the first decisions come in a random order.
+    """CoverLearner(model, seed=0, extra=0, regions=()). With a seed, the first decisions come in a random order.
 
     It is incremental: clauses may be added, and literals assumed, between slices, and what it has learned stays.
     The `extra` variables come after those of the options. They are for such clauses, and appear in no solution.
+    Each of the `regions` must be connected.
 
     It can also probe: choose each option in turn, and go on for just a few conflicts. Where what is forced
     spreads from a corner, probing in that order follows it step by step.
@@ -56,12 +59,25 @@ cdef class CoverLearner(Learner):
     cdef bint is_probing
     cdef bint saves_phases  # whether a decision repeats the variable's last value, or always chooses
     cdef Beliefs beliefs  # if they guide the decisions
+    cdef tuple regions
+    cdef PyObject** each_region  # the same, to be read without the GIL
+    cdef int n_regions
+    cdef Flood flood
     cdef bint is_refuted  # whatever is assumed
 
-    def __cinit__(self, Model model not None, word seed=0, int extra=0):
+    def __cinit__(self, Model model not None, word seed=0, int extra=0, tuple regions=()):
         cdef int item, i, longest = 0
         cdef int variables = model.n_options + 1 + max(extra, 0)
-        self.model, self.seed = model, seed
+        cdef Region region
+        self.model, self.seed, self.regions = model, seed, regions
+        self.each_region = <PyObject**>self.arena.take(len(regions), sizeof(PyObject*))
+        for region in regions:
+            if region is None or region.most_option >= model.n_options:
+                raise ValueError("a region has an unknown option")
+            self.each_region[self.n_regions], longest = <PyObject*>region, max(longest, region.size + 1)
+            self.n_regions += 1
+        self.flood.queue = <int*>self.arena.take(longest, 3 * sizeof(int))
+        self.flood.mark, self.flood.wall = self.flood.queue + longest, self.flood.queue + 2 * longest
         self.is_counted = <char*>self.arena.take(model.n_items, 1)
         self.used = <int*>self.arena.take(model.n_items, sizeof(int))
         self.lost = <int*>self.arena.take(model.n_items, sizeof(int))
@@ -140,6 +156,10 @@ cdef class CoverLearner(Learner):
             add_clause(&self.own, clause, len(distinct))
         self.check_memory()
 
+    def resume(self, unit):
+        """Before any search: take on just this unit, as `rest` or `split` gave it."""
+        self.load(unit)
+
     def find(self, int64_t effort, Py_ssize_t most):
         """Run one slice and return its solutions, stopping early at `most` of them."""
         cdef int64_t until = self.own.steps + effort
@@ -173,6 +193,18 @@ cdef class CoverLearner(Learner):
         self.go_back(0)
 
     cdef bint propagate(self, int64_t until) noexcept nogil:
+        """A region costs a flood, so it waits until nothing else follows."""
+        cdef Solver* s = &self.own
+        cdef int i
+        while self.propagate_items(until):
+            for i in range(self.n_regions):
+                if s.head == s.trail_size and not s.in_conflict:
+                    propagate_region(<Region>self.each_region[i], s, &self.flood)
+            if s.head == s.trail_size or s.in_conflict:
+                return not s.out_of_memory
+        return False
+
+    cdef inline bint propagate_items(self, int64_t until) noexcept nogil:
         cdef Solver* s = &self.own
         cdef literal lit
         while s.head < s.trail_size and not s.in_conflict and s.steps < until:

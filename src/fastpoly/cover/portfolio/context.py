@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:  # an easy problem loads none of these
     from fastpoly.cover.aliases import Cover, Orders
+    from fastpoly.cover.kernels.connectivity import Region
     from fastpoly.cover.model import Model
     from fastpoly.cover.portfolio.scheduler import Subsolver
     from fastpoly.cover.presolve.components import Component
@@ -31,6 +32,8 @@ class Context(NamedTuple):
     """Sets of options (None for all), of which one holds a solution if there is any."""
     images: Callable[[Cover], Iterable[Cover]] | None = None
     """Further solutions that symmetry makes of one."""
+    regions: tuple[Region, ...] = ()
+    """That must be connected in a solution. The model alone is then a relaxation, which is all that FIND solves."""
     memory: int = 1 << 30
     """The bytes that the methods may keep states in, together."""
     is_lean: bool = False
@@ -48,6 +51,10 @@ class Context(NamedTuple):
     """By item, from the first rounds of `weighing`: the higher, the harder it is to cover."""
     fallback: Cover | None = None
     """A solution that varies too little with the seed, but will do if no other comes."""
+
+    def accepts(self, cover: Cover) -> bool:
+        """Whether a solution of the model keeps the regions connected."""
+        return all(region.is_connected(cover) for region in self.regions)
 
     def stream(self) -> int:
         """The seed of a kernel, to which 0 means no randomness."""

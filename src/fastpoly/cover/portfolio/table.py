@@ -38,6 +38,16 @@ def _is_general(context: Context) -> bool:
     return not context.orders and _is_full(context)
 
 
+def _is_whole_model(context: Context) -> bool:
+    """Whether the model states the whole problem."""
+    return not context.regions
+
+
+def _may_walk(context: Context) -> bool:
+    """It heeds no seed, so it must not be what finds the first solution for one."""
+    return context.seed is None or context.goal.latest is not None
+
+
 def _is_small(context: Context) -> bool:
     return context.model.n_primary <= tuning.MOST_WALKED
 
@@ -111,13 +121,13 @@ TABLE: tuple[Method[Context], ...] = (
     Method("beam", FIND, beams.widening_beams, lambda context: 3 if context.orders else 2, needs=SCALED),
     Method("weighted colouring", FIND, presolving.scale_on, 0.5, lambda context: context.weighing, SCALED),
     # Further solutions, and what they all share
-    Method("backtracking", LIST | BACKBONE, backtracking.list_all),
-    Method("CDCL", LIST, learning.list_all, 2, delay=_passes(2)),
+    Method("backtracking", LIST | BACKBONE, backtracking.list_all, applies=_may_walk),
+    Method("CDCL", LIST, learning.list_all, lambda context: 8 if context.regions else 2, delay=_passes(2)),
     Method("CDCL", BACKBONE, learning.test_candidates, 4),
     Method("perturbation", LIST | BACKBONE, perturbing.wander, 2, perturbing.suits),
     Method("another seed", LIST | BACKBONE, resolving.with_other_seeds, delay=_passes(20)),
-    Method("without a candidate", BACKBONE, resolving.without_each_candidate, delay=_passes(40)),
-    Method("count", LIST, counting.confirm, tuning.COUNT_SHARE,
+    Method("without a candidate", BACKBONE, resolving.without_each_candidate, 1, _is_whole_model, delay=_passes(40)),
+    Method("count", LIST, counting.confirm, tuning.COUNT_SHARE, _is_whole_model,
            delay=lambda c: 2 * backtracking.planning_cost(c.model)),
 )
 # fmt: on

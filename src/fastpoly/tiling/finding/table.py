@@ -71,14 +71,16 @@ TABLE: tuple[Method[Geometry], ...] = (
 
 
 def own_methods(numbering: Numbering, context: Context, is_block: bool = False) -> list[Subsolver[Cover]]:
-    """The rows that apply, to run beside those of the tiling's model."""
+    """The rows that apply, to run beside those of the tiling's model. None of them knows rules."""
+    if numbering.statement.rules:
+        return []
     geometry = Geometry(numbering.untimed(), context.seed, context.memory // 5, True, is_block)
     return translated(start(TABLE, FIND, geometry), partial(cover_of, geometry.numbering))
 
 
 def head_start(numbering: Numbering, control: SearchControl, seed: int | None) -> Tiled:
     """On a large board the rows that need no model get as many steps as it would take, or all if it is too large."""
-    if seed is not None and not numbering.is_oversized:
+    if numbering.statement.rules or (seed is not None and not numbering.is_oversized):
         return None
     is_only_hope = numbering.is_oversized and (bricks.suits(numbering) or packing_of(numbering))
     most = math.inf if is_only_hope else tuning.HEAD_START_STEPS * numbering.area

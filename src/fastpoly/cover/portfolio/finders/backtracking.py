@@ -15,12 +15,13 @@ from fastpoly.cover.kernels.scan.orders import spread_options
 from fastpoly.cover.model import Model
 from fastpoly.cover.portfolio import tuning
 from fastpoly.cover.portfolio.context import Context
-from fastpoly.cover.portfolio.goals import Goal
+from fastpoly.cover.portfolio.goals import Enumeration, Goal
 from fastpoly.cover.steps import RUSH, Found, Steps, discounted, efforts
 from fastpoly.search import Finder
 
 _ORDERS_TRIED = 2  # of the owner's, in choosing an engine to list with
 _LARGEST_BATCH = 256
+_CHECK_STEPS = 500  # what testing a solution's regions costs
 _HURRIED_DIVES = 16  # the first restarts hurry for so many dives' steps,
 _LONGEST_HURRIED_DIVE = 5_000_000  # unless a dive is longer than this
 
@@ -104,23 +105,30 @@ def list_all(context: Context) -> Steps[Found[Cover]]:
     if goal.opener is None:
         yield planning_cost(context.model)
     lister = best_lister(context, goal.opener)
-    return (yield from exhaust(goal, lister, lambda: lister.tree.work))
+    return (yield from exhaust(context, lister, lambda: lister.tree.work, math.inf))
 
 
 def exhaust(
-    goal: Goal, finder: Finder[Cover], work: Callable[[], int], rate: float = 1
+    context: Context, finder: Finder[Cover], work: Callable[[], int], rush: float, rate: int = 1
 ) -> Steps[Found[Cover]]:
-    """Offer all that a complete search finds. After news it runs free of charge, until its steps have doubled."""
-    batch, free = 1, 0
+    """Offer all that a complete search finds. After news it gets `rush` times its share, until its steps have doubled."""
+    goal: Goal = context.goal
+    batch, found, hurries_until = 1, 0, 0
     for effort in efforts():
         before = work()
-        if goal.offer(covers := finder.find(int(effort / rate), batch), finder):
-            free = 2 * work()
+        covers = finder.find(effort // rate, batch)
+        steps, batch = (work() - before) * rate, min(batch + len(covers), _LARGEST_BATCH)
+        if context.regions:
+            steps, covers = steps + _CHECK_STEPS * len(covers), list(filter(context.accepts, covers))
+        # A search that lags behind another finds only repeats, and yet may be the faster.
+        if goal.offer(covers) or (covers and isinstance(goal, Enumeration)):
+            hurries_until = 2 * work()
         if finder.finished:
             break
-        goal.steps += (work() - before) * rate
-        batch = min(batch + len(covers), _LARGEST_BATCH)
-        yield max(work() - max(before, free), 0) * rate
+        goal.steps += steps
+        if found := found + len(covers):
+            goal.yields[finder] = found / (work() * rate + 1)
+        yield steps / rush if work() < hurries_until else steps
     return Found(None)
 
 

@@ -59,17 +59,18 @@ def decide(learner: CoverLearner, most: float = math.inf) -> Steps[Found[Cover] 
 
 
 def list_all(context: Context) -> Steps[Found[Cover]]:
-    """It starts from a known solution, so it looks for others near that one first."""
-    learner = CoverLearner(context.model)
-    learner.follow(context.goal.latest)
-    return (yield from exhaust(context.goal, learner, lambda: learner.work, _RATE))
+    """If a solution is known, it looks for others near that one first."""
+    learner = CoverLearner(context.model, context.stream(), regions=context.regions)
+    if context.goal.latest is not None:
+        learner.follow(context.goal.latest)
+    return (yield from exhaust(context, learner, lambda: learner.work, 4, _RATE))
 
 
 def test_candidates(context: Context) -> Steps[None]:
     """One incremental solver assumes in turn that each candidate is absent (Janota, Lynce and Marques-Silva, 2015)."""
     goal: Backbone = context.goal
-    learner, charged = CoverLearner(context.model), 0
-    learner.follow(goal.latest)
+    learner, charged = CoverLearner(context.model, regions=context.regions), 0
+    learner.follow(goal.latest or ())
     for option in sorted(goal.candidates):
         learner.assume([-1 - option])
         for effort in efforts():

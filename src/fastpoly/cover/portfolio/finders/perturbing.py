@@ -50,13 +50,15 @@ def fall_back(context: Context) -> Steps[Found[Cover]]:
 def wander(context: Context) -> Steps[None]:
     """Offer a solution after each round, until two rounds running bring no news."""
     goal: Goal = context.goal
-    perturbation, misses = Perturbation(context.model, goal.latest, context.stream() + 1), 0
+    if (first := goal.latest) is None:
+        return
+    perturbation, misses = Perturbation(context.model, first, context.stream() + 1), 0
     while misses < 2:
-        before, perturbation.patches = perturbation.work, len(goal.latest) // _OPTIONS_PER_MOVE + 1
+        before, perturbation.patches = perturbation.work, len(first) // _OPTIONS_PER_MOVE + 1
         while not perturbation.run(1 << 20):
             yield 1 << 20
             before += 1 << 20
-        misses = 0 if goal.offer([perturbation.options()]) else misses + 1
+        misses = 0 if goal.offer(filter(context.accepts, [perturbation.options()])) else misses + 1
         yield perturbation.work - before + context.model.n_options
 
 

@@ -30,7 +30,8 @@ def suits(context: Context) -> bool:
     """A large problem with no counted pieces, which would tie all its windows together."""
     model, points = context.model, context.points
     is_large = model.n_primary > tuning.MOST_WALKED
-    return is_large and (not points or len(points()) == model.n_items) and repair.suits(model)
+    others = memoryview(model.data[0]).cast("i")[len(points()) :] if points and is_large else ()
+    return is_large and all(low < 0 for low in others) and repair.suits(model)
 
 
 def share(context: Context) -> float:
@@ -40,7 +41,7 @@ def share(context: Context) -> float:
     if not all(memoryview(context.model.data[0]).cast("i")):
         return 2
     box = math.prod(max(axis) - min(axis) + 1 for axis in zip(*context.points(), strict=True))
-    return 4 if context.model.n_items < 0.98 * box else 0.5
+    return 4 if len(context.points()) < 0.98 * box else 0.5
 
 
 def build(context: Context) -> Steps[Found[Cover] | None]:

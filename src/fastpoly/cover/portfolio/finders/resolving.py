@@ -2,23 +2,27 @@
 
 from itertools import count
 
+from fastpoly.cover.aliases import Cover
 from fastpoly.cover.kernels.backtrack.walks import dive
 from fastpoly.cover.portfolio.context import Context
 from fastpoly.cover.portfolio.goals import Backbone, Goal
-from fastpoly.cover.steps import Steps, discounted
+from fastpoly.cover.steps import Found, Steps, discounted
 
 
-def with_other_seeds(context: Context) -> Steps[None]:
-    """Each seed that brings no news halves its share."""
+def with_other_seeds(context: Context) -> Steps[Found[Cover]]:
+    """Each seed that brings no news halves its share. With regions, this may also refute the relaxation."""
     goal: Goal = context.goal
     penalty = 1
     for seed in count(context.stream() + 1):
-        search = context.subproblem(context._replace(seed=seed))
-        found = yield from discounted(search, 1 / penalty)
-        penalty = (
-            1 if found and found.solution and goal.offer([found.solution]) else min(2 * penalty, 1 << 30)
+        found = yield from discounted(
+            context.subproblem(context._replace(seed=seed, regions=())), 1 / penalty
         )
+        if found and found.solution is None:
+            break
+        is_news = found and found.solution and goal.offer(filter(context.accepts, [found.solution]))
+        penalty = 1 if is_news else min(2 * penalty, 1 << 30)
         yield penalty * context.model.n_entries
+    return Found(None)
 
 
 def without_each_candidate(context: Context) -> Steps[None]:
