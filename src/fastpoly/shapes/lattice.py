@@ -21,7 +21,7 @@ from fastpoly.shapes.forms import IDENTITY, MAX_EXTENT, Cell, Form, Motion
 _Map: TypeAlias = Callable[[int, int, int], Cell]
 
 
-class Move(NamedTuple):
+class AffineMap(NamedTuple):
     """Takes a cell to (matrix . cell + offsets[its phase]) / phases, which is always whole."""
 
     matrix: tuple[Cell, ...]
@@ -85,7 +85,7 @@ class Lattice:
         return [(cell[0] + z, cell[1] + y, cell[2] + x) for z, y, x in steps]
 
     @cached_property
-    def moves(self) -> tuple[Move, ...]:
+    def moves(self) -> tuple[AffineMap, ...]:
         """By motion. The square grid's are numbered as geometry.pxd says, and motion 0 is the identity."""
         if self is SQUARE:
             return tuple(self._move_of(forms.cube_map(motion)) for motion in forms.SPACE_MOTIONS)
@@ -191,7 +191,7 @@ class Lattice:
             for flip in (False, True)
         }
 
-    def _move_of(self, function: _Map) -> Move:
+    def _move_of(self, function: _Map) -> AffineMap:
         n = self.phases
         origin = function(0, 0, 0)
         columns = [function(n, 0, 0), function(0, n, 0), function(0, 0, n)]
@@ -202,7 +202,7 @@ class Lattice:
             )
             for phase in range(n)
         )
-        return Move(matrix, offsets)
+        return AffineMap(matrix, offsets)
 
 
 def _composed(second: _Map, first: _Map) -> _Map:

@@ -18,7 +18,7 @@ from fastpoly.search import Counter, ProgressCallback, SearchControl
 from fastpoly.shapes import symmetric
 from fastpoly.shapes.enumeration import MAX_SIZE, Kind, checked_kind, count_polyominoes, polyominoes
 from fastpoly.shapes.forms import IDENTITY, Motion
-from fastpoly.shapes.lattice import SQUARE, STACKED, Lattice, Move, lattice_named
+from fastpoly.shapes.lattice import SQUARE, STACKED, AffineMap, Lattice, lattice_named
 from fastpoly.shapes.redelmeier import Animals
 from fastpoly.shapes.shape import Shape, shape_of
 
@@ -170,10 +170,10 @@ class _Family(NamedTuple):
         """These have methods of their own."""
         return self.lattice is SQUARE and self.dimensions == 2 and self.holes
 
-    def graph(self, symmetry: Move) -> symmetric.Graph:
+    def graph(self, symmetry: AffineMap) -> symmetric.Graph:
         return symmetric.OrbitGraph(self.lattice, self.dimensions, symmetry, self.size).graph()
 
-    def animals(self, graph: symmetric.Graph, moves: Sequence[Move] = ()) -> Animals:
+    def animals(self, graph: symmetric.Graph, moves: Sequence[AffineMap] = ()) -> Animals:
         steps = symmetric.steps_of(self.lattice, self.dimensions)
         return Animals(graph.vertices, graph.roots, self.size, steps, graph.connected, self.holes, moves)
 
@@ -182,7 +182,7 @@ class _PolyformJob(NamedTuple):
     """Counts the fixed polyforms that a symmetry leaves unchanged."""
 
     family: _Family
-    symmetry: Move
+    symmetry: AffineMap
     method: str = "polyforms-1"
     divisible: bool = True
 

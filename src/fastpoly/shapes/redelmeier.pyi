@@ -2,7 +2,7 @@ from collections.abc import Sequence
 from typing import final
 
 from fastpoly._core.tree import Tree
-from fastpoly.shapes.lattice import Move
+from fastpoly.shapes.lattice import AffineMap
 
 @final
 class Animals(Tree):
@@ -14,7 +14,7 @@ class Animals(Tree):
         steps: Sequence[Sequence[Sequence[int]]],
         connected: int | None = None,
         holes: bool = True,
-        moves: Sequence[Move] = (),
+        moves: Sequence[AffineMap] = (),
         box: tuple[int, int] = (0, 0),
     ) -> Animals: ...
     def width(self) -> int: ...

@@ -14,7 +14,7 @@ from operator import add, mul
 from typing import NamedTuple, TypeAlias
 
 from fastpoly.shapes.forms import AXIS_BITS, IDENTITY, Cell, Motion
-from fastpoly.shapes.lattice import Lattice, Move
+from fastpoly.shapes.lattice import AffineMap, Lattice
 
 Orbit: TypeAlias = tuple[Cell, ...]
 """Its cells, ascending. Cells have three coordinates throughout, and in 2-D the layer is 0."""
@@ -34,7 +34,7 @@ class Graph(NamedTuple):
 
 
 @cache
-def symmetries(lattice: Lattice, dimensions: int, motions: tuple[Motion, ...]) -> list[tuple[Move, int]]:
+def symmetries(lattice: Lattice, dimensions: int, motions: tuple[Motion, ...]) -> list[tuple[AffineMap, int]]:
     """Burnside's terms: each symmetry, the identity first, and how many of the motions it stands for."""
     moves = [lattice.moves[motion] for motion in motions]
     return [
@@ -66,7 +66,7 @@ def cell_of(key: int) -> Cell:
 class OrbitGraph:
     """Makes the graph for the polyforms of `size` cells that a symmetry keeps."""
 
-    def __init__(self, lattice: Lattice, dimensions: int, symmetry: Move, size: int) -> None:
+    def __init__(self, lattice: Lattice, dimensions: int, symmetry: AffineMap, size: int) -> None:
         self._lattice, self._symmetry, self._size = lattice, symmetry, size
         self._steps = steps_of(lattice, dimensions)
         # The shortest path in a polyform from any cell to its image meets its own image only at the ends.
@@ -160,7 +160,7 @@ def _one_of_each_phase(lattice: Lattice) -> list[Cell]:
     return [(0, 0, phase) for phase in range(lattice.phases)]
 
 
-def _images(move: Move, cell: Cell) -> list[Cell]:
+def _images(move: AffineMap, cell: Cell) -> list[Cell]:
     """The cell and its images. Under a glide or a screw, the list is cut off when it is too long for an orbit."""
     cells = [cell]
     while len(cells) <= _LONGEST_ORBIT and (cell := move(*cell)) != cells[0]:
@@ -168,14 +168,14 @@ def _images(move: Move, cell: Cell) -> list[Cell]:
     return cells
 
 
-def _conjugacy_classes(moves: list[Move]) -> Counter[Move]:
+def _conjugacy_classes(moves: list[AffineMap]) -> Counter[AffineMap]:
     """The first of each class, and its size. Conjugate motions keep equally many polyforms."""
 
-    def times(a: Move, b: Move) -> list[int]:
+    def times(a: AffineMap, b: AffineMap) -> list[int]:
         columns = list(zip(*b.matrix, strict=True))
         return [sum(map(mul, row, column)) for row in a.matrix for column in columns]
 
-    classes: Counter[Move] = Counter()
+    classes: Counter[AffineMap] = Counter()
     for move in moves:
         after = [times(move, other) for other in moves]
         conjugates = (
@@ -187,7 +187,7 @@ def _conjugacy_classes(moves: list[Move]) -> Counter[Move]:
     return classes
 
 
-def _with_fixed_points(lattice: Lattice, dimensions: int, move: Move) -> Iterator[Move]:
+def _with_fixed_points(lattice: Lattice, dimensions: int, move: AffineMap) -> Iterator[AffineMap]:
     """The symmetries that differ from the move by a shift: one of each set that differ only in where they lie."""
 
     def near(reach: int) -> list[Cell]:
@@ -203,6 +203,6 @@ def _with_fixed_points(lattice: Lattice, dimensions: int, move: Move) -> Iterato
             offsets = tuple(
                 tuple(a + n * b for a, b in zip(offset, shift, strict=True)) for offset in move.offsets
             )
-            if len(_images(symmetry := Move(move.matrix, offsets), _ORIGIN)) <= _LONGEST_ORBIT:
+            if len(_images(symmetry := AffineMap(move.matrix, offsets), _ORIGIN)) <= _LONGEST_ORBIT:
                 tried.update(tuple(map(add, target, relocation)) for relocation in relocations)
                 yield symmetry
