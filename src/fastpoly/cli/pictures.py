@@ -39,13 +39,18 @@ def add_picture_flags(parser: argparse.ArgumentParser, subject: str) -> None:
 
 def check_picture_flags(args: argparse.Namespace) -> None:
     """Refuse, before any search, flags that would be ignored and a picture that could not be saved."""
-    if getattr(args, "output", None) is not None:
+    if getattr(args, "output", None) is not None and not is_problem_file(args):
         checked_style(picture_format(args.output), **_options(args))
         check_writable(args.output)
     elif "output" in args:
         for name in _FLAGS:
             if getattr(args, name) is not None and getattr(args, name) is not False:
                 raise InputError(f"--{name.replace('_', '-')} is for a picture: add --output FILE")
+
+
+def is_problem_file(args: argparse.Namespace) -> bool:
+    """Whether --output names a BurrTools file, for a command that can write one."""
+    return "saves_problems" in args and (args.output or "").lower().endswith(".xmpuzzle")
 
 
 def save_picture(args: argparse.Namespace, picture: Drawable) -> None:
