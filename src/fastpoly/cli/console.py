@@ -55,8 +55,11 @@ class Console:
         self.print(json.dumps(content))
 
     @contextlib.contextmanager
-    def json_list(self, key: str) -> Iterator[Any]:
-        """A function that adds to a list as it is written. A search that is cut short leaves valid JSON."""
+    def json_list(self, key: str, **after: list[object]) -> Iterator[Any]:
+        """A function that adds to a list as it is written. A search that is cut short leaves valid JSON.
+
+        The lists `after` follow it, as they are at the end.
+        """
         separator, complete = "", False
 
         def add(item: object) -> None:
@@ -69,7 +72,7 @@ class Console:
             yield add
             complete = True
         finally:
-            self.print(f'\n], "finished": {json.dumps(complete)}}}')
+            self.print(f"\n], {json.dumps({**after, 'finished': complete})[1:]}")
 
     def remark(self, text: str) -> None:
         self._hide_bar()
