@@ -1,4 +1,4 @@
-"""Asking the race for a tiling of one cost, against the list of all tilings."""
+"""Asking the portfolio for a tiling of one cost, against the list of all tilings."""
 
 from collections import Counter
 from random import Random
@@ -36,7 +36,7 @@ def test_every_cost():
             for solution in tiling.solutions()
         }
         for total in range(-12, 25):
-            found = run_through(reduction.aim(costs, 1 << 24, total), SearchControl())
+            found = run_through(reduction.probe(costs, 1 << 24, total), SearchControl())
             outcomes[found and found.solution is not None] += 1
             if found and found.solution is None:
                 assert total not in totals.values()
@@ -49,6 +49,6 @@ def test_every_cost():
     ("piece", "side", "most"),
     [("L4", 14, 48), ("T4", 30, 224), ("L4", 40, 400), ("Y5", 15, 45), ("Y5", 14, 39)],
 )
-def test_a_bound_that_only_the_race_settles(piece, side, most):
+def test_a_bound_that_only_probing_settles(piece, side, most):
     """An odd number of L4 or T4 tiles no rectangle. The others leave less than a piece's area."""
     assert fp.Tiling(fp.rect(side, side), f"{piece}:any", gaps=True).maximize()[1:] == (most, most, True)

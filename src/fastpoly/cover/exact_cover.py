@@ -6,6 +6,7 @@ import os
 from array import array
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
+from itertools import filterfalse
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, final
 
 from fastpoly import search
@@ -296,13 +297,14 @@ class ExactCover(CoverProblem[tuple[Label, ...], Label, Objective]):
     def _images(self, solution: tuple[Label, ...], control: SearchControl) -> Iterable[Iterable[Label]]:
         return [solution]
 
-    def _worth(self, objective: Objective | None) -> Callable[[Label], object]:
+    def _worth(self, objective: Objective | None, known: Sequence[Label]) -> Callable[[Label], object]:
         if objective is None:
             return lambda label: 1
         if isinstance(objective, Mapping):
-            self._indices(objective, "the objective")
-            for label, worth in objective.items():
-                whole(worth, f"the worth of {show(label)}")
+            if others := list(filterfalse(set(known).__contains__, objective)):
+                self._indices(others, "the objective")
+            for label in others:
+                whole(objective[label], f"the worth of {show(label)}")
             return lambda label: objective.get(label, 0)
         if not callable(objective):
             raise InputError(

@@ -11,18 +11,14 @@ Turns are measured in steps, so the result depends on the model, the costs and t
 """
 
 from collections.abc import Callable
-from typing import Any
 
 from fastpoly import _log
 from fastpoly.cover.aliases import Cover
 from fastpoly.cover.optimum import Optimum
 from fastpoly.cover.portfolio import table
 from fastpoly.cover.portfolio.context import Context
-from fastpoly.cover.portfolio.method import start
 from fastpoly.cover.portfolio.optimizers.goal import Optimization, Probe
 from fastpoly.cover.portfolio.optimizers.incumbent import Incumbent
-from fastpoly.cover.portfolio.optimizers.rows import ROWS
-from fastpoly.cover.portfolio.scheduler import Scheduler
 from fastpoly.cover.solve import checked, solve
 from fastpoly.cover.steps import Steps, run_through
 from fastpoly.errors import SearchTimeout
@@ -72,11 +68,7 @@ def optimize(
 def until_proved(context: Context) -> Steps[None]:
     incumbent: Incumbent = context.goal.incumbent
     if not incumbent.is_proved:
-        for steps in Scheduler(start(ROWS, table.OPTIMIZE, context._replace(find=table.find))).turns():
+        for steps in table.portfolio(table.OPTIMIZE, context).turns():
             if incumbent.is_proved:
                 return
             yield steps
-
-
-def cheapest(model: Any, orders: Any, _: Any, costs: Any, control: Any, memory: int, *rest: Any) -> Any:
-    return optimize(Context(model, orders, memory=memory), costs, control, *rest)

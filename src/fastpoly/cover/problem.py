@@ -6,6 +6,7 @@ import os
 from abc import abstractmethod
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Sequence
 from functools import partial
+from itertools import filterfalse
 from typing import TYPE_CHECKING, Generic, NamedTuple, Self, TypeVar
 
 from fastpoly._checks import show, whole, within_limit
@@ -40,7 +41,7 @@ class Reduction(NamedTuple, Generic[S, P]):
     # The other options, in groups whose parts are worth the same unless the objective is a function.
     kinds: Callable[[], Iterable[Sequence[int]]] | None = None
     # Given the options' costs, which go by kind, some memory and a total: a search for a cover of just that cost.
-    aim: Callable[[Sequence[int], int, int], Steps[Found[Cover] | None]] | None = None
+    probe: Callable[[Sequence[int], int, int], Steps[Found[Cover] | None]] | None = None
 
     def parts(self, control: SearchControl) -> Iterator[tuple[int, P]]:
         """Each option that stands for a part, with that part."""
@@ -48,6 +49,31 @@ class Reduction(NamedTuple, Generic[S, P]):
             if option not in self.gaps:
                 control.poll()
                 yield option, self.part(option)
+
+    def costs(
+        self,
+        worth_of: Callable[[Sequence[P]], Callable[[P], object]],
+        by_kind: bool,
+        sign: int,
+        control: SearchControl,
+    ) -> tuple[list[int], int]:
+        """The cost of each option, which is its part's worth times `sign`; and that of the given parts together."""
+        groups = list(filter(None, self.kinds())) if by_kind and self.kinds else []
+        options = [group[0] for group in groups] or list(
+            filterfalse(self.gaps.__contains__, range(self.model.n_options))
+        )
+        parts = [*_polled(self.part, options, control), *self.given]
+        each = [
+            sign * (worth if type(worth) is int else whole(worth, f"the worth of {show(part)}"))
+            for part, worth in zip(parts, _polled(worth_of(parts), parts, control), strict=True)
+        ]
+        costs = [0] * self.model.n_options
+        for option, cost in zip(options, each, strict=False):
+            costs[option] = cost
+        for group in groups:
+            for option in group:
+                costs[option] = costs[group[0]]
+        return costs, sum(each[len(options) :])
 
 
 class CoverProblem(Problem[S], Generic[S, P, G]):
@@ -68,8 +94,11 @@ class CoverProblem(Problem[S], Generic[S, P, G]):
         """Every part, given ones too, in a fixed order, whether or not a solution holds it."""
 
     @abstractmethod
-    def _worth(self, objective: G | None) -> Callable[[P], object]:
-        """The worth of a part, which the caller checks. An objective that makes no sense is an InputError."""
+    def _worth(self, objective: G | None, known: Sequence[P]) -> Callable[[P], object]:
+        """The worth of a part, which the caller checks. An objective that makes no sense is an InputError.
+
+        Its keys that are among the `known` parts need no check.
+        """
 
     def _is_lazy(self) -> bool:
         """Whether it has conditions that its model does not state, so that some verbs must list its solutions."""
@@ -120,7 +149,7 @@ class CoverProblem(Problem[S], Generic[S, P, G]):
     ) -> list[S]:
         """`n` independent, exactly uniform solutions; [] if there is none. It costs about as much as a count."""
         from fastpoly.cover import by_listing
-        from fastpoly.cover.sample.tallies import sample
+        from fastpoly.cover.sample.methods import sample
 
         control, budget = SearchControl(timeout, workers, progress), memory_budget(memory)
         n = whole(n, "the number of samples", 0)
@@ -146,7 +175,7 @@ class CoverProblem(Problem[S], Generic[S, P, G]):
     ) -> dict[P, int]:
         """For every part, the number of solutions that hold it."""
         from fastpoly.cover import by_listing
-        from fastpoly.cover.sample.tallies import frequencies
+        from fastpoly.cover.sample.methods import frequencies
 
         control, budget = SearchControl(timeout, workers, progress), memory_budget(memory)
         result = dict.fromkeys(self._parts(control), 0)
@@ -222,43 +251,33 @@ class CoverProblem(Problem[S], Generic[S, P, G]):
     def _optimum(
         self, objective: G | None, sign: int, control: SearchControl, memory: int
     ) -> Optimum[S] | None:
-        from fastpoly.cover.enumerate import covers
-        from fastpoly.cover.optimize import cheapest
+        from fastpoly.cover.optimize import optimize
 
-        worth = self._worth(objective)
+        result, by_kind = None, self._goes_by_kind(objective)
+        if (reduction := self._reduction(control)) is None:
+            self._worth(objective, ())
+        else:
+            costs, fixed = reduction.costs(partial(self._worth, objective), by_kind, sign, control)
+            probe = partial(reduction.probe, costs) if reduction.probe and by_kind else None
 
-        def cost(part: P) -> int:
-            value = worth(part)
-            return sign * (value if type(value) is int else whole(value, f"the worth of {show(part)}"))
+            def report(cost: int | None, bound: int) -> None:
+                control.value = None if cost is None else sign * (cost + fixed)
+                control.bound = sign * (bound + fixed)
 
-        result = None
-        if reduction := self._reduction(control):
-            fixed = sum(map(cost, reduction.given))
-            costs, aim = [0] * reduction.model.n_options, None
-            if reduction.kinds and self._goes_by_kind(objective):
-                for options in filter(None, reduction.kinds()):
-                    each = cost(reduction.part(options[0]))
-                    for option in options:
-                        costs[option] = each
-                aim = partial(reduction.aim, costs) if reduction.aim else None
-            else:
-                for option, part in reduction.parts(control):
-                    costs[option] = cost(part)
-
-            def value_of(total: int) -> int:
-                return sign * (total + fixed)
-
-            def report(total: int | None, floor: int) -> None:
-                control.value, control.bound = None if total is None else value_of(total), value_of(floor)
-
-            model, orders = reduction.model, reduction.orders
-            found = covers(reduction.context()._replace(memory=memory), control)
-            if best := cheapest(model, orders, found, costs, control, memory, report, aim):
-                value, bound = value_of(best.value), value_of(best.bound)
+            if best := optimize(reduction.context()._replace(memory=memory), costs, control, report, probe):
+                value, bound = sign * (best.value + fixed), sign * (best.bound + fixed)
                 result = Optimum(reduction.solution(best.solution), value, bound, best.proved)
         if result is None or result.proved:
             control.finish()
         return result
+
+
+def _polled(function: Callable[[P], S], values: Sequence[P], control: SearchControl) -> list[S]:
+    results: list[S] = []
+    for start in range(0, len(values), 32):
+        results += map(function, values[start : start + 32])
+        control.poll()
+    return results
 
 
 def _word(seed: int) -> int:

@@ -73,7 +73,7 @@ def with_rules(statement: Statement, rules: Iterable[object]) -> Statement:
                 else "; put * before a list of them" * isinstance(rule, Iterable)
             )
             raise InputError(f"where takes rules, such as rules.apart(), not {show(rule)}{hint}")
-        bound.append(rule._bind(statement.board, legal))
+        bound.append(rule._bind(statement.board, legal, statement.roles))
     return statement._replace(rules=(*statement.rules, *bound))
 
 
@@ -96,13 +96,15 @@ def check_rules(statement: Statement, solution: Solution, control: SearchControl
             raise InputError(f"with these placements, {rule!r} does not hold")
 
 
-def worth_of(statement: Statement, objective: object) -> Callable[[Placement], object]:
+def worth_of(
+    statement: Statement, objective: object, known: Iterable[Placement]
+) -> Callable[[Placement], object]:
     if objective is None or (isinstance(objective, str) and objective == "pieces"):
         return lambda _: 1
     if isinstance(objective, str) and objective == "cells":
         return lambda placement: len(placement.cells)
     if isinstance(objective, Mapping):
-        worths = _worths(statement, objective)
+        worths = _worths(statement, objective, set(known))
         return lambda placement: worths.get(placement, worths.get(placement.piece, 0))
     if callable(objective):
         return objective
@@ -117,9 +119,14 @@ def is_placement(key: object) -> bool:
     return isinstance(key, tuple | frozenset)
 
 
-def _worths(statement: Statement, given: Mapping[object, object]) -> dict[Shape | Placement, int]:
+def _worths(
+    statement: Statement, given: Mapping[object, object], known: set[Placement]
+) -> dict[Shape | Placement, int]:
     fitter, worths = Fitter(statement), dict[Shape | Placement, int]()
     for key, value in given.items():
+        if type(key) is Placement and type(value) is int and key in known:
+            worths[key] = value
+            continue
         worth = whole(value, f"the worth of {show(key)}")
         if is_placement(key):
             try:

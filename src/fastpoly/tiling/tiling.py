@@ -327,10 +327,10 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
         empty = frozenset(numbering.placements.of_kind(len(statement.kinds)) if numbering.has_gaps else ())
         part = cast("Callable[[int], Placement]", numbering.placement)
 
-        def aim(costs: Sequence[int], memory: int, total: int) -> Steps[Found[Cover] | None]:
-            from fastpoly.tiling.finding import bound_probing as aiming
+        def probe(costs: Sequence[int], memory: int, total: int) -> Steps[Found[Cover] | None]:
+            from fastpoly.tiling.finding import bound_probing
 
-            return aiming.aim(numbering, costs, memory, total)
+            return bound_probing.probe(numbering, costs, memory, total)
 
         return Reduction(
             numbering.model,
@@ -342,7 +342,7 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
             statement.placed,
             empty,
             kinds=lambda: map(numbering.placements.of_kind, range(len(statement.kinds))),
-            aim=aim if numbering.has_gaps and not statement.rules else None,
+            probe=probe if numbering.has_gaps and not statement.rules else None,
         )
 
     def _is_lazy(self) -> bool:
@@ -369,7 +369,7 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
         def report(cost: int, bound: int) -> None:
             control.value, control.bound = sign * cost, sign * bound
 
-        worth = self._worth(objective)
+        worth = self._worth(objective, ())
         best = cheapest(
             self._statement,
             lambda part: sign * whole(worth(part), f"the worth of {show(part)}"),
@@ -392,10 +392,12 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
 
         return legal_placements(self._statement, control)
 
-    def _worth(self, objective: Objective | None) -> Callable[[Placement], object]:
+    def _worth(
+        self, objective: Objective | None, known: Sequence[Placement]
+    ) -> Callable[[Placement], object]:
         from fastpoly.tiling.conditions import worth_of
 
-        return worth_of(self._statement, objective)
+        return worth_of(self._statement, objective, known)
 
     def _goes_by_kind(self, objective: Objective | None) -> bool:
         from fastpoly.tiling.conditions import is_placement

@@ -15,7 +15,7 @@ from fastpoly.cover.portfolio.method import switched_off
 from fastpoly.cover.portfolio.optimizers import scanning
 from fastpoly.cover.portfolio.optimizers.goal import Optimization
 from fastpoly.cover.portfolio.optimizers.incumbent import Incumbent
-from fastpoly.cover.portfolio.optimizers.rows import ROWS
+from fastpoly.cover.portfolio.table import OPTIMIZE, TABLE
 from fastpoly.cover.solve import solve
 from fastpoly.cover.steps import run_through
 from fastpoly.search import SearchControl
@@ -55,7 +55,7 @@ def by_only(names, model, costs, first, least, order=None, steps=0, turns=None):
     goal.relaxation.run(steps, 0)
     goal.relaxation.certified()
     context = Context(model, order and [order].__iter__, memory=MEMORY, goal=goal)
-    others = {row.name for row in ROWS}.difference(names)
+    others = {row.name for row in TABLE if OPTIMIZE in row.role}.difference(names)
     with switched_off(*others.difference(["matching", "presolve", "beam"] * ("knapsack" in names))):
         list(islice(until_proved(context), turns))
     return incumbent

@@ -22,6 +22,7 @@ from fastpoly.cover.portfolio.finders import (
     symmetry_breaking,
 )
 from fastpoly.cover.portfolio.method import Method, Role, Stage, start
+from fastpoly.cover.portfolio.optimizers import branching, knapsack, probing, scanning, splitting
 from fastpoly.cover.portfolio.scheduler import Scheduler, Subsolver
 from fastpoly.cover.steps import RUSH, Found, Steps
 
@@ -129,6 +130,20 @@ TABLE: tuple[Method[Context], ...] = (
     Method("without a candidate", BACKBONE, resolving.without_each_candidate, 1, _is_whole_model, delay=_passes(40)),
     Method("count", LIST, counting.confirm, tuning.COUNT_SHARE, _is_whole_model,
            delay=lambda c: 2 * backtracking.planning_cost(c.model)),
+    # The cheapest solution
+    Method("matching", OPTIMIZE, splitting.match, applies=splitting.is_bipartite, is_alone=True),
+    Method("short branching", OPTIMIZE, branching.open_with_branching, applies=branching.is_small, prepares=True),
+    Method("presolve", OPTIMIZE, splitting.presolve_and_split, 2.5, lambda c: c.goal.optimize, OPENED, prepares=True),
+    Method("bound probing", OPTIMIZE, probing.probe_bound, 1, probing.may_probe, OPENED, delay=lambda _: 2_000_000),
+    Method("scan layout", OPTIMIZE, scanning.lay_out_scans, math.inf, needs=PRESOLVED, prepares=True,
+           delay=scanning.before_layout),
+    Method("relaxation", OPTIMIZE, branching.relax, needs=PRESOLVED),
+    Method("branch and bound", OPTIMIZE, branching.branch_and_bound, needs=PRESOLVED),
+    Method("cuts", OPTIMIZE, branching.add_cuts, 2, needs=PRESOLVED, delay=lambda c: 200 * c.model.n_entries),
+    Method("diving", OPTIMIZE, branching.dive, needs=PRESOLVED, delay=lambda c: 400 * c.model.n_entries),
+    Method("beam", OPTIMIZE, scanning.beams, 0.5, scanning.has_scans, SCALED),
+    Method("bounded DP", OPTIMIZE, scanning.bounded_dp, 1, scanning.has_scans, SCALED),
+    Method("knapsack", OPTIMIZE, knapsack.by_knapsack, knapsack.share, scanning.has_scans, SCALED),
 )
 # fmt: on
 

@@ -16,7 +16,7 @@ from fastpoly.tiling.proofs import why_not
 from fastpoly.tiling.statement import Statement
 
 
-def aim(numbering: Numbering, costs: Sequence[int], memory: int, total: int) -> Steps[Found[Cover] | None]:
+def probe(numbering: Numbering, costs: Sequence[int], memory: int, total: int) -> Steps[Found[Cover] | None]:
     """A cover that costs just `total`, or a proof that none does. None if that is no plain question of tiling.
 
     The options of one kind all have the same cost.

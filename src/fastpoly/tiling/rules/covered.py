@@ -13,7 +13,7 @@ from fastpoly.shapes.cells import checked_cells
 from fastpoly.shapes.forms import MAX_CELLS, Cell
 from fastpoly.tiling.rules.encoder import Encoder
 from fastpoly.tiling.rules.rule import Rule
-from fastpoly.tiling.solution import Placement
+from fastpoly.tiling.solution import Placement, Roles
 
 _SMALL_COUNT = 8  # an exact count up to this is stated by the pieces, which then rule each other out directly
 
@@ -78,7 +78,7 @@ class _Covered(Rule):
             else (self._low, None if self._high >= UNLIMITED else self._high)
         )
 
-    def _bind(self, board: Board, legal: Callable[[], Iterable[Placement]]) -> Self:
+    def _bind(self, board: Board, legal: Callable[[], Iterable[Placement]], roles: Roles) -> Self:
         if not board.cells.issuperset(self._cells):
             stray = min(set(self._cells) - board.cells)
             raise InputError(f"{self!r} holds the cell {stray}, which is not on the board")

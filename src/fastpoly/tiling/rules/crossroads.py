@@ -9,7 +9,7 @@ from fastpoly.shapes import SQUARE, Board, layout_of
 from fastpoly.tiling.rules import neighbourhoods
 from fastpoly.tiling.rules.encoder import Encoder
 from fastpoly.tiling.rules.rule import Rule
-from fastpoly.tiling.solution import Placement
+from fastpoly.tiling.solution import Placement, Roles
 
 
 @public_function("fastpoly.rules")
@@ -40,7 +40,7 @@ class _NoCrossroads(Rule):
     def __reduce__(self) -> tuple[object, ...]:
         return no_crossroads, ()
 
-    def _bind(self, board: Board, legal: Callable[[], Iterable[Placement]]) -> Self:
+    def _bind(self, board: Board, legal: Callable[[], Iterable[Placement]], roles: Roles) -> Self:
         layout = layout_of(board)
         if layout.lattice is not SQUARE or layout.dimensions != 2:
             kind = f"{layout.dimensions}-D board on the {layout.lattice.name} lattice"

@@ -37,7 +37,7 @@ class Unruled(NamedTuple):
 
 
 class Encoder:
-    """`rule` is the one that is being encoded. With `unweighted`, no option is to use an item twice if it can be helped."""
+    """`rule` is the one that is being encoded. With `unweighted`, options use items once where they can."""
 
     def __init__(self, tiling: Unruled, poll: Callable[[], object], unweighted: bool = False) -> None:
         self.board, self._tiling, self._poll, self.unweighted = tiling.board, tiling, poll, unweighted

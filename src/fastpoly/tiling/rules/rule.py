@@ -14,7 +14,7 @@ from fastpoly.search import SearchControl
 from fastpoly.shapes import Board, Shape
 from fastpoly.shapes.forms import Cell
 from fastpoly.tiling.rules.encoder import Encoder
-from fastpoly.tiling.solution import Placement, Solution
+from fastpoly.tiling.solution import Placement, Roles, Solution
 
 
 @public("fastpoly.rules")
@@ -35,7 +35,7 @@ class Rule:
     _is_filter: ClassVar[bool] = False
     """Whether only `_accepts` can tell."""
 
-    def _bind(self, board: Board, legal: Callable[[], Iterable[Placement]]) -> Self:
+    def _bind(self, board: Board, legal: Callable[[], Iterable[Placement]], roles: Roles) -> Self:
         """The rule as plain data for one problem, with these legal placements. One that does not fit is refused."""
         return self
 

@@ -12,7 +12,7 @@ from fastpoly.shapes import Board, Shape
 from fastpoly.shapes.forms import Cell
 from fastpoly.tiling.rules.encoder import Encoder
 from fastpoly.tiling.rules.rule import Rule
-from fastpoly.tiling.solution import Placement
+from fastpoly.tiling.solution import Placement, Roles
 
 
 @public_function("fastpoly.rules")
@@ -70,7 +70,7 @@ class _Total(Rule):
     def __reduce__(self) -> tuple[object, ...]:
         return total, (self._weight, (self._low, self._high))
 
-    def _bind(self, board: Board, legal: Callable[[], Iterable[Placement]]) -> Self:
+    def _bind(self, board: Board, legal: Callable[[], Iterable[Placement]], roles: Roles) -> Self:
         weights = Counter[Placement]()
         for placement in legal():
             if type(weight := self._weight(placement)) not in (int, bool) or weight < 0:

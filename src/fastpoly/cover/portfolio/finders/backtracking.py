@@ -8,7 +8,7 @@ from random import Random
 from fastpoly._core.walker import Walker
 from fastpoly.cover.aliases import Cover
 from fastpoly.cover.count.planner import choose
-from fastpoly.cover.count.probes import Case
+from fastpoly.cover.count.probes import Instance
 from fastpoly.cover.kernels.backtrack.priorities import Priorities
 from fastpoly.cover.kernels.backtrack.walks import dive_steps, general_engine, walk, walker
 from fastpoly.cover.kernels.scan.orders import spread_options
@@ -86,7 +86,7 @@ def restarts(model: Model, seed: int | None, most: float = math.inf) -> Steps[Fo
 def best_lister(context: Context, opener: Walker | None = None) -> Walker:
     """The opener to go on with, or a walker to start afresh."""
     model = context.model
-    case = Case(model, context.orders and islice(context.orders(), _ORDERS_TRIED))
+    case = Instance(model, context.orders and islice(context.orders(), _ORDERS_TRIED))
     case.walk_margin = 1  # a walk that is under way need not look cheaper, just no worse
     if opener is None:
         opener = walker(model, general_engine(model))

@@ -8,7 +8,7 @@ from collections import Counter
 
 from fastpoly.cover.aliases import Cover
 from fastpoly.cover.kernels.cdcl import CoverLearner
-from fastpoly.cover.kernels.symmetry.automorphisms import Orbits
+from fastpoly.cover.kernels.symmetry.automorphisms import Automorphisms
 from fastpoly.cover.model import Model
 from fastpoly.cover.portfolio.context import Context
 from fastpoly.cover.portfolio.finders.learning import decide
@@ -21,7 +21,7 @@ _MOST_ROUNDS = 8
 def learn_without_symmetry(context: Context) -> Steps[Found[Cover] | None]:
     model, options = context.model, list(range(context.model.n_options))
     for _ in range(_MOST_ROUNDS):
-        orbits = Orbits(model, LONGEST_TURN)
+        orbits = Automorphisms(model, LONGEST_TURN)
         yield orbits.work + 5 * model.n_entries
         if not (spared := _spared(model, orbits)):
             break
@@ -37,7 +37,7 @@ def learn_without_symmetry(context: Context) -> Steps[Found[Cover] | None]:
     return Found(tuple(map(options.__getitem__, found.solution))) if found and found.solution else found
 
 
-def _spared(model: Model, orbits: Orbits) -> set[int]:
+def _spared(model: Model, orbits: Automorphisms) -> set[int]:
     """Of the items with fewest orbits, the one with fewest options is the most constrained, or else the longest."""
     savers = [(count, size, item) for item, size, count in orbits.branchings() if 3 * count <= 2 * size]
     if not savers:
