@@ -8,12 +8,13 @@ from fastpoly._checks import show, within_limit
 from fastpoly._public import public_function
 from fastpoly.cover.bounds import UNLIMITED, Count, bounds_of
 from fastpoly.errors import InputError
+from fastpoly.physical.groups import Roles
 from fastpoly.shapes import Board, Shape
 from fastpoly.shapes.cells import checked_cells
 from fastpoly.shapes.forms import MAX_CELLS, Cell
 from fastpoly.tiling.rules.encoder import Encoder
 from fastpoly.tiling.rules.rule import Rule
-from fastpoly.tiling.solution import Placement, Roles
+from fastpoly.tiling.solution import Placement
 
 _SMALL_COUNT = 8  # an exact count up to this is stated by the pieces, which then rule each other out directly
 

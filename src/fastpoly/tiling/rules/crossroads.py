@@ -5,11 +5,12 @@ from typing import Self
 
 from fastpoly._public import public_function
 from fastpoly.errors import InputError
+from fastpoly.physical.groups import Roles
 from fastpoly.shapes import SQUARE, Board, layout_of
 from fastpoly.tiling.rules import neighbourhoods
 from fastpoly.tiling.rules.encoder import Encoder
 from fastpoly.tiling.rules.rule import Rule
-from fastpoly.tiling.solution import Placement, Roles
+from fastpoly.tiling.solution import Placement
 
 
 @public_function("fastpoly.rules")

@@ -10,11 +10,12 @@ from typing import ClassVar, Self
 
 from fastpoly._public import public
 from fastpoly.cover.steps import Steps, run_through
+from fastpoly.physical.groups import Roles
 from fastpoly.search import SearchControl
 from fastpoly.shapes import Board, Shape
 from fastpoly.shapes.forms import Cell
 from fastpoly.tiling.rules.encoder import Encoder
-from fastpoly.tiling.solution import Placement, Roles, Solution
+from fastpoly.tiling.solution import Placement, Solution
 
 
 @public("fastpoly.rules")

@@ -8,11 +8,12 @@ from fastpoly._checks import show, whole
 from fastpoly._public import public_function
 from fastpoly.cover.bounds import UNLIMITED, Count, bounds_of
 from fastpoly.errors import InputError
+from fastpoly.physical.groups import Roles
 from fastpoly.shapes import Board, Shape
 from fastpoly.shapes.forms import Cell
 from fastpoly.tiling.rules.encoder import Encoder
 from fastpoly.tiling.rules.rule import Rule
-from fastpoly.tiling.solution import Placement, Roles
+from fastpoly.tiling.solution import Placement
 
 
 @public_function("fastpoly.rules")
