@@ -100,6 +100,16 @@ class Planner:
         return self._settled()
 
     @property
+    def first_cost(self) -> float:
+        """That of the first scan, if `short_count` has laid one out."""
+        return self._scans[0].cost if self._scans else math.inf
+
+    @property
+    def solutions_met(self) -> int:
+        """By the short walk."""
+        return self.instance.walk.tally()
+
+    @property
     def least_cost(self) -> float:
         return min(self.costs.values())
 

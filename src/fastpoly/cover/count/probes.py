@@ -185,6 +185,3 @@ def _walk_effort(begun: Walker, ceiling: float) -> int:
 
 def probe_effort(cost: float, share: int = tuning.PROBE_SHARE) -> int:
     return int(min(cost / share, tuning.LONGEST_PROBE)) + 2
-
-
-Case = Instance

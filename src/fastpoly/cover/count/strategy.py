@@ -21,8 +21,9 @@ from fastpoly.cover.steps import run_through
 from fastpoly.search import Job, SearchControl
 
 _FEW_CHOICES = 8  # options for each item; with fewer, a short run of CDCL goes before any scan is laid out
-_QUICK_STEPS = 500  # of that run, for each entry
-_MOST_SUPPORTED = 0.6  # of the options; CDCL stops once so many are in solutions
+_QUICK_STEPS = 500  # for each entry: of that run, and of a scan that is too short for presolve
+_MANY_SOLUTIONS = 1 << 32  # but not if a short walk has already counted so many
+_MOST_LEFT = 0.6  # of the options, after a strong reduction; CDCL stops once so many are in solutions
 
 
 def plan_presolved(
@@ -39,11 +40,11 @@ def plan_presolved(
         return job
     if job := planner.determinant() or planner.short_count():
         return job
-    if found := planner.short_walk() if is_component else _presolved(model, planner.control):
+    if found := planner.short_walk() if is_component else _by_presolve(planner):
         return found
-    has_few_choices = model.n_entries < _FEW_CHOICES * model.n_items
+    is_puzzle = _has_few_choices(model) and planner.solutions_met < _MANY_SOLUTIONS
     return (
-        _by_support(planner, has_few_choices * min(_QUICK_STEPS * model.n_entries, tuning.LEAST_REFUTED))
+        _by_support(planner, is_puzzle * min(_QUICK_STEPS * model.n_entries, tuning.LEAST_REFUTED))
         or planner.settled_by_probes()
         or _by_tree(planner)
         or _by_support(
@@ -53,11 +54,22 @@ def plan_presolved(
     )
 
 
-def _presolved(model: Model, control: SearchControl) -> Settled | Presolved | None:
-    if (presolved := run_through(presolve(model), control)) is None:
+def _has_few_choices(model: Model) -> bool:
+    return model.n_entries < _FEW_CHOICES * model.n_items
+
+
+def _by_presolve(planner: Planner) -> Settled | Presolved | None:
+    """A scan avoids by itself most of what a mild reduction strikes out, so only a long count takes one."""
+    model, cost = planner.instance.model, planner.first_cost
+    if cost < _QUICK_STEPS * model.n_entries:
+        return None
+    if (presolved := run_through(presolve(model), planner.control)) is None:
         _log.debug("presolve shows that there is no solution")
         return Settled(0)
-    return _logged("presolve", presolved) if presolved.is_worthwhile else None
+    parts = presolved.components
+    is_strong = len(parts) != 1 or parts[0].model.n_options < _MOST_LEFT * model.n_options
+    is_long = cost > tuning.HOPELESS if planner.instance.is_tiling else _has_few_choices(model)
+    return _logged("presolve", presolved) if is_strong or (is_long and presolved.is_worthwhile) else None
 
 
 def _by_tree(planner: Planner) -> Job | None:
@@ -78,7 +90,7 @@ def _by_support(planner: Planner, steps: float) -> Settled | Presolved | None:
         return None
     from fastpoly.cover.presolve.support import support
 
-    limits = int(_MOST_SUPPORTED * model.n_options), min(steps, tuning.LONGEST_RIVAL)
+    limits = int(_MOST_LEFT * model.n_options), min(steps, tuning.LONGEST_RIVAL)
     if (used := run_through(support(model, *limits), planner.control)) is None:
         return None
     if (rest := run_through(presolve(model.select(used)), planner.control)) is None:

@@ -46,7 +46,7 @@ def plan_tree(instance: Instance, cost: float, fallback: Job) -> BucketJob | Com
     model, stations = instance.model, instance.scan.stations if instance.scan else None
     widest = tuning.NARROWER * (stations.window_bits + stations.n_counters) if stations else math.inf
     widest = min(widest, model.n_primary / _ITEMS_PER_BAG)
-    effort = min(cost / tuning.RIVAL_SHARE, tuning.LONGEST_RIVAL)
+    effort = cost / tuning.PROBE_SHARE
     of_items = of_options = None
     if binding_items(model):
         of_items = _narrowest(instance, True, min(widest, WIDEST), effort)
@@ -61,7 +61,7 @@ def plan_tree(instance: Instance, cost: float, fallback: Job) -> BucketJob | Com
     else:
         return None
     if not is_chosen:
-        if (total := _probe(instance, job, effort)) is None:
+        if (total := _probe(instance, job, min(cost / tuning.RIVAL_SHARE, tuning.LONGEST_RIVAL))) is None:
             return None
         job = job._replace(total=total)
     _log.debug("chose %s, for a tree decomposition of width %d", job.method.split()[0], width)

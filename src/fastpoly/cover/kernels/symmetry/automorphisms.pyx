@@ -292,6 +292,3 @@ cdef class Automorphisms:
             for entry in range(start[image], start[image + 1]):
                 self.marks[self.model.item[entry]] = 0
         return same
-
-
-Orbits = Automorphisms
