@@ -13,7 +13,7 @@ import fastpoly as fp
 from fastpoly.cli import main
 from fastpoly.cli.pieces import pieces_of
 from fastpoly.fillomino import Puzzle
-from fastpoly.fillomino.formats import read_filled
+from fastpoly.fillomino.formats import read
 from fastpoly.tiling import burrtools
 from fastpoly.tiling.statement import statement_of
 
@@ -42,7 +42,7 @@ PARSERS = {
     "position": (lambda text: fp.Tiling.from_position(text, "V3 I2:any"), ["Title\nAA.\nA..", "a,,\na,b,b"]),
     "dlx": (fp.ExactCover.from_dlx, ["| note\na 2|b 0:3|c | x y\na x:R\nb c y\nb", "a,b,|,x\na,x:1,,\nb,,,"]),
     "fillomino": (Puzzle.parse, GRIDS),
-    "saved game": (read_filled, GRIDS),
+    "saved game": (lambda text: read(text, filled=True), GRIDS),
     "matrix": (fp.ExactCover.from_matrix, ["a,b\n1,0\n,1", "10\n01", "[[1 0]\n [0 1]]"]),
     "drawings": (lambda text: pieces_of([f"##\n#\n{text}"]), ["\nx2\n##  #\n//\n#   #\n\n1x2 T4:any"]),
     "burrtools": (

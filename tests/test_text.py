@@ -7,13 +7,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fastpoly import FastpolyError, InputError, LimitError, _text
-from fastpoly._text import decode, lines, table, without_title
+from fastpoly._text import check_decoded, decode, lines, table
+from fastpoly._text.tokens import Alphabet, tokenize
 
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 
 
-def has_cell(line):
-    return "#" in line
+PICTURE = Alphabet({*"#.ox"}.__contains__, ".", is_picture=True)
 
 
 @pytest.mark.parametrize("encoding", ENCODINGS)
@@ -49,7 +49,6 @@ def test_only_space_that_means_nothing_is_dropped(text, expected):
         (b"PK\x03\x04\x14\x00", "save the sheet as CSV"),
         (b"\x89PNG\r\n\x1a\n\x00 and so on", "binary"),
         ("##".encode("utf-16")[:-1], "damaged"),
-        (b"\xef\xbb\xbf\xff", "damaged"),
         ("a\0b", "NUL"),
         (None, "expected text"),
     ],
@@ -57,6 +56,21 @@ def test_only_space_that_means_nothing_is_dropped(text, expected):
 def test_what_is_not_text_is_refused(data, cause):
     with pytest.raises(InputError, match=cause):
         decode(data)
+
+
+@pytest.mark.parametrize(("title", "encoding"), [("Rätsel", "cp1252"), ("Пол", "cp1251"), ("第一关", "gbk")])
+def test_bytes_that_are_not_utf_8_do_no_harm_in_a_title(title, encoding):
+    assert tokenize(f"{title}\n###".encode(encoding), PICTURE).rows == [(2, "###")]
+    with pytest.raises(InputError, match=r"line 2 .* save the file as UTF-8"):
+        tokenize(f"###\n{title}".encode(encoding), PICTURE)
+    with pytest.raises(InputError, match="UTF-8"):
+        check_decoded(1, title.encode(encoding).decode(errors="replace"))
+
+
+@pytest.mark.parametrize("row", ["…", "···", "#·#"])
+def test_a_row_that_is_not_utf_8_is_no_title(row):
+    with pytest.raises(InputError, match=r"line 1 .* UTF-8"):
+        tokenize(f"{row}\n###".encode("cp1252"), PICTURE)
 
 
 def test_limits(monkeypatch):
@@ -73,15 +87,15 @@ def test_limits(monkeypatch):
     [
         ("A board\nby Ann\n\n  ##\n   #", [(4, "##"), (5, " #")]),
         ("A\tboard\n\t##\n\t#.", [(2, "##"), (3, "#.")]),
-        ("A board\t\n\t#\n#\t#", [(2, "\t#"), (3, "#\t#")]),
-        ("A board\n#\t\n\t#", [(2, "#\t"), (3, "\t#")]),
+        ("A board\t\n\t#\n#\t#", [(2, ["", "#"]), (3, ["#", "#"])]),
+        ("A board\n#\t\n\t#", [(2, ["#", ""]), (3, ["", "#"])]),
         ("oo#\n###", [(1, "oo#"), (2, "###")]),
         ("x.x\n###", [(1, "x.x"), (2, "###")]),
         ("only words", [(1, "only words")]),
     ],
 )
 def test_a_title_goes_only_where_it_cannot_be_a_row(text, expected):
-    assert without_title(lines(text), has_cell) == expected
+    assert tokenize(text, PICTURE).rows == expected
 
 
 @pytest.mark.parametrize("separator", ",;\t")
@@ -101,9 +115,10 @@ def test_other_tables():
 @given(st.binary() | st.text() | st.text('#ab ,;"\t\r\n'))
 def test_any_input_is_read_or_refused(data):
     with contextlib.suppress(FastpolyError):
-        rows = without_title(lines(data), has_cell)
+        rows = lines(data)
         assert all(a[0] + 1 == b[0] for a, b in pairwise(rows))
         table(rows)
+        tokenize(data, PICTURE)
 
 
 @pytest.mark.parametrize("name", ["queens.dlx", "../my boards/1.txt", r"C:\grids\a.csv", Path("board")])

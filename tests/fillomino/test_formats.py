@@ -1,5 +1,4 @@
 import contextlib
-import warnings
 
 import pytest
 from hypothesis import given, settings
@@ -14,7 +13,7 @@ WALLS = (((0, 0), (0, 1)), ((0, 0), (1, 0)), ((0, 2), (1, 2)))
 PZPRV3 = "pzprv3/fillomino/2/3/1 . 3 /. . 2 /. . . /. . . /0 0 /0 0 /0 0 0 /"
 LARGE = ((10, 16, 0, 256), (0, 255, 0, 0))
 
-pytestmark = pytest.mark.filterwarnings("error", "ignore:this game ID is read with")
+pytestmark = pytest.mark.filterwarnings("error")
 
 
 @pytest.mark.parametrize(
@@ -80,7 +79,6 @@ def test_one_puzzle_in_many_forms(text):
             PuzzleSpec(((1, 0, 0, 0, 0, 0), *[(0,) * 6] * 3, (0, 0, 2, 0, 0, 0))),
         ),
         ("fillomino/5/1/=001@001%001*0001$00001", PuzzleSpec(((4097, 8193, 8193, 12241, 77777),))),
-        ("fillomino/3/1/1z", PuzzleSpec(((1, 0, 0),))),
         (LINK + "fillomino/3/2/1g3h2gk", PuzzleSpec(CLUES, walls=WALLS)),
         (LINK + "fillomino/t/3/2/1g3h2", PuzzleSpec(CLUES, max_region=3)),
         ("pzprv3/fillomino/2/3/t/1 . 3/. . 2/. . ./. . ./X 1/0 0/-X 0 X", PuzzleSpec(CLUES, 3, True, WALLS)),
@@ -95,24 +93,10 @@ def test_one_puzzle_in_many_forms(text):
         ("3 2\n1 3\n3 3", PuzzleSpec(((3, 2), (1, 3), (3, 3)))),
         ("2 1\n12\n-", PuzzleSpec(((12,), (0,)))),
         ("1\t\n\t3", PuzzleSpec(((1, 0), (0, 3)))),
-        ("Title\n---\n1-3", PuzzleSpec(((0, 0, 0), (1, 0, 3)))),
     ],
 )
 def test_other_puzzles(text, spec):
     assert read(text) == spec
-
-
-@pytest.mark.parametrize(
-    ("text", "clues", "remark"),
-    [
-        (LINK + "fillomino/3/2/1g3", ((1, 0, 3), (0, 0, 0)), "ends after 3 of 6 cells"),
-        ("1,\n,", ((1, 0), (0, 0)), "read as 2x2"),
-        ("1\t\n\t\n", ((1, 0), (0, 0)), "last row and last column"),
-    ],
-)
-def test_a_reading_that_may_surprise_comes_with_a_warning(text, clues, remark):
-    with pytest.warns(UserWarning, match=remark):
-        assert read(text) == PuzzleSpec(clues)
 
 
 @pytest.mark.parametrize(
@@ -155,29 +139,31 @@ def test_a_reading_that_may_surprise_comes_with_a_warning(text, clues, remark):
         ("https://example.org/js/solo.html#3x2:1a3b2", "'solo'"),
         ("2 2\n1 3\n3 3", "ambiguous.*janko.*plain"),
         ("2,3,\n1,-,3\n-,-,2", "ambiguous.*janko.*plain"),
-        ("3 3\n1 - 3\n- - 2", "number of rows after it is 2"),
-        ("2 4\n1 - 3\n- - 2", "line 2 has 3 cells"),
+        ("3 3\n1 - 3\n- - 2", "size as 3x3, but the grid is 2x3"),
+        ("2 4\n1 - 3\n- - 2", "size as 2x4"),
         ("1.3\n.2", "line 2.*ragged"),
         ("1,,3\n,2", "line 2.*ragged"),
         ("1 -3 .\n. . 2", "line 1, cell 2.*negative"),
         ("1 2.5 .\n. . 2", "'2.5'"),
-        ("1x3\n..2", "line 1, cell 2.*'x'"),
+        ("1x.\n..2", "line 1, cell 2.*'x'"),
+        ("1.3\n1#2", "line 2, cell 2: '#'"),
+        ("fillomino/3/1/1z", "damaged"),
+        (LINK + "fillomino/3/2/1g3", "cut off: it holds 3 cells"),
         ("1.lo.\n....2", "line 1, cell 3"),
         ("about 1,,3\n,,2", "line 1, cell 1"),
-        (",NaN,\n,,2", "'nan'"),
+        ("1,NaN,\n,,2", "'NaN'"),
         ("#DIV/0!,,\n,,2", "line 1, cell 1"),
-        ("1 3 . oops\n. . 2", "'oops'"),
+        ("1 3 . oops\n. . 2", "ragged"),
         ("1,two,3\n,,2", "'two'"),
-        ("1.3\n..2\n\n1.3\n..2", "line 3.*empty row"),
+        ("1.3\n..2\n\n1.3\n..2", "line 3.*end of a grid"),
         ("1.3//..2", "empty row"),
         ("1.3\n..2\nby Ann", "line"),
         ("1   3\n  2 2", "not below"),
         ("1\n  2", "not below"),
-        ("Easy,,\n,,\n1,,3", "gap below the title"),
-        (",0,1,2\n0,1,,3\n1,,,2", "headings"),
+        ("Easy,,\n,,\n1,,3", "empty first row"),
         ("0,1,2\n1,,3\n,,2", "headings"),
         ("a b c\n1 . 3", "headings"),
-        ("A,B,C\n1,,3", "'a'"),
+        ("A,C,B\n1,,3", "'A'"),
         ("1 " + "9" * 5000, "digits"),
     ],
 )
@@ -229,8 +215,8 @@ def test_what_is_written():
         (PuzzleSpec(CLUES, max_region=4), FORMATS, "max_region=4"),
         (PuzzleSpec(CLUES, max_region=3), ["janko", "plain"], "max_region=3"),
         (PuzzleSpec(CLUES, walls=WALLS), ["tatham", "janko", "plain"], "walls"),
-        (PuzzleSpec(CLUES * 2), ["tatham"], "max_region=None, only max_region=9"),
-        (PuzzleSpec(LARGE, max_region=9), ["tatham"], "clue 256"),
+        (PuzzleSpec(CLUES * 2), ["tatham"], "max_region=None, only max_region=4"),
+        (PuzzleSpec(LARGE, max_region=4), ["tatham"], "clue 256"),
         (PuzzleSpec(((2_000_000,),)), ["url"], "clue 2000000"),
         (PuzzleSpec(((10**5000,),)), FORMATS, "digits"),
     ],
@@ -293,27 +279,28 @@ PIECES = [
     st.sampled_from([None, None, None, *FORMATS]),
 )
 def test_any_text_gives_a_whole_grid_or_a_refusal(text, format):
-    with contextlib.suppress(FastpolyError), warnings.catch_warnings(action="ignore"):
+    with contextlib.suppress(FastpolyError):
         spec = read(text, format)
         assert len({len(row) for row in spec.clues}) == 1
         assert min(map(min, spec.clues)) >= 0
 
 
-@pytest.mark.parametrize("footer", ["by Ann", "easy,2"])
+@pytest.mark.parametrize("footer", ["by Ann", "easy"])
 def test_text_below_a_grid_is_the_line_that_is_named(footer):
     with pytest.raises(InputError, match=r"^line 3.*no text below"):
         read(f"1.3\n..2\n{footer}")
 
 
-def test_the_headings_of_a_narrow_data_frame_are_remarked():
+def test_the_headings_of_a_narrow_data_frame_are_refused():
     text = "0,1,2\n1,0,3\n0,0,2"
-    with pytest.warns(UserWarning, match="line 1 is read as clues"):
-        assert read(text) == read(text, "plain")
+    with pytest.raises(InputError, match="column headings"):
+        read(text)
+    assert read(text, "plain").clues[0] == (0, 1, 2)
 
 
 @pytest.mark.parametrize("end", ["\n", "\r", "/"])
-@pytest.mark.parametrize("rows", [70_000, 1_000_000])
+@pytest.mark.parametrize("rows", [140_000, 1_000_000])
 def test_too_many_rows_are_refused_before_they_are_split(end, rows, monkeypatch):
-    monkeypatch.delattr("fastpoly.fillomino.formats.layout.split")
+    monkeypatch.delattr("fastpoly._text.tokens._split")
     with pytest.raises(LimitError):
         read(f"1{end}" * rows)

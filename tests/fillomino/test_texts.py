@@ -10,7 +10,7 @@ import pytest
 from fastpoly import InputError
 from fastpoly.cli import main
 from fastpoly.fillomino import Puzzle
-from fastpoly.fillomino.formats import PuzzleSpec, read, read_filled, write
+from fastpoly.fillomino.formats import PuzzleSpec, read, write
 from fastpoly.fillomino.formats.spec import edges
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -80,6 +80,11 @@ def test_a_first_row_that_could_be_a_size_stays():
         "[['1', '.', '3'], ['.', '.', '2']]",
         '["1.3", "..2"]',
         "np.array([[1, 0, 3], [0, 0, 2]])",
+        "{{1, 0, 3}, {0, 0, 2}}",
+        "|   | 0 | 1 | 2 |\n|--:|--:|--:|--:|\n| 0 | 1 | 0 | 3 |\n| 1 | 0 | 0 | 2 |",
+        *[",0,1,2\n0,1,,3\n1,,,2", "  A B C\n1 1 . 3\n2 . . 2", "id,c1,c2,c3\n1,1,0,3\n2,0,0,2"],
+        *["2 3\n1 0 3 0 0 2", "2x3\n1.3..2", "2,3\n1,0,3,0,0,2", "2 3\n1\n0\n3\n0\n0\n2"],
+        *["1,.,3\n\n.,.,2", "#12\n1.3\n..2", "2024-05-01\n1.3\n..2", "Puzzle 1 of 20\n1 . 3\n. . 2"],
     ],
 )
 def test_tables_and_lists(text):
@@ -106,7 +111,6 @@ def test_lists_as_programs_print_them():
         ("[[1, 0, 3], [0, 2]]", "ragged"),
         ("[[1, 0], 3]", "rows of values"),
         ("Puzzle([[1, 0]], max_region=3)", "line 1"),
-        ("|   | 0 | 1 |\n|--:|--:|--:|\n| 0 | 1 | 0 |\n| 1 | 0 | 3 |", "headings"),
         ("https://example.org/penpa-edit/#m=solve&p=7Vbb/T9sw+EH", r"Penpa\+"),
         ("https://example.org/?m=edit&p=7Vbb", r"Penpa\+"),
     ],
@@ -122,14 +126,15 @@ def test_an_empty_row_of_a_table_is_no_edge():
 
 
 @pytest.mark.parametrize("text", ["2,\n1,\n,2", "| 1 | 2 | 3 |\n|--|--|--|\n| 1 | | 3 |"])
-def test_a_first_row_that_could_be_a_heading_is_remarked(text):
-    with pytest.warns(UserWarning, match="line 1 is read as"):
+def test_a_first_row_that_could_be_a_heading_is_refused(text):
+    with pytest.raises(InputError, match="line 1 is ambiguous"):
         read(text)
 
 
-def test_an_empty_markdown_header_is_remarked():
-    with pytest.warns(UserWarning, match="empty header"):
-        assert read("| | | |\n|--|--|--|\n| 1 | | 3 |\n| | | 2 |") == PuzzleSpec(CLUES)
+def test_an_empty_markdown_header_is_refused():
+    with pytest.raises(InputError, match="empty header"):
+        read("| | | |\n|--|--|--|\n| 1 | | 3 |\n| | | 2 |")
+    assert read("| | |\n|--|--|\n| 1 | |\n| | 3 |").clues == ((1, 0), (0, 3))
 
 
 def test_a_drawing_reads_back_with_its_walls():
@@ -160,7 +165,7 @@ SAVE = "pzprv3/fillomino/2/3/1 . 3 /. . 2 /. 3 . /1[2,,,] . . /0 0 /0 0 /0 0 0 /
 )
 def test_the_players_numbers_in_pzprv3(text):
     assert read(text) == PuzzleSpec(CLUES)
-    assert read_filled(text) == PuzzleSpec(((1, 3, 3), (1, 0, 2)))
+    assert read(text, filled=True) == PuzzleSpec(((1, 3, 3), (1, 0, 2)))
 
 
 def saved(position, *moves, game="Filling"):
@@ -177,26 +182,57 @@ def test_a_save_file_of_filling():
     boards = [CLUES, ((1, 3, 3), (0, 3, 2)), ((1, 3, 3), (0, 0, 2)), CLUES, ((1, 3, 3), (3, 2, 2))]
     for position, board in enumerate(boards, 1):
         assert read(saved(position, *moves)) == PuzzleSpec(CLUES, 3)
-        assert read_filled(saved(position, *moves)) == PuzzleSpec(board, 3)
+        assert read(saved(position, *moves), filled=True) == PuzzleSpec(board, 3)
     for text, cause in (
         (saved(1, game="Solo"), "solo"),
         (saved(2, ("MOVE", "6_1")), "damaged"),
         (saved(2), "cut"),
     ):
         with pytest.raises(InputError, match=cause):
-            read_filled(text)
+            read(text, filled=True)
 
 
 def test_fillings_rule_for_small_boards():
     with pytest.raises(InputError, match="clues end at 3"):
-        write(PuzzleSpec(((4, 0), (0, 0)), 9), "tatham")
-    with pytest.warns(UserWarning, match="max_region=3"):
-        assert write(PuzzleSpec(CLUES, 9), "tatham") == "3x2:1a3b2"
-    with pytest.warns(UserWarning, match="up to 3"):
-        assert Puzzle.parse("2x2:4c").count() == 1
-    with pytest.warns(UserWarning, match="read with max_region=3"):
-        assert Puzzle.parse("2x2:d").count() == 4
-    assert Puzzle.parse("3x3:1a1c1a3").max_region == 3  # no warning where the limit changes nothing
+        write(PuzzleSpec(((4, 0), (0, 0)), 3), "tatham")
+    with pytest.raises(InputError, match="max_region=9, only max_region=3"):
+        write(PuzzleSpec(CLUES, 9), "tatham")
+    assert Puzzle.parse("2x2:4c") == Puzzle([[4, 0], [0, 0]], max_region=9)
+    assert Puzzle.parse("2x2:d") == Puzzle([[0, 0], [0, 0]], max_region=3)
+
+
+@pytest.mark.parametrize("text", ["p?fillomino/2/2/1.h", "1?/..", "pzprv3/fillomino/2/2/1 -/. ."])
+def test_an_unknown_clue_is_a_blank_unless_no_region_may_be_hidden(text, capsys):
+    assert read(text) == PuzzleSpec(((1, 0), (0, 0)))
+    assert main(["fillomino", "solve", text, "--no-hidden-regions"]) == 2
+    assert "unknown value" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *["2,,3,\n1,,,", ",2,,3\n,1,,", "2,.,3\n,,\n1,.,.", "2,,3,\n\n1,,,2\n,,1,", "1,,\n,2,2\n,,"],
+        *["0,1,2\n2,0,3\n1,0,0", "1 2 3\n2 0 3\n1 0 0", "0,2,0,3\n1,1,0,0\n2,0,0,1", "1234\n2.3."],
+        *["3,,\n,2,\n,,2\n3,,", "2 3\n1 .\n. 2\n3 .", "Face\n1.3.\n..2.", "Easy\n---\n1-3"],
+        *["3..2.4..1..5..2.", "3 0 0 0 2 0 0 0 1", "2 3 2 0 3 1 0 0", "103 002", "fillomino/3/2/1g3..."],
+    ],
+)
+def test_a_doubtful_grid_is_refused(text):
+    with pytest.raises(InputError, match="ambiguous"):
+        read(text)
+
+
+def test_a_size_or_a_format_keeps_empty_edges():
+    assert (
+        read("2x4\n2,,3,\n1,,,").clues == read("2,,3,\n1,,,", "plain").clues == ((2, 0, 3, 0), (1, 0, 0, 0))
+    )
+
+
+@pytest.mark.parametrize(
+    "clues", [[[1, 2, 3], [0, 0, 0]], [[0] * 9], [[2, 3], [1, 0], [0, 0], [0, 0]], [[12, 12]]]
+)
+def test_a_doubtful_grid_reads_back_as_it_was_written(clues):
+    assert Puzzle.parse(Puzzle(clues).to_text()) == Puzzle(clues)
 
 
 def test_a_drawing_of_forced_numbers_has_no_walls(capsys):
@@ -205,6 +241,6 @@ def test_a_drawing_of_forced_numbers_has_no_walls(capsys):
 
 
 @pytest.mark.parametrize("text", ["5x2:AAAAAAAAAA", "filling.html#5x2%3A1Cf"])
-def test_capitals_in_a_game_id_are_remarked(text):
-    with pytest.warns(UserWarning, match="max_region"), pytest.warns(UserWarning, match="capital"):
+def test_capitals_in_a_game_id_are_refused(text):
+    with pytest.raises(InputError, match="capital"):
         read(text)

@@ -1,6 +1,7 @@
 """Boards, shapes, positions and pieces in the marks that people use, and as fastpoly draws them."""
 
 import json
+import pickle
 import random
 from itertools import product
 
@@ -8,9 +9,7 @@ import numpy as np
 import pytest
 
 import fastpoly as fp
-from fastpoly.cli.pieces import pieces_of
-from fastpoly.cover.bounds import UNLIMITED
-from fastpoly.shapes.pictures import read_position
+from fastpoly.tiling.position import position_marks
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -46,7 +45,7 @@ def test_marks(picture, cell, gap):
         ("TTT\n.L.", "ambiguous"),
         ("🟦🟦\n🟥⬜", "ambiguous"),
         ("🟦🟦🟦\n  🟦", "wider than a space"),
-        ("22\n2.", "cannot read '2'"),
+        ("2.\n22", "cannot read '2'"),
         ("[(0, 0), (0, 1), (1, 0)]", "cells or the rows of a mask"),
         ("[[0, 0], [0, 2]]", "cannot read '2'"),
         ("| # | yes |\n| # | # |", "cannot read 'yes'"),
@@ -101,14 +100,14 @@ def test_layers_side_by_side_below_captions():
 
 
 @pytest.mark.parametrize("text", ["XX  XX\nX   X", "XX XX\nX  X", "## #.\n#. ..", "# #   # #\n#       #"])
-def test_drawings_side_by_side_are_remarked(text):
+def test_drawings_side_by_side_are_refused(text):
     for read in fp.Shape, fp.Board, lambda text: fp.Tiling(fp.rect(3, 6), [text]):
-        with pytest.warns(UserWarning, match="separate pieces.*layers"):
+        with pytest.raises(fp.InputError, match="separate pieces or layers"):
             read(text)
 
 
-def test_a_blank_line_in_a_sheet_is_remarked():
-    with pytest.warns(UserWarning, match="3-D"):
+def test_a_blank_line_in_a_sheet_is_refused():
+    with pytest.raises(fp.InputError, match="3-D"):
         fp.Board("1,1\n1,1\n\n1,1\n1,1")
     assert fp.Board("layer 1,\n1,1\n1,1\nlayer 2,\n1,1\n1,1") == fp.box(2, 2, 2)
 
@@ -127,25 +126,31 @@ def test_labels_in_a_position(text):
     assert fp.Tiling.from_position(text, "I2:any I4:0-1").count() == 2
 
 
-def test_a_first_row_of_labels_is_kept_or_remarked():
-    assert len(read_position("AA 11\n.....")) == 9
-    assert len(read_position("Monday\n......." + "." * 4)) == len(read_position("LEVEL 1\n" + "." * 11)) == 11
-    for row in "Abb", "Abbcc", "Aa bb", "Ab", "Abb.", "Ab12":
-        with pytest.warns(UserWarning, match="read as a title"):
-            read_position(f"{row}\n....\n....")
+def test_a_first_row_of_labels_is_kept_or_refused():
+    assert len(position_marks("AA 11\n.....", "square")) == len(position_marks("Aa bb\n.....", "square")) == 9
+    assert len(position_marks("Abb\nA..\n...", "square")) == 9
+    assert (
+        len(position_marks("Monday\n......." + "." * 4, "square"))
+        == len(position_marks("LEVEL 1\n" + "." * 11, "square"))
+        == 11
+    )
+    for row in "Abb", "Abbcc", "Ab", "Abb.", "Ab12":
+        with pytest.raises(fp.InputError, match="a title or a row"):
+            position_marks(f"{row}\n....\n....", "square")
 
 
-def test_zero_is_to_fill_where_there_is_no_dot():
-    assert read_position("0.") == {(0, 0): "0", (0, 1): "."}
-    with pytest.warns(UserWarning, match="0 is read as a cell to fill"):
-        assert read_position("01") == {(0, 0): ".", (0, 1): "1"}
+def test_zero_is_to_fill_where_it_is_no_piece():
+    assert len(fp.Tiling.from_position("00..", "I2:2").placed) == 1
+    assert fp.Tiling.from_position("[[1, 1, 0, 0], [0, 0, 0, 0]]", "I2:4").count() == 2
+    with pytest.raises(fp.InputError, match="0 is ambiguous"):
+        fp.Tiling.from_position("1100", "I2:2")
 
 
-def test_cells_in_an_array_are_remarked():
+def test_cells_in_an_array_are_refused():
     for size in (2, 2), (2, 2, 2):
         for bits in range(3, 2 ** np.prod(size), 3 if len(size) == 2 else 11):
             cells = np.argwhere(np.unpackbits(np.uint8(bits))[-np.prod(size) :].reshape(size))
-            with pytest.warns(UserWarning, match="rows are cells"):
+            with pytest.raises(fp.InputError, match="could be cells"):
                 fp.Board(cells)
     for mask in [[1, 1, 1], [0, 1, 0]], [[0, 1], [1, 1]], [[1, 0], [1, 1], [0, 1]], [[1, 1]]:
         assert len(fp.Shape(np.array(mask))) == np.sum(mask)
@@ -171,49 +176,132 @@ def test_blocks():
         fp.Tiling(fp.rect(2, 2), "2x0")
 
 
-ONCE, ANY = None, (0, UNLIMITED)
+@pytest.mark.parametrize(
+    "head",
+    [
+        *["2 3", "3 2", "2x3", "2,3", "2\n3", "3\n2", "rows 2 cols 3", "Room\n2 3", "2 3\nRoom", "size: 2x3"],
+        *[
+            "Room",
+            "Box",
+            "Zoo",
+            "A",
+            "No. 5",
+            "#3",
+            "B2",
+            "2b",
+            "2024-05-01",
+            "房间",
+            "Room 101",
+            "--- Room ---",
+        ],
+        *["Room\n***", "=====\nRoom\n=====", "Board (2x3)", "1. Easy"],
+    ],
+)
+@pytest.mark.parametrize(
+    "grid", ["###\n##.", "1 1 1\n1 1 0", "TRUE;TRUE;TRUE\nTRUE;TRUE;FALSE", "{{1,1,1},\n{1,1,0}}"]
+)
+def test_a_title_or_a_size_above_a_board(head, grid):
+    assert fp.Board(f"{head}\n{grid}") == fp.Board("###/##.")
 
 
 @pytest.mark.parametrize(
-    ("text", "expected"),
+    "text",
     [
-        ("###\n.#.\n\n##\n#.\n", [("T4", ONCE), ("V3", ONCE)]),
-        ("TTT  VV\n T   V\n", [("T4", ONCE), ("V3", ONCE)]),
-        ("# # #   # #\n  #     #\n", [("T4", ONCE), ("V3", ONCE)]),
-        ("My pieces\n\nT4\n###\n.#.\nsmall one: 2\n##\n#.", [("T4", ONCE), ("V3", (2, 2))]),
-        ("A\n###\n.#.\n\nB x3\n##\n#.\n\n#", [("T4", ONCE), ("V3", (3, 3)), ("O1", ONCE)]),
-        ("# two pieces\n###/.#.:any\nV3:2 1x2", [("T4", ANY), ("V3", (2, 2)), ("I2", ONCE)]),
-        ("1,1,1\r\n0,1,0\r\n,,\r\n1,1,\r\n1,,\r\n", [("T4", ONCE), ("V3", ONCE)]),
-        (f"{fp.Shape('T4')}\n\n{fp.Shape('V3')}", [("T4", ONCE), ("V3", ONCE)]),
-        ("layer 0\n##\nlayer 1\n#.\n\n##", [("##//#.", ONCE), ("I2", ONCE)]),
-        ("##\n//\n#.", [("##//#.", ONCE)]),
-        ("A    B\n###  ##\n.#.  #.", [("T4", ONCE), ("V3", ONCE)]),
-        ("#.#", [("#.#", ONCE)]),
+        *[
+            "2 3\n111110",
+            "True True True\nTrue True False",
+            "[1 1 1; 1 1 0]",
+            "int b[2][3] = {\n{1,1,1},\n{1,1,0}\n};",
+        ],
+        *["  1 2 3\nA # # #\nB # # .", "  123\n1 ###\n2 ##.", "123\n###\n##.", "A,B,C\n1,1,1\n1,1,0"],
+        *[",0,1,2\n0,1,1,1\n1,1,1,0", "0,1,2\n1,1,1\n1,1,0", "   0  1  2\n0  1  1  1\n1  1  1  0"],
+        *["1,1,1\n\n1,1,0", "1,1,1\n,,\n1,1,0", ",,,\n,1,1,1,\n,1,1,0,\n,,,", '"###",\n"##.",'],
     ],
 )
-def test_a_file_of_pieces(text, expected, tmp_path):
-    (path := tmp_path / "pieces.txt").write_bytes(text.encode())
-    found = [(entry.piece, entry.bounds) for entry in pieces_of([str(path)])]
-    assert found == [(fp.Shape(piece), bounds) for piece, bounds in expected]
+def test_headings_margins_and_empty_rows_are_no_cells(text):
+    assert fp.Board(text) == fp.Board("###/##.")
 
 
-@pytest.mark.parametrize("text", ["I2:any\n###", "##/#.\n###", "Trominoes\n\n###\n\n##\n#."])
-def test_a_caption_that_could_be_more_pieces_is_refused(text, tmp_path):
-    (path := tmp_path / "pieces.txt").write_bytes(text.encode())
+def test_a_size_of_ones_is_no_row():
+    for rows, cols in (10, 10), (11, 10), (1, 11):
+        assert fp.Board(f"{rows} {cols}\n" + f"{'1' * cols}\n" * rows) == fp.rect(rows, cols)
+    assert fp.Board("1 1\n1") == fp.Board("##/#.")
+    with pytest.raises(fp.InputError, match="size as 10x10, but the grid is 9x10"):
+        fp.Board("10 10\n" + "1111111111\n" * 9)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["......\n..**..\n..**..\n......", "x.../..../..../...x", "#......./......../.......#", "+++\n+x+\n+++"],
+)
+def test_a_board_that_may_mark_its_holes_is_refused(text):
+    with pytest.raises(fp.InputError, match="the board is ambiguous"):
+        fp.Board(text)
+
+
+def test_few_marks_are_cells_where_that_is_plain():
+    assert fp.rect(4, 4) - "..../.##./.##./...." == fp.Board("####/#..#/#..#/####")
+    assert len(fp.Shape("..../.##./.##./....")) == len(fp.Board("0000/0110/0110/0000")) == 4
+    assert len(fp.Board("#...../#...../#...../#...../#...../######")) == 11
+
+
+def test_tuples_that_may_be_a_mask():
+    for rows in ((1, 1, 1), (0, 1, 0)), ((1, 0), (1, 1), (0, 1)), [(1, 1), (1, 0)], [(1, 0), (1, 0), (1, 1)]:
+        with pytest.raises(fp.InputError, match="cells or rows of a mask"):
+            fp.Shape(rows)
+        assert len(fp.Shape(set(rows))) == len(set(rows))
+    assert fp.Shape(((1, 1, 1, 1), (1, 0, 0, 0))) == fp.Shape("####/#...")
+    for bits in range(1, 256):  # whatever a pickle holds is cells
+        cells = {cell for at, cell in enumerate(product((0, 1), repeat=3)) if bits >> at & 1}
+        for made in fp.Shape(cells), fp.Board(cells):
+            assert pickle.loads(pickle.dumps(made)) == made
+
+
+@pytest.mark.parametrize(
+    "title", ["Room", "Easy", "PUZZLE", "my puzzle", "No. 5", "第一关", "2 4", "2x4", "Go"]
+)
+def test_a_title_above_a_position_that_cannot_be_pieces(title):
+    assert fp.Tiling.from_position(f"{title}\nAA..\n....", "I2:any").board == fp.rect(2, 4)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Easy\nAA..",
+        "EASY\nBB..",
+        "1234\nAA..",
+        "A,B,C\n.,.,.",
+        "AA..\nby Ann",
+        "AA. B..\n... B..",
+        "⬜⬜.\n🟥🟥.",
+    ],
+)
+def test_a_doubtful_position_is_refused(text):
     with pytest.raises(fp.InputError, match="ambiguous"):
-        pieces_of([str(path)])
+        fp.Tiling.from_position(text, "I2:any O1:any")
 
 
-def test_files_among_other_pieces(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    for name, text in ("set", "##\n\n###"), ("T4", "#"), ("typo.txt", "I2\npentominos"), ("empty.txt", ""):
-        (tmp_path / name).write_bytes(text.encode())
-    found = [(entry.piece.name, entry.bounds) for entry in pieces_of(["set:any", "T4", "##\n#:2"])]
-    assert found == [("I2", ANY), ("I3", ANY), ("T4", ONCE), ("V3", (2, 2))]
-    for name, cause in (
-        ("typo.txt", "did you mean"),
-        ("empty.txt", "no piece"),
-        ("gone.txt", "cannot read gone"),
-    ):
-        with pytest.raises(fp.InputError, match=cause):
-            pieces_of([name])
+@pytest.mark.parametrize("lattice", ["square", "hex", "triangle"])
+def test_a_written_position_reads_back(lattice):
+    rng, pieces = (
+        random.Random(lattice),
+        "^:any ^v:any" if lattice == "triangle" else "#:any ##:any ##/#.:any",
+    )
+    for _ in range(60):
+        size = [2] * rng.randrange(2) + [rng.randint(1, 7), rng.randint(1, 8)]
+        cells = [cell for cell in product(*map(range, size)) if rng.random() < 0.85 or not any(cell)]
+        solution = next(fp.Tiling(fp.Board(cells, lattice), pieces).solutions())
+        some = fp.Solution(solution.board, [each for each in solution.placements if rng.random() < 0.9])
+        read = fp.Tiling.from_position(some.to_position(), pieces, lattice=lattice)
+        assert sorted(len(each.cells) for each in read.placed) == sorted(
+            len(each.cells) for each in some.placements
+        )
+        assert len(read.board) == len(cells)
+
+
+def test_the_part_of_a_board_within_some_cells():
+    board = fp.Board(fp.rect(2, 2), colors={(0, 0): "red", (1, 1): "blue"}, optional=[(0, 1), (1, 1)])
+    assert board & [(0, 0), (0, 1), (9, 9)] == board & "##" == board - [(1, 0), (1, 1)]
+    assert len(board & []) == 0
+    with pytest.raises(fp.InputError, match="2-D"):
+        board & fp.box(2, 2, 2)

@@ -21,7 +21,7 @@ def test_one_board(text):
     assert fp.Board(text) == fp.Board("#./##")
 
 
-@pytest.mark.parametrize("text", ["ab#\n###", "NaN,1\n1,1", "yes,#,\n#,#,#", "True,True\n1,1"])
+@pytest.mark.parametrize("text", ["ab#\n###", "NaN,1\n1,1", "yes,#,\n#,#,#"])
 def test_a_damaged_first_row_of_a_board_is_no_title(text):
     with pytest.raises(fp.InputError, match="line 1"):
         fp.Board(text)
@@ -34,17 +34,18 @@ def test_the_first_row_of_a_position_is_no_title():
         fp.Tiling.from_position("AA?\n...", "I2:any")
 
 
-def test_a_stray_blank_line_is_remarked():
+def test_a_stray_blank_line_is_refused():
     assert fp.Board("##\n##\n\n##\n##") == fp.box(2, 2, 2)
     for text in "##\n\n##\n##", "##\n\n##":
-        with pytest.warns(UserWarning, match="3-D.*line 3"):
+        with pytest.raises(fp.InputError, match=r"line . is ambiguous.*3-D"):
             fp.Board(text)
 
 
-def test_the_empty_edge_of_a_position_is_remarked():
-    with pytest.warns(UserWarning, match="2x2.*last row"):
-        assert fp.Tiling.from_position("A,A\n,", "I2:2").count() == 1
-    with pytest.raises(fp.InputError, match="gap below the title"):
+def test_the_empty_edge_of_a_position_is_refused():
+    with pytest.raises(fp.InputError, match="last row may be blanks or a margin"):
+        fp.Tiling.from_position("A,A\n,", "I2:2")
+    assert fp.Tiling.from_position("2x2\nA,A\n,", "I2:2").count() == 1
+    with pytest.raises(fp.InputError, match="first row may be"):
         fp.Tiling.from_position("Monday,\n,\nA,A", "I2:2")
 
 
@@ -67,8 +68,8 @@ def test_a_board_as_people_type_it(text):
 def test_spaces_that_may_be_gaps_stay():
     assert fp.Board("##/ ##") == fp.Board("##./.##")
     assert fp.Tiling.from_position("../ ..", "I2:2").board == fp.Board("##./.##")
-    with pytest.warns(UserWarning, match="read as gaps"):
-        assert fp.Board("#  #\n#  #") == fp.Board("#..#/#..#")
+    with pytest.raises(fp.InputError, match="draw a gap as"):
+        fp.Board("#  #\n#  #")
 
 
 @pytest.mark.parametrize(
@@ -81,13 +82,11 @@ def test_layers_may_have_captions(text):
 def test_a_size_is_no_picture():
     with pytest.raises(fp.InputError, match=r"fastpoly\.rect"):
         fp.Board("6x10")
-    with pytest.raises(fp.InputError, match="remove that line"):
-        fp.Board("1x2\n##")
 
 
-def test_a_title_that_fits_as_a_row_of_a_position_is_remarked():
-    with pytest.warns(UserWarning, match="line 1, 'Abbb', is read as a title"):
-        fp.Tiling.from_position("Abbb\nAA..", "I2:any")
+def test_a_title_that_fits_as_a_row_of_a_position_is_refused():
+    with pytest.raises(fp.InputError, match=r"line 1 .* a title or a row"):
+        fp.Tiling.from_position("Abbb\nCC..", "I2:any")
 
 
 @pytest.mark.parametrize(("row", "rows"), [("#\n", 1_100_000), ("./", 3_000_000), ("1,", 2_000_000)])

@@ -26,7 +26,7 @@ PILE = [(0, 0, 0), (0, 0, 1), (0, 1, 0), (0, 1, 1), (1, 1, 1)]
         ("hex", ",x,x\nx,,x\nx,x,\n", FLOWER),
         ("hex", "\tx\t\tx\t\nx\t\t\t\tx\n\tx\t\tx\t\n", FLOWER),
         ("hex", [" # #", "#   #", " # #"], FLOWER),
-        ("hex", "# #\n\n  #", [(0, 0, 0), (0, 0, 1), (1, 0, 1)]),
+        ("hex", "# #\n//\n  #", [(0, 0, 0), (0, 0, 1), (1, 0, 1)]),
         ("triangle", "^v^", [(0, 0), (0, 1), (0, 2)]),
         ("triangle", "v", [(0, 1)]),
         ("triangle", "V^v/^", [(0, 1), (0, 2), (0, 3), (1, 1)]),
@@ -78,11 +78,10 @@ def test_colours_and_optional_cells():
     with pytest.raises(InputError, match="only a board"):
         Shape("# +", "hex")
     assert Board("#+/a.\na = red") == Board("##/#.", colors={(1, 0): "red"}, optional=[(0, 1)])
-    with pytest.warns(UserWarning, match="makes it optional"):
+    with pytest.raises(fp.InputError, match="plain cell or an optional one"):
         Board("++/++")
 
 
-@pytest.mark.filterwarnings("ignore:every cell is drawn as")
 @pytest.mark.parametrize("lattice", ["square", "hex", "triangle", "ball"])
 def test_what_is_drawn_reads_back(lattice):
     rng = random.Random(lattice)
@@ -90,7 +89,7 @@ def test_what_is_drawn_reads_back(lattice):
         box = fp.box(*(rng.randint(1, 4) for _ in range(3)))
         cells = rng.sample(list(box), rng.randint(1, min(len(box), rng.choice([3, 64]))))
         palette = rng.choice([[None], [None, "a/b", 0, (1, 2, 3)], ["red", "7"]])
-        shape = Shape(cells, lattice, {cell: rng.choice(palette) for cell in cells})
+        shape = Shape(set(cells), lattice, {cell: rng.choice(palette) for cell in cells})
         assert Shape(str(shape), lattice) == shape == eval(repr(shape))
         share = rng.choice([0, 0.3, 1])
         board = Board(shape, optional=[cell for cell in sorted(shape.cells) if rng.random() < share])

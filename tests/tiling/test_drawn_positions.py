@@ -48,8 +48,8 @@ def test_symbols_in_a_position_of_hexagons():
     assert fp.Tiling.from_position("🟥 🟥 ⬜\n ⬜ ⬜", "##:any #", lattice="hex").count() == 2
 
 
-def test_a_list_of_cells_as_text_is_remarked():
-    with pytest.warns(UserWarning, match="read as a mask"):
+def test_a_list_of_cells_as_text_is_refused():
+    with pytest.raises(fp.InputError, match="rows of a mask"):
         fp.Shape("[[0, 0], [0, 1], [1, 0]]")
 
 
@@ -62,8 +62,8 @@ def test_doubtful_positions():
         fp.Tiling.from_position(str(fp.Board("a#\na = red")), "O1:any")
     with pytest.raises(fp.InputError, match="not in the middle of a cell"):
         fp.Board(" / \\ / \\\n| #  #  |\n \\ / \\ /", "hex")
-    for text, remark in ("Abb\n....", "read as a title"), ("^v.v^", "write no cell as -"):
-        with pytest.warns(UserWarning, match=remark):
+    for text, remark in ("Abb\n....", "a title or a row"), ("^v.v^", "write no cell as -"):
+        with pytest.raises(fp.InputError, match=remark):
             fp.Tiling.from_position(text, "^:any ^v:any", lattice="triangle")
 
 
@@ -86,7 +86,7 @@ def test_spaced_hexagons_are_never_read_as_several_pieces(capsys):
     assert int(capsys.readouterr().out) == fp.Tiling(fp.hexagon(2), "##:3 #").count() > 0
     with pytest.raises(fp.InputError, match="a space separates pieces"):
         fp.Tiling(fp.hexagon(2), "# #/ #:any")
-    with pytest.warns(UserWarning, match="separate pieces"):
+    with pytest.raises(fp.InputError, match="separate pieces"):
         fp.Shape("# #     # # #\n #", "hex")
-    with pytest.warns(UserWarning, match="starts another piece"):
+    with pytest.raises(fp.InputError, match="could start another piece"):
         fp.Tiling(fp.rect(4, 4), "###/ #:4")

@@ -1,47 +1,28 @@
-"""The one reader of text as people save it, under every file format.
+"""Text as people save it, under every file format: from bytes to numbered lines.
 
-A parser calls `lines`. One that reads a grid then asks `frame` for a list, a ruled table or a drawing.
-Failing that it calls `without_title`, and `table` to see whether a spreadsheet saved it:
-
->>> rows = without_title(lines(b"My board\\r\\n\\r\\n#;#\\r\\n;#\\r\\n"), lambda line: "#" in line)
->>> rows
-[(3, '#;#'), (4, ';#')]
->>> table(rows)
-[(3, ['#', '#']), (4, ['', '#'])]
+A reader of a grid goes on to `tokens.tokenize`.
 """
 
 import os
 import re
-from collections.abc import Callable, Sequence
-from itertools import dropwhile, pairwise
-from typing import TYPE_CHECKING, TypeAlias
+from collections.abc import Sequence
+from itertools import dropwhile
+from typing import TypeAlias
 
 from fastpoly._checks import show, within_limit
-from fastpoly._log import warn
 from fastpoly.errors import InputError
-
-if TYPE_CHECKING:
-    from fastpoly._text.frames import Frame
 
 Line: TypeAlias = tuple[int, str]
 """A line's number in the file, from 1, and its text."""
-Row: TypeAlias = tuple[int, list[str]]
-"""A line's number, and its fields."""
+Row: TypeAlias = tuple[int, Sequence[str]]
+"""A line's number, and its cells. A blank line has none; with the number 0, it is the stated end of a layer."""
 
 MAX_BYTES = 1 << 27
 MAX_LINES = 1 << 23
 # Patterns stay text until they are used, since compiling them would slow the import.
 CAPTION = r"(?i:layer ?\d+:?)"
+UNDECODED = r"[\udc80-\udcff\ufffd]"
 
-# The UTF-32 marks come first, since one of them starts like a UTF-16 mark.
-_BYTE_ORDER_MARKS = {
-    b"\xff\xfe\0\0": "utf-32",
-    b"\0\0\xfe\xff": "utf-32",
-    b"\xff\xfe": "utf-16",
-    b"\xfe\xff": "utf-16",
-    b"\xef\xbb\xbf": "utf-8-sig",
-}
-_WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 # In order. CR CR LF is a Windows line end that was converted twice, not a blank line.
 _LOOKALIKES = {
     "\r\r\n": "\n",
@@ -57,13 +38,13 @@ _LOOKALIKES = {
 # What word processors make of dots and dashes: an ellipsis, a middle dot, an en dash and an em dash.
 _RETYPED = str.maketrans({"\u2026": "...", "\xb7": ".", "\u2013": "-", "\u2014": "-", "\u3000": " "})
 _RETYPED |= {code + 0xFEE0: chr(code) for code in range(0x21, 0x7F)}  # the full-width forms of ASCII
-_FRAME_END = r"[\])][,;]?$|[|\u2500-\u257f]|[-=]\+|\+[-=]|^ *[-=]{3,}$"
+_FRAME_END = r"[\])}][,;]?$|[|\u2500-\u257f]|[-=]\+|\+[-=]|^ *[-=]{3,}$"
 _DECIMAL_BIT = r"[01](\.0+)?([eE]\+00)?"
 _FILE_NAME = r"([A-Z]:)?[\w ./\\~-]{0,255}\w\.(txt|csv|tsv|dlx|xmpuzzle)"
 
 
 def decode(data: str | bytes) -> str:
-    """`data` as a string. Bytes may be UTF-8, UTF-16, UTF-32 with its mark, or a Western code page."""
+    """`data` as a string. A byte that cannot be decoded stays, for `check_decoded` to refuse where it matters."""
     if isinstance(data, os.PathLike) or (isinstance(data, str) and re.fullmatch(_FILE_NAME, data)):
         raise InputError(
             f"{show(os.fspath(data))} looks like the name of a file: give its content, "
@@ -72,10 +53,24 @@ def decode(data: str | bytes) -> str:
     if not isinstance(data, str | bytes | bytearray):
         raise InputError(f"expected text, as str or bytes, not {show(data)}")
     within_limit(len(data), MAX_BYTES, "bytes of text")
-    text = data if isinstance(data, str) else _decoded(data)
-    if "\0" in text:
-        raise InputError("this is not text: it holds a NUL character (a binary file, or the wrong encoding)")
-    return text
+    if not isinstance(data, str):
+        from json import detect_encoding
+
+        try:
+            data = data.decode(detect_encoding(data), "surrogateescape")
+        except UnicodeDecodeError:
+            raise InputError("this is a binary file, or it is damaged: save it as UTF-8 text") from None
+    if "\0" in data:
+        raise InputError(
+            "this is a binary file, with a NUL character: save it as UTF-8 text, or save the sheet as CSV"
+        )
+    return data
+
+
+def check_decoded(number: int, text: str) -> None:
+    """Refuse bytes that were not decoded. Titles and comments need no such check."""
+    if not text.isascii() and re.search(UNDECODED, text):
+        raise InputError(f"line {number} holds bytes that are not UTF-8: save the file as UTF-8")
 
 
 def lines(text: str | bytes) -> list[Line]:
@@ -93,8 +88,21 @@ def lines(text: str | bytes) -> list[Line]:
     raw = text.split("\n")
     if "```" in text:
         _blank_out_fence(raw)
-    space = " " if "\t" in text and _tabs_separate(raw) else None
-    return _trimmed([(number, line.rstrip(space)) for number, line in enumerate(raw, 1)], space)
+    return trimmed(list(enumerate(raw, 1)))
+
+
+def trimmed(rows: Sequence[Line]) -> list[Line]:
+    """`rows` less trailing space, common indentation and the blank ones at each end."""
+    space = " " if _tabs_separate([line for _, line in rows]) else None
+    kept = list(dropwhile(lambda row: not row[1], ((number, line.rstrip(space)) for number, line in rows)))
+    while kept and not kept[-1][1]:
+        kept.pop()
+    if not kept or not kept[0][1][0].isspace():
+        return kept
+    indents = [line[: len(line) - len(line.lstrip(space))] for _, line in kept if line]
+    low, high = min(indents), max(indents)  # what these two share, all share
+    indent = next((index for index, char in enumerate(low) if char != high[index]), len(low))
+    return [(number, line[indent:]) for number, line in kept]
 
 
 def as_typed(text: str) -> str:
@@ -105,19 +113,6 @@ def as_typed(text: str) -> str:
 def count_rows(text: str) -> int:
     """How many rows of a grid end in `text`, at a line end or a slash. Quick enough to test a limit."""
     return max(text.count("\n"), text.count("\r")) + text.count("/")
-
-
-def without_title(rows: Sequence[Line], could_be_row: Callable[[str], bool]) -> list[Line]:
-    """`rows` less any title above the grid, and less the blank lines after it.
-
-    A line of a title has a word in it, and `could_be_row` denies it. That test should be generous: a first
-    row with a slip of the pen must stay, so that the parser reports it. If no line is left, all stay.
-    """
-    for start, (_, line) in enumerate(rows):
-        if line and (not has_word(line) or could_be_row(line)):
-            tabbed = _tabs_separate([text for _, text in rows[start:]])
-            return _trimmed(rows[start:], " " if tabbed else None)
-    return list(rows)
 
 
 def table(rows: Sequence[Line]) -> list[Row] | None:
@@ -131,23 +126,8 @@ def table(rows: Sequence[Line]) -> list[Row] | None:
     return [(number, _fields(number, line, separator or ",")) for number, line in rows]
 
 
-def frame(rows: Sequence[Line]) -> "Frame | None":
-    """The fields of a grid that is printed as a list, ruled or drawn, below any title; otherwise None.
-
-    >>> frame(lines("[[1, 0], [0, 2]]")).rows
-    [(1, ['1', '0']), (1, ['0', '2'])]
-    >>> frame(lines("| 1 |   |\\n|---|---|\\n|   | 2 |")).rows
-    [(1, ['1', '']), (3, ['', '2'])]
-    """
-    if not rows or not is_framed(rows[-1][1]):
-        return None
-    from fastpoly._text import frames
-
-    return frames.read(rows)
-
-
 def is_framed(text: str) -> bool:
-    """Whether the last line of `text` could end what `frame` reads."""
+    """Whether the last line of `text` could end a list, a ruled table or a drawing."""
     return bool(re.search(_FRAME_END, text.rstrip()[-1000:].rpartition("\n")[2]))
 
 
@@ -175,44 +155,18 @@ def layers_of(rows: Sequence[Line]) -> list[list[Line]]:
 
 
 def as_bit(field: str) -> str:
-    """`field`, but 0 or 1 where NumPy, pandas or a spreadsheet wrote that as 1.0, 1.000e+00 or 1E+00."""
-    return field[0] if len(field) > 2 and re.fullmatch(_DECIMAL_BIT, field) else field
+    """`field`, but 0 or 1 where a program or a spreadsheet wrote that as 1.0, 1.000e+00 or TRUE."""
+    if len(field) < 3:
+        return field
+    return (
+        field[0]
+        if re.fullmatch(_DECIMAL_BIT, field)
+        else {"false": "0", "true": "1"}.get(field.lower(), field)
+    )
 
 
-def check_empty_edges(grid: Sequence[Row], titled: bool) -> None:
-    """For a table whose empty fields are cells: a spreadsheet's margin would look the same, so say so."""
-    rows = [fields for _, fields in grid if fields]
-    if titled and not any(rows[0]):
-        raise InputError(
-            f"line {grid[0][0]} is ambiguous, being either a gap below the title or a row of blanks: "
-            "remove the title, or write a . for each blank"
-        )
-    edges = {
-        "first row": rows[0],
-        "last row": rows[-1],
-        "first column": [fields[0] for fields in rows],
-        "last column": [fields[-1] for fields in rows],
-    }
-    empty = " and ".join(name for name, fields in edges.items() if not any(fields))
-    if empty:
-        size = f"{len(rows)}x{max(map(len, rows))}"
-        warn(f"the grid is read as {size}, with blanks in its empty {empty}")
-
-
-def _decoded(data: bytes | bytearray) -> str:
-    if data.startswith(_WORKBOOK_MARKS):
-        raise InputError("this is a workbook or an archive, not text: save the sheet as CSV")
-    encoding = next((name for mark, name in _BYTE_ORDER_MARKS.items() if data.startswith(mark)), None)
-    if encoding is None and 0 in data:  # in UTF-16, one byte of each ASCII character is 0
-        encoding = "utf-16-le" if data[1::2].count(0) >= data[::2].count(0) else "utf-16-be"
-        if data.count(0) < len(data) // 4:
-            raise InputError("this is a binary file, not text")
-    for candidate in [encoding] if encoding else ["utf-8", "cp1252", "latin-1"]:
-        try:
-            return data.decode(candidate)
-        except UnicodeDecodeError as error:
-            place = error.start
-    raise InputError(f"this is not text, or it is damaged: byte {place:,} is not valid {encoding}")
+def ambiguous(number: int, readings: str, remedy: str) -> InputError:
+    return InputError(f"line {number} is ambiguous, being either {readings}: {remedy}")
 
 
 def _blank_out_fence(raw: list[str]) -> None:
@@ -225,6 +179,8 @@ def _blank_out_fence(raw: list[str]) -> None:
 
 def _tabs_separate(raw: Sequence[str]) -> bool:
     """Whether tabs stand between cells, rather than being indentation or trailing space."""
+    if "\t" not in "".join(raw):
+        return False
     if any("\t" in line.strip() for line in raw):
         return True
     # With at most one value in a row, a sheet shows by rows of one length whose values do not line up.
@@ -232,25 +188,6 @@ def _tabs_separate(raw: Sequence[str]) -> bool:
     filled = [line for line in below_title if line.strip(" ")]
     indents = {len(line) - len(line.lstrip("\t")) for line in filled}
     return len({line.count("\t") for line in filled}) == 1 and len(indents) > 1
-
-
-def _trimmed(rows: Sequence[Line], space: str | None) -> list[Line]:
-    """`rows` less the blank ones at each end, and less the `space` with which all others start."""
-    start = next((index for index, (_, line) in enumerate(rows) if line), len(rows))
-    stop = len(rows)
-    while stop > start and not rows[stop - 1][1]:
-        stop -= 1
-    kept = list(rows[start:stop])
-    if not kept or not kept[0][1][0].isspace():
-        return kept
-    indents = [line[: len(line) - len(line.lstrip(space))] for _, line in kept if line]
-    low, high = min(indents), max(indents)  # what these two share, all share
-    indent = next((index for index, char in enumerate(low) if char != high[index]), len(low))
-    return [(number, line[indent:]) for number, line in kept]
-
-
-def has_word(line: str) -> bool:
-    return any(first.isalpha() and second.isalpha() for first, second in pairwise(line))
 
 
 def _fields(number: int, line: str, separator: str) -> list[str]:

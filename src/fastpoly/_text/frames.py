@@ -6,12 +6,11 @@ Each reader here gives None for a text of another kind. Line and Row are as in t
 import math
 import re
 from collections.abc import Iterator, Sequence
-from itertools import dropwhile
+from enum import Enum, auto
 from typing import NamedTuple, TypeAlias
 
 from fastpoly._checks import show, within_limit
-from fastpoly._log import warn
-from fastpoly._text import CAPTION, Line, Row, has_word, layers_of
+from fastpoly._text import CAPTION, Line, Row, ambiguous, is_framed, layers_of
 from fastpoly.errors import InputError
 
 Place: TypeAlias = tuple[int, int]
@@ -23,39 +22,51 @@ _RULE = re.compile(r"[-+=:| \u2500-\u257f]*")
 _BAR = re.compile(
     r"[+|\u2502\u2503\u250c-\u254b\u2551-\u2570\u2574-\u257f]"
 )  # an upright, a corner or an end
-_LIST_START = re.compile(r"\s*(\w+ ?= ?)?([\w.]*(array|matrix|tensor)\()?(?=[\[(])")
+_LIST_START = re.compile(r"\s*(\w[\w\[\] .:]{0,80}= ?)?([\w.]*(array|matrix|tensor)\()?(?=[\[({]|$)")
 _LIST_END = re.compile(r"(,\s*dtype=[\w.<'\"]+)?\)?;?$")
-_TOKEN = re.compile(r"""[\[\]()]|"[^"]*"|'[^']*'|[^\s,\[\]()]+""")
+_TOKEN = re.compile(r"""[\[\](){};]|"[^"]*"|'[^']*'|[^\s,\[\](){};]+""")
 _SCALAR = re.compile(r"np\.\w+\(([^()]*)\)|np\.(True|False)_", re.IGNORECASE)  # as NumPy 2 prints one
 _CONSTANTS = {"true": "1", "false": "0", "none": "", "null": "", "...": None}
 _NARROWEST_DRAWN = 4  # columns from one cell of fastpoly's drawings to the next
 
 
-class Frame(NamedTuple):
+class Style(Enum):
+    """What sets the cells of a grid apart."""
+
+    CHARACTERS = auto()  # nothing
+    WORDS = auto()  # spaces
+    FIELDS = auto()  # commas, semicolons or tabs
+    RULED = auto()  # the bars of a table
+    LIST = auto()
+    DRAWING = auto()
+
+
+class Tokens(NamedTuple):
+    style: Style
     rows: list[Row]
-    """Every field is a cell of the grid, empty or not. A row without fields ends a layer."""
-    is_table: bool = False
-    """Whether it is ruled, and so may have headings."""
-    outlines: frozenset[Edge] | None = None
-    """In a drawing, the neighbours with a line between them, as (index in `rows`, column). There, an empty
-    field lies outside the outline."""
+    # In a drawing: the neighbours with a line between them, as (index in `rows`, column).
+    outlines: frozenset[Edge] = frozenset()
+    headings: Sequence[str] = ()  # of the columns
+    size: Sequence[int] = ()  # as it was stated above the grid
 
 
-def read(lines: Sequence[Line]) -> Frame | None:
-    """The grid below any title."""
-    while lines:
-        if frame := _listed(lines) or _drawn(lines) or _ruled(lines):
-            return frame
-        if not has_word(lines[0][1]) or lines[0][0] > 100:
-            break
-        lines = list(dropwhile(lambda line: not line[1], lines[1:]))
-    return None
+def read(lines: Sequence[Line], empty_is_cell: bool) -> Tokens | None:
+    if not is_framed(lines[-1][1]):
+        return None
+    return _listed(lines) or _drawn(lines) or _ruled(lines, empty_is_cell)
 
 
-def _listed(lines: Sequence[Line]) -> Frame | None:
-    """Nested lists as Python, JSON or NumPy print them, or one list on each line."""
+def is_part(line: str, last: str) -> bool:
+    """Whether `line` belongs to the frame that ends in `last`, whatever words it holds."""
+    if last.rstrip(",;").endswith(("]", ")", "}")):
+        return bool(_LIST_START.match(line))
+    return is_framed(last) and bool(_BAR.search(line))
+
+
+def _listed(lines: Sequence[Line]) -> Tokens | None:
+    """Nested lists as programming languages write them, or one list on each line."""
     start = _LIST_START.match(lines[0][1])
-    if start is None or not lines[-1][1].rstrip(",;").endswith(("]", ")")):
+    if start is None or not lines[-1][1].rstrip(",;").endswith(("]", ")", "}")):
         return None
     lines = [(lines[0][0], lines[0][1][start.end() :]), *lines[1:]]
     if start[2]:
@@ -65,14 +76,16 @@ def _listed(lines: Sequence[Line]) -> Frame | None:
     depths = set()  # at which fields stand
     for index, (number, token) in enumerate(_tokens(lines)):
         within_limit(index, 2 * _MAX_FIELDS, "values and brackets in a list")
-        if token in "[(":
+        if token in "[({":
             opened.append([])
         elif not opened:
             raise InputError(f"line {number}: {show(token)} stands outside the brackets")
-        elif token in "])":
+        elif token in "])};":
             fields = opened.pop()
             if fields or (rows and rows[-1][1]):
-                rows.append((number, fields))
+                rows.append((number if fields else 0, fields))
+            if token == ";":  # ends a row in MATLAB and Julia
+                opened.append([])
         else:
             opened[-1].append(_value(number, token))
             depths.add(len(opened))
@@ -83,15 +96,18 @@ def _listed(lines: Sequence[Line]) -> Frame | None:
     if len(rows) == 1 and depths == {1} and "".join(lines[0][1].split())[1:2] in ("", "'", '"'):
         number, words = rows[0]  # a list of strings, each of them a row
         spaced = len({len(word.split()) for word in words}) == 1 and len(words[0].split()) > 1
-        return Frame(
-            [(number, word.split() if spaced else [mark.strip() for mark in word]) for word in words]
+        return Tokens(
+            Style.LIST,
+            [(number, word.split() if spaced else [mark.strip() for mark in word]) for word in words],
         )
-    return Frame(rows)
+    return Tokens(Style.LIST, rows)
 
 
 def _tokens(lines: Sequence[Line]) -> Iterator[tuple[int, str]]:
     for number, line in lines:
-        for token in _TOKEN.finditer(_SCALAR.sub(r"\1\2", line.rstrip(";"))):
+        for token in _TOKEN.finditer(
+            _SCALAR.sub(r"\1\2", line.rstrip(";") + ";" * (line[-1:] == ";" and line[-2:-1].isalnum()))
+        ):
             yield number, token[0]
 
 
@@ -104,7 +120,7 @@ def _value(number: int, token: str) -> str:
     return value.removesuffix(".") if value[:-1].isdigit() else value
 
 
-def _drawn(lines: Sequence[Line]) -> Frame | None:
+def _drawn(lines: Sequence[Line]) -> Tokens | None:
     """Lines of edges that alternate with lines of cells, in which an outline may leave edges out."""
     if not (_is_rule(lines[0][1]) and _BAR.search(lines[0][1])) and not re.match(
         CAPTION, lines[0][1].strip()
@@ -140,8 +156,8 @@ def _drawn(lines: Sequence[Line]) -> Frame | None:
     # With every line drawn it is a ruled table, unless a dot there would leave nothing but gaps.
     is_table = len(layers) == 1 and len(outlines) == 2 * len(rows) * width - len(rows) - width
     if is_table and any(field not in (".", "") for _, fields in rows for field in fields):
-        return Frame(rows, is_table=True)
-    return Frame(rows, outlines=frozenset(outlines))
+        return Tokens(Style.RULED, rows)
+    return Tokens(Style.DRAWING, rows, frozenset(outlines))
 
 
 def _pitch(edges: list[str], cells: list[str]) -> int | None:
@@ -153,7 +169,7 @@ def _pitch(edges: list[str], cells: list[str]) -> int | None:
     return None
 
 
-def _ruled(lines: Sequence[Line]) -> Frame | None:
+def _ruled(lines: Sequence[Line], empty_is_cell: bool) -> Tokens | None:
     """Fields between upright bars, with or without rules between the rows, as in Markdown."""
     if not all(_BAR.search(line) or _is_rule(line) for _, line in (lines[0], lines[-1])):
         return None
@@ -165,16 +181,19 @@ def _ruled(lines: Sequence[Line]) -> Frame | None:
     if dashed == [1] and len(body) == len(lines) and not body[1][1].strip("|- ") and "||" not in body[1][1]:
         del body[1]
     closed = all(line.startswith("|") and line.endswith("|") for _, line in body if line)
-    rows = [(number, _between_bars(line[1:-1] if closed else line) if line else []) for number, line in body]
+    rows: list[Row] = [
+        (number, _between_bars(line[1:-1] if closed else line) if line else []) for number, line in body
+    ]
     if any(" " in field for _, fields in rows for field in fields):  # bars only around groups of cells
-        words = [(number, " ".join(fields).split()) for number, fields in rows]
+        words: list[Row] = [(number, " ".join(fields).split()) for number, fields in rows]
         rows = words if len({len(fields) for _, fields in words if fields}) == 1 else rows
     is_markdown = len(rows) == len(lines) - 1 > 1 and rows[1][0] == lines[2][0] and rows[0][0] == lines[0][0]
     if is_markdown and not any(rows[0][1]):
-        if not all(all(fields) for _, fields in rows[1:]):
-            warn(f"line {rows[0][0]} is read as the table's empty header: if it is a row, write a . in it")
+        is_square = len(rows) - 1 == len(rows[0][1])
+        if empty_is_cell and not is_square and not all(all(fields) for _, fields in rows[1:]):
+            raise ambiguous(rows[0][0], "the table's empty header or a row", "write a . for each blank")
         del rows[0]
-    return Frame(rows, is_table=True)
+    return Tokens(Style.RULED, rows)
 
 
 def _between_bars(line: str) -> list[str]:

@@ -11,8 +11,8 @@ from fastpoly.cli.flags import Args, Parser, sides_of
 from fastpoly.cli.pieces import pieces_of
 from fastpoly.cli.source import is_burrtools, parsed, parsed_bytes
 from fastpoly.errors import InputError
-from fastpoly.shapes import SQUARE, lattice_named, layout_of, pictures, sketches
-from fastpoly.tiling.position import position_marks
+from fastpoly.shapes import SQUARE, lattice_named, layout_of, pictures
+from fastpoly.shapes.sketches import read_position
 
 if TYPE_CHECKING:
     from fastpoly.tiling.pieces import Pieces
@@ -35,8 +35,8 @@ def add_pieces(parser: Parser, how_many: str = "+") -> None:
     parser.add_argument("--no-rotate", dest="rotate", action="store_false", help="pieces are never rotated")
 
 
-def given_pieces(args: Args, lattice: str) -> Pieces:
-    return cast("Pieces", pieces_of(args.pieces, lattice))
+def given_pieces(args: Args, lattice: str, is_solid: bool = False) -> Pieces:
+    return cast("Pieces", pieces_of(args.pieces, lattice, is_solid))
 
 
 def _from_burrtools(args: Args) -> Tiling:
@@ -68,12 +68,13 @@ def tiling_of(args: Args) -> Tiling:
         if sides_of(args.board) is not None:
             raise InputError(f"--position needs a file or a picture, not the size {args.board}")
         text, lattice = parsed(args.board, str, _is_position), args.lattice or "square"
-        wrap = _axes(args.wrap, len(min(position_marks(text, lattice)))) if args.wrap else ()
-        return Tiling.from_position(text, given_pieces(args, lattice), lattice=lattice, wrap=wrap, **rules)
+        dimensions = len(min(read_position(text, lattice_named(lattice), lambda: False)))
+        pieces, wrap = given_pieces(args, lattice, dimensions == 3), _axes(args.wrap or [], dimensions)
+        return Tiling.from_position(text, pieces, lattice=lattice, wrap=wrap, **rules)
     board = _board(args.board, args.lattice)
     if args.wrap:
         board = Board(board, wrap=_axes(args.wrap, layout_of(board).dimensions))
-    return Tiling(board, given_pieces(args, board.lattice), **rules)
+    return Tiling(board, given_pieces(args, board.lattice, layout_of(board).dimensions == 3), **rules)
 
 
 def _board(argument: str, lattice: str | None) -> Board:
@@ -108,12 +109,8 @@ def _axes(words: list[str], dimensions: int) -> list[int]:
 def _is_picture(lattice: str, argument: str) -> bool:
     """Whether `argument` is drawn, rather than being a position or the name of a missing file."""
     own = lattice_named(lattice)
-    if own is SQUARE:
-        has_labels = not pictures.PICTURE_MARKS.issuperset(re.sub("[^A-Za-z]", "", argument))
-        is_drawn = pictures.is_picture(argument) and not has_labels
-    else:
-        is_drawn = sketches.is_sketch(argument, own)
-    return is_drawn and not argument.isalnum()
+    has_labels = own is SQUARE and not pictures.PICTURE_MARKS.issuperset(re.sub("[^A-Za-z]", "", argument))
+    return pictures.is_picture(argument, own) and not has_labels and not argument.isalnum()
 
 
 def _is_position(argument: str) -> bool:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Hashable
+from functools import partial
 from itertools import compress
 from typing import TYPE_CHECKING, Any
 
 from fastpoly import Colored, ExactCover
-from fastpoly._log import warn
+from fastpoly._text import ambiguous, is_framed, lines
 from fastpoly.cli.console import Console, Status, harmless
 from fastpoly.cli.flags import Args, command
 from fastpoly.cli.searching import (
@@ -26,6 +28,9 @@ from fastpoly.errors import InputError
 if TYPE_CHECKING:
     from fastpoly.cli.flags import Commands
 
+_LONGEST_ROW = 1000  # that is looked at, to tell the format
+_LAST_ENTRY = r'(?i)(^|[\s,;"])([01][01.e+]*|true|false)[\s,;"]*$'
+
 
 def register(commands: Commands) -> None:
     parser = command(
@@ -37,13 +42,19 @@ def register(commands: Commands) -> None:
         r"printf 'a b\na\nb\na b\n' | fastpoly cover - --all",
     )
     parser.add_argument("source", metavar="FILE|-", help="a file, or - for standard input")
+    parser.add_argument(
+        "--format",
+        type=str.lower,
+        choices=("dlx", "matrix"),
+        help="the format of the input (default: detected)",
+    )
     add_questions(parser, parser.add_verbs("solutions"), "options")
     parser.add_shared(counts=True, memory=True)
 
 
 def _cover(args: Args, console: Console) -> Status:
     is_question = asks_question(args)
-    problem = parsed(args.source, _read)
+    problem = parsed(args.source, partial(_read, format=args.format))
     if args.count:
         return report_count(args, console, problem.count)
     options = problem.options
@@ -67,20 +78,32 @@ def _cover(args: Args, console: Console) -> Status:
     return status
 
 
-def _read(text: str) -> ExactCover:
-    """DLX text, or failing that a matrix. Items may be called 0 and 1, so a narrow one could be either."""
+def _read(text: str, format: str | None) -> ExactCover:
+    """DLX text or a matrix. Items may be called 0 and 1, so a narrow matrix could be either."""
+    last = "".join(line for _, line in lines(text[-_LONGEST_ROW:] + "\n")[-1:])
+    if format == "matrix" or (format is None and last.rstrip(",;")[-2:] in ("]]", "}}")):
+        return _from_matrix(text)
+    if format == "dlx" or not (re.search(_LAST_ENTRY, last) or is_framed(last)):
+        return ExactCover.from_dlx(text)
     try:
         problem = ExactCover.from_dlx(text)
     except InputError:
-        if (found := matrix.read(text)) is None:
-            raise
-        names, rows = found
-        if not names:
-            return ExactCover.from_matrix(rows)
-        return ExactCover([list(compress(names, row)) for row in rows], names)
-    if set("".join(problem.primary)) <= {"0", "1"} and len(set(map(len, problem.options.values()))) <= 1:
-        warn("the text is read as DLX: if it is a matrix, write it as [[1, 0], [0, 1]]")
-    return problem
+        return _from_matrix(text)
+    try:
+        _from_matrix(text)
+    except InputError:
+        return problem
+    readings = "the items of DLX text or a row of a matrix"
+    raise ambiguous(lines(text)[0][0], readings, "give --format dlx or --format matrix")
+
+
+def _from_matrix(text: str) -> ExactCover:
+    names, rows = matrix.read(text)
+    return (
+        ExactCover([list(compress(names, row)) for row in rows], names)
+        if names
+        else ExactCover.from_matrix(rows)
+    )
 
 
 def _written(item: Hashable) -> str:

@@ -7,7 +7,6 @@ from itertools import accumulate, chain, count, islice
 from typing import Any, NamedTuple
 
 from fastpoly._checks import show, within_limit
-from fastpoly._log import warn
 from fastpoly.cover.bounds import UNLIMITED, Bounds, bounds_of
 from fastpoly.cover.colored import Colored
 from fastpoly.cover.model import Model, pack
@@ -77,8 +76,10 @@ def encode(options: Any, primary: Any, secondary: Any) -> Encoding:
         )
     for item in items[len(declared) :] if SECONDARY in declared.values() else ():
         if hint := _color_hint(item, declared):
-            warn(f"{show(item)} is read as a primary item{hint}")
-            break
+            raise InputError(
+                f"{show(item)} is ambiguous, being either an item of its own or a colour{hint}; "
+                "for an item, list it in primary"
+            )
     if colors:
         entries, marks = _split_colors(terms, items, entries)
     bounds = [*declared.values(), *[ONCE] * (len(items) - len(declared))]
@@ -109,9 +110,12 @@ def _check_rows(rows: list[Collection[Hashable]], declared: int) -> None:
 
 def _color_hint(item: Hashable, declared: Mapping[Hashable, Bounds]) -> str:
     """Other libraries write a secondary item with a colour as "x:red", or as the pair ("x", "red")."""
-    pair = item.split(":", 1) if isinstance(item, str) else item if isinstance(item, tuple) else ()
-    if len(pair) == 2 and isinstance(pair[0], str) and declared.get(pair[0]) == SECONDARY:
-        return f": for a colour, write Colored({show(pair[0])}, {show(pair[1])})"
+    pair = item.rsplit(":", 1) if isinstance(item, str) else item if isinstance(item, tuple) else ()
+    if len(pair) == 2 and any(isinstance(part, str) for part in pair):
+        is_number = isinstance(item, str) and pair[0].isdecimal() and len(pair[0]) < 20
+        for name in (pair[0], int(pair[0])) if is_number else pair[:1]:
+            if declared.get(name) == SECONDARY:
+                return f": for a colour, write Colored({show(name)}, {show(pair[1])})"
     return ""
 
 

@@ -1,21 +1,44 @@
 """The cells that a user means by a picture, a mask or a collection of tuples."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import chain, islice
 from typing import Any
 
 from fastpoly._checks import is_array, show, whole, within_limit
-from fastpoly._log import warn
 from fastpoly.errors import InputError
+from fastpoly.shapes import pictures
+from fastpoly.shapes.connectivity import could_be_cells, is_connected, is_mask, starts_at_zero
 from fastpoly.shapes.forms import MAX_CELLS, Cell
-from fastpoly.shapes.pictures import read_shape
-from fastpoly.shapes.rows import could_be_cells
+from fastpoly.shapes.lattice import SQUARE, Lattice
+from fastpoly.shapes.layout import Layout, layout_from, with_colors
 
 
-def read_cells(source: Any, what: str) -> list[Cell]:
-    """Distinct cells, all of two numbers or all of three. `what` is "board" or "shape", for errors."""
+def read_source(source: Any, lattice: Lattice, what: str) -> tuple[Layout, list[Cell]]:
+    """The cells that a user means, and the optional ones. `what` is "board", "shape" or "set of cells"."""
+    if isinstance(source, Iterable) and not isinstance(source, str | bytes | Collection):
+        source = list(islice(source, MAX_CELLS + 1))
+        what = what if source and not isinstance(source[0], tuple) else "set of cells"
+    if isinstance(source, list | tuple) and source and all(isinstance(row, str) for row in source):
+        source = "\n".join(source)
+    if not isinstance(source, str | bytes):
+        return layout_from(read_cells(source, what, lattice), lattice), []
+    if (
+        lattice is SQUARE
+        and pictures.is_clean(source)
+        and (what != "board" or source.count(".") <= source.count("#"))
+    ):
+        return layout_from(pictures.read_clean(source), lattice), []
+    from fastpoly.shapes.sketches import read_sketch
+
+    cells, colors, optional = read_sketch(source, lattice, what)
+    layout = layout_from(cells, lattice)
+    return with_colors(layout, colors, what) if colors else layout, optional
+
+
+def read_cells(source: Any, what: str, lattice: Lattice = SQUARE) -> list[Cell]:
+    """Distinct cells, all of two numbers or all of three."""
     if isinstance(source, str | bytes):
-        return read_shape(source)
+        return read_source(source, lattice, what)[0].cells()
     if hasattr(source, "__array__"):
         return _from_array(source, what)
     if not isinstance(source, Iterable):
@@ -25,14 +48,47 @@ def read_cells(source: Any, what: str) -> list[Cell]:
     members = list(islice(source, MAX_CELLS + 1))
     within_limit(len(members), MAX_CELLS, f"cells in a {what}")
     if all(isinstance(member, tuple) and not _starts_mask(member) for member in members):
-        return checked_cells(members)
-    if all(isinstance(member, str) for member in members):
-        return read_shape("\n".join(members))
+        cells = checked_cells(members)
+        if (
+            len(cells) <= 8
+            and isinstance(source, list | tuple)
+            and lattice is SQUARE
+            and what in ("board", "shape")
+        ):
+            _check_tuples(source, cells, what)
+        return cells
     if all(map(_is_row, members)):
         return _from_nested(members, what)
     raise InputError(
         f"cannot read the {what} {show(members)}: give cells as (row, col) tuples, rows of a mask as lists, "
         "or a size as fastpoly.rect(rows, cols)"
+    )
+
+
+def _check_tuples(given: Sequence[Cell], cells: list[Cell], what: str) -> None:
+    """Refuse tuples of 0 and 1 that are a shape as a mask, and odd as cells. Pickles hold sorted lists."""
+    if (
+        (len(given) < 2 and isinstance(given, list))
+        or not set(chain.from_iterable(cells)) <= {0, 1}
+        or not is_mask(given)
+    ):
+        return
+    is_sorted, is_whole = list(given) == sorted(cells), is_connected(cells)
+    has_origin = not all(map(any, cells))
+    if isinstance(given, tuple):
+        are_cells = (
+            len(given) == len(cells) and is_whole and starts_at_zero(cells) and (is_sorted or has_origin)
+        )
+    else:
+        is_usual = len(given) == len(cells) and starts_at_zero(cells)
+        are_cells = has_origin or is_usual or (is_sorted and (is_whole or what == "board"))
+    if not are_cells:
+        raise _ambiguous(given, "cells as a set of tuples")
+
+
+def _ambiguous(rows: object, remedy: str) -> InputError:
+    return InputError(
+        f"{show(rows)} is ambiguous, and could be cells or rows of a mask: give {remedy}, or a mask of True and False"
     )
 
 
@@ -50,6 +106,8 @@ def _is_boolean(value: object) -> bool:
 
 
 def _starts_mask(row: tuple[Any, ...]) -> bool:
+    if len(row) > 3:
+        return all(type(value) is int and 0 <= value <= 1 for value in row) or type(row[0]) is not int
     return bool(row) and type(row[0]) is not int and (_is_boolean(row[0]) or isinstance(row[0], list | tuple))
 
 
@@ -69,18 +127,10 @@ def _from_array(source: Any, what: str) -> list[Cell]:
     cells: list[Cell] = list(zip(*(axis.tolist() for axis in places), strict=True))
     for wrong in np.flatnonzero(mask[places] != 1)[:1]:
         raise _not_a_mask(mask[cells[wrong]].item(), cells[wrong], what)
-    if mask.dtype.kind in "iu" and mask.ndim == 2 and mask.shape[1] in (2, 3) and len(mask) <= 8:
-        _remark_cells(mask.tolist(), transposed=not mask.flags.c_contiguous, what=what)
+    is_narrow = mask.dtype.kind != "b" and mask.shape[1:] in ((2,), (3,)) and 0 < len(mask) <= 8
+    if is_narrow and could_be_cells(list(map(tuple, mask.astype(int).tolist())), not mask.flags.c_contiguous):
+        raise _ambiguous(mask.tolist(), "cells as map(tuple, array)")
     return cells
-
-
-def _remark_cells(rows: list[list[int]], transposed: bool, what: str) -> None:
-    """Warn of a mask that could be a list of cells, as np.argwhere makes it or as np.array keeps it."""
-    if could_be_cells(rows, transposed):
-        warn(
-            f"the array {show(rows)} is read as the mask of a {what}: if its rows are cells, give "
-            "map(tuple, array); if it is a mask, make it boolean"
-        )
 
 
 def _from_nested(members: list[Sequence[Any]], what: str) -> list[Cell]:
@@ -93,10 +143,7 @@ def _from_nested(members: list[Sequence[Any]], what: str) -> list[Cell]:
         if not _is_row(row) or len(row) != len(rows[0][1]):
             raise InputError(f"the mask of the {what} is ragged: row {place[-1]} is not as long as the first")
     if not is_solid and len(members[0]) in (2, 3) and not all(_is_boolean(v) for row in members for v in row):
-        raise InputError(
-            f"lists of {len(members[0])} numbers could be cells or rows of a mask: "
-            "write cells as tuples, or a mask with True and False"
-        )
+        raise _ambiguous(members, "cells as tuples")
     marked = sum(row.count(1) for _, row in rows if type(row) is list and {int, bool} >= set(map(type, row)))
     within_limit(marked, MAX_CELLS, f"cells in a {what}")
     cells = []

@@ -15,7 +15,7 @@ from fastpoly.shapes.forms import (
     size_of,
 )
 from fastpoly.shapes.lattice import SQUARE, Lattice, lattice_named, mixed
-from fastpoly.shapes.pictures import read_shape
+from fastpoly.shapes.pictures import read_clean
 
 PRIMES = ("'", "\u2019", "\u2032")
 
@@ -45,7 +45,7 @@ _PICTURES = {
     "Y5": ".#/##/.#/.#",
     "Z5": "##./.#./.##",
 }
-FORMS = {name: form_of(read_shape(picture))[0] for name, picture in _PICTURES.items()}
+FORMS = {name: form_of(read_clean(picture))[0] for name, picture in _PICTURES.items()}
 
 _PREFIXES = ("mon", "d", "tr", "tetr", "pent", "hex", "hept", "oct", "non", "dec", "undec", "dodec")
 _PENTOMINOES = "F5 I5 L5 N5 P5 T5 U5 V5 W5 X5 Y5 Z5"

@@ -1,191 +1,241 @@
-"""Reading pictures on any lattice, with colours and optional cells, as docs/lattices.md describes them.
-
-A mark's layer and row are those of its cell. The cell's column depends on how the rows are spaced.
-"""
+"""Reading pictures of shapes, boards and positions on any lattice, as docs/formats.md describes them."""
 
 import ast
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Iterator, Set
 from contextlib import suppress
-from itertools import groupby, pairwise
-from typing import NamedTuple
+from itertools import pairwise
+from typing import TypeAlias
 
 from fastpoly import _text
 from fastpoly._checks import show, within_limit
-from fastpoly._log import warn
+from fastpoly._text import Row, ambiguous
+from fastpoly._text.tokens import Alphabet, Style, Tokens, tokenize
 from fastpoly.errors import InputError
 from fastpoly.render import COLOR_MARKS, OPTIONAL
-from fastpoly.shapes import geometry, pictures, slashes
-from fastpoly.shapes.forms import MAX_CELLS, Cell, Form
+from fastpoly.shapes import pictures, slashes
+from fastpoly.shapes.connectivity import connected_groups, could_be_cells, is_connected
+from fastpoly.shapes.forms import MAX_CELLS, MAX_EXTENT, Cell
 from fastpoly.shapes.lattice import SQUARE, Lattice
-from fastpoly.shapes.rows import (
-    HOLLOW,
-    TO_FILL,
-    as_drawn,
-    gaps_among,
-    is_cell_mark,
-    is_label,
-    remark_parts,
-    remark_title,
-)
+from fastpoly.shapes.pictures import CELL_MARKS, DARK, GAPS, HOLLOW, is_cell_mark
+from fastpoly.shapes.rows import marks_of
 
+is_sketch, draw = pictures.is_picture, pictures.draw
+TO_FILL = (".", OPTIONAL)  # in a position
 _MAX_CHARACTERS = 16 * MAX_CELLS
 _LONGEST_TITLE = 1000
-_GAPS = ".0-_"
-_TRIANGLES = str.maketrans("▲△▼▽", "^^vv")
-_SYNONYMS = _TRIANGLES | str.maketrans("⬢●", "##")
-_CAPTION = re.compile(r"^ *layer ?\d+:? *$", re.IGNORECASE | re.MULTILINE)
-_TITLE = re.compile(r"\b([A-Z])(?!(?i:\1))[a-z]{2,}\b")  # a word such as Level, above a position
+_LAYER_END = r"\n[ \r]*\n|\r *\r|/ */|[lL]ayer|[+─]"
 _LEGEND = re.compile(f"([{COLOR_MARKS}]) *= *(.+)")
+_NO_CELL = "the picture is empty: a dot is no cell here, so draw each cell as #, like ###/#.#"
+
+Marks: TypeAlias = dict[Cell, str]
 
 
-class Sketch(NamedTuple):
-    cells: list[Cell]
-    colors: dict[Cell, object]
-    optional: list[Cell]
-
-
-class _Ink(NamedTuple):
-    """A mark other than a space."""
-
-    layer: int
-    row: int
-    column: int
-    mark: str
-    line: int
-
-    @property
-    def where(self) -> str:
-        return f"line {self.line}, column {self.column + 1}"
-
-
-def is_sketch(text: str, lattice: Lattice) -> bool:
-    """Whether it holds only marks that a picture on the lattice may have."""
-    usual = pictures.PICTURE_MARKS | set(lattice.tiles.marks)
-    return set(text.translate(_SYNONYMS)) <= usual or pictures.is_picture(text)
-
-
-def read_sketch(text: str | bytes, lattice: Lattice) -> Sketch:
-    """The cells of a picture of a shape or a board."""
-    text, legend = _without_legend(_text.decode(text))
+def read_sketch(
+    text: str | bytes, lattice: Lattice, what: str = "shape"
+) -> tuple[list[Cell], dict[Cell, object], list[Cell]]:
+    """The cells of a "shape", a "board" or another set of cells, their colours, and the optional ones."""
+    text, legend = _without_legend(_checked(text, GAPS + HOLLOW + DARK))
     special = {OPTIONAL, *legend, *map(str.upper, legend)}
-    marks = pictures.read_marks(text, special) if lattice is SQUARE else _read_marks(text, lattice, special)
-    if set(marks.values()) == {OPTIONAL}:
-        warn(f"every cell is drawn as {OPTIONAL}, which makes it optional: a plain cell is #")
-    colors = {cell: legend[mark.lower()] for cell, mark in marks.items() if mark.lower() in legend}
-    optional = [cell for cell, mark in marks.items() if mark in special and mark not in legend]
-    return Sketch(list(marks), colors, optional)
+    is_outlined = slashes.is_outlined(text, lattice)
+    marks = slashes.read(text, lattice)[0] if is_outlined else _read_marks(text, lattice, special, what)
+    marked = {cell: mark for cell, mark in marks.items() if mark in special}
+    colors = {cell: legend[mark.lower()] for cell, mark in marked.items() if mark != OPTIONAL}
+    return list(marks), colors, [cell for cell, mark in marked.items() if mark not in legend]
 
 
-def read_position(text: str | bytes, lattice: Lattice) -> dict[Cell, str]:
-    """Each cell of a position: the label of a piece that is placed, or one of `TO_FILL`.
-
-    A dash is no cell. Where there is a ^, it and v are triangles to fill, which fix the way that all point.
-    """
-    text, legend = _without_legend(_text.decode(text))
+def read_position(
+    text: str | bytes, lattice: Lattice, has_single: Callable[[], bool] = lambda: True
+) -> Marks:
+    """Each cell of a position: one of `TO_FILL`, or a label. `has_single` tells if a piece may be of one cell."""
+    gaps = " ~" if lattice is SQUARE else " ~-"
+    text, legend = _without_legend(_checked(text, gaps))
     if legend:
         raise InputError(
             "in a position a letter is a placed piece, and cannot be a colour too: "
             "draw those cells as dots, remove the legend, and give colors="
         )
-    if lattice is SQUARE:
-        return pictures.read_position(text)
     if slashes.is_outlined(text, lattice):
-        return slashes.read(text, lattice)
-    if _is_boxed(text, lattice):
-        return _in_layers(pictures.read_position(text))
-    inks = _inks(
-        text.translate(_TRIANGLES), lambda line: not _TITLE.search(line) or "." in line[:-1], is_position=True
-    )
-    own = lattice.tiles.marks
-    is_oriented = lattice.phases > 1 and any(ink.mark == own[0] for ink in inks)
-    phases = {mark: phase for phase, mark in enumerate(own)} if is_oriented else {}
-    for ink in inks:
-        if not (is_label(ink.mark) or ink.mark in (*TO_FILL, "-") or ink.mark in phases):
+        return _told_apart(*slashes.read(text, lattice))
+    own = lattice.tiles.marks if lattice.phases > 1 else ""
+    known, blanks = {*TO_FILL, *gaps, *own}, {".", "0", *HOLLOW}
+
+    def is_known(mark: str) -> bool:
+        is_symbol = not mark.isascii() and mark not in CELL_MARKS and is_cell_mark(mark)
+        return is_symbol or mark in known or mark.isdigit() or (len(mark) == 1 and mark.isalpha())
+
+    alphabet = _alphabet(is_known, f".0{HOLLOW}", lattice)._replace(lone_labels=has_single)
+    text = text.translate(pictures.TRIANGLES) if own else text
+    tokens = tokenize(text, alphabet._replace(empty_is_cell=lattice is SQUARE))
+    if tokens.style is Style.DRAWING:
+        return _told_apart(*_outlined(tokens, lattice))
+    is_marked = lattice is not SQUARE or any(not blanks.isdisjoint(marks) for _, marks in tokens.rows)
+    tokens = _filled(tokens, lattice, "~" if is_marked else ".")
+    uses = dict(_first_uses(tokens.rows))
+    for mark, where in uses.items():
+        if not is_known(mark) and not (mark.isalnum() and tokens.style in (Style.RULED, Style.LIST)):
             raise InputError(
-                f"{ink.where}: cannot read {show(ink.mark)}; in a position a letter or a digit is a placed piece, "
-                "a dot is a cell to fill, and a space or a dash is no cell"
+                f"{where}: cannot read {show(mark)}; in a position a letter or a digit is a placed piece, "
+                "a dot is a cell to fill, and a space or ~ is no cell"
             )
-    if is_oriented and any(ink.mark == "." for ink in inks):
-        warn("a dot is read as a cell to fill, like ^ and v: in a position, write no cell as -")
-    marks = _marks(inks, lattice, "-", phases)
-    if not marks:
-        raise InputError("the position is empty: it has no cell")
-    return {cell: "." if mark in phases or mark in HOLLOW else mark for cell, mark in marks.items()}
-
-
-def draw(form: Form, lattice: Lattice) -> str:
-    """A picture on one line that `read_sketch` reads back."""
-    cells = set(geometry.coordinates(form, 3))
-    layers, rows, cols = geometry.extents(form)
-    tiles = lattice.tiles
-    spaced = _could_be_staggered(cells, lattice)
-
-    def line(layer: int, row: int) -> str:
-        marks = (tiles.marks[tiles.phase(row, x)] if (layer, row, x) in cells else "." for x in range(cols))
-        return " " * row + " ".join(marks) if spaced else "".join(marks)
-
-    return "//".join("/".join(line(layer, row) for row in range(rows)) for layer in range(layers))
-
-
-def _read_marks(text: str, lattice: Lattice, special: set[str]) -> dict[Cell, str]:
-    """As `pictures.read_marks` does for the square grid."""
-    if slashes.is_outlined(text, lattice):
-        drawn = slashes.read(text, lattice).items()
-        return {cell: mark if (mark := as_drawn(label)) in special else "#" for cell, label in drawn}
-    if _is_boxed(text, lattice):
-        return _in_layers(pictures.read_marks(text, special))
-    own = lattice.tiles.marks
-    known = pictures.CELL_MARKS | special | {*own, *own.upper(), *_GAPS}
-
-    def could_be_row(line: str) -> bool:
-        return 2 * sum(map(known.__contains__, line)) >= len(line.replace(" ", "")) or pictures.is_picture(
-            line
+    if own and "^" not in uses and [mark for mark in uses if mark.islower()] == ["v"]:
+        raise InputError(f"{uses['v']}: v is ambiguous, being a label or a cell to fill: write V, or a dot")
+    phases = {mark: phase for phase, mark in enumerate(own) if own[0] in uses}
+    to_fill = [mark for mark in uses if mark in phases or mark in HOLLOW]
+    if to_fill and "." in uses:
+        raise InputError(
+            f"{uses['.']}: beside {show(to_fill[0])} a dot is ambiguous, being either a cell to fill or no cell: "
+            f"write no cell as {gaps[-1]}, and every cell to fill alike"
         )
+    if not (marks := marks_of(tokens, lattice, set(gaps), phases, True)):
+        raise InputError("the position is empty: it has no cell")
+    return {cell: "." if mark in to_fill else mark for cell, mark in marks.items()}
 
-    inks = _inks(text.translate(_SYNONYMS), could_be_row, is_position=False)
-    used = {ink.mark for ink in inks}
-    gaps = _GAPS + "".join(used & gaps_among(used - special))
-    plain_marks = {mark for mark in used - known - set(gaps) if is_cell_mark(mark)} | pictures.CELL_MARKS
-    plain: _Ink | None = None
-    for ink in inks:
-        if ink.mark not in known and ink.mark not in plain_marks and ink.mark not in gaps:
+
+def as_drawn(label: str) -> str:
+    """A label without the number that tells outlined pieces apart."""
+    return label.rpartition(" ")[0] or label
+
+
+def _alphabet(is_cell: Callable[[str], bool], blanks: str, lattice: Lattice) -> Alphabet:
+    is_staggered = lattice is not SQUARE
+    return Alphabet(is_cell, blanks, is_picture=True, is_staggered=is_staggered, is_piled=lattice.is_solid)
+
+
+def _read_marks(text: str, lattice: Lattice, special: Set[str], what: str) -> Marks:
+    """One mark is for plain cells. The lattice's own, and the `special` ones, may join it."""
+    own = lattice.tiles.marks
+    phases = {mark: phase for phase, sign in enumerate(own) for mark in (sign, sign.upper()) if own[1:]}
+    known = {*GAPS, *CELL_MARKS, *special, *phases}
+
+    def is_known(mark: str) -> bool:  # any letter may be the mark, but then no word is spelt in it
+        return _text.as_bit(mark) in known or (is_cell_mark(mark) and not mark.isalpha())
+
+    if re.fullmatch(r"\s*\d+( ?[xX×] ?\d+)+\s*", text):
+        raise InputError(
+            f"{show(text)} is a size, not a picture: use fastpoly.rect(rows, cols) or fastpoly.box"
+        )
+    text = text if lattice is SQUARE else text.translate(pictures.SYNONYMS)
+    tokens = tokenize(text, _alphabet(is_known, GAPS + HOLLOW + DARK, lattice))
+    if tokens.style is Style.DRAWING:
+        return _outlined(tokens, lattice)[0]
+    if _may_list_cells(tokens, text):
+        raise ambiguous(tokens.rows[0][0], "cells or the rows of a mask", "draw the picture, like ##/#.")
+    tokens = _filled(tokens, lattice, ".")
+    uses = dict(_first_uses(tokens.rows))
+    gaps = pictures.gaps_among(set(uses)) & {" ", *uses}
+    plain = [mark for mark in uses if mark not in gaps and mark not in special and mark not in phases]
+    for mark in [*plain, *"0" * ("0" in uses)] if plain else ():
+        if mark != "0" and not is_cell_mark(mark):
+            hint = '; for triangles, give lattice="triangle"' * (mark == "^")
+            raise InputError(f"{uses[mark]}: cannot read {show(mark)}; draw a cell as # and a gap as .{hint}")
+        if mark.upper() != plain[0].upper() and (mark, plain[0]) != ("0", "1"):
             raise InputError(
-                f"{ink.where}: cannot read {show(ink.mark)}; draw a cell as {' or '.join(own)} and a gap as ."
+                f"{uses[mark]}: the picture is ambiguous, with {show(mark)} here and {show(plain[0])} at "
+                f"{uses[plain[0]]}; use one mark for the cells, and . for the gaps"
             )
-        if ink.mark in plain_marks or ink.mark == "0":
-            plain = plain or ink
-            if ink.mark.upper() != plain.mark.upper() and {ink.mark, plain.mark} != {"0", "1"}:
-                raise InputError(
-                    f"{ink.where}: the picture is ambiguous, with {show(ink.mark)} here and {show(plain.mark)} at "
-                    f"{plain.where}; use one mark for the cells, and . for the gaps"
-                )
-    phases = {mark: phase for phase, sign in enumerate(own) for mark in (sign, sign.upper())}
-    marks = _marks(inks, lattice, gaps, phases)
-    if not marks:
-        raise InputError(f"the picture has no cell: draw each as {' or '.join(own)}, since a dot is a gap")
-    remark_parts({ink.column for ink in inks}, 2)
+    if not (marks := marks_of(tokens, lattice, gaps, phases, False)):
+        raise InputError(_NO_CELL)
+    if what == "board" and lattice is SQUARE and special == {OPTIONAL} and tokens.style is not Style.RULED:
+        _check_holes(tokens, marks, gaps - {" ", "0"}, "".join(plain[:1]))
     return marks
 
 
-def _is_boxed(text: str, lattice: Lattice) -> bool:
-    """Pieces of balls are drawn as those of cubes are."""
-    return lattice.is_solid and _text.frame(_text.lines(text)) is not None
+def _filled(tokens: Tokens, lattice: Lattice, empty: str) -> Tokens:
+    """With a mark for each empty field. Off the square grid, those between all others stand for spaces."""
+    if tokens.style is Style.CHARACTERS:
+        return tokens
+    rows = [(number, list(map(_text.as_bit, cells))) for number, cells in tokens.rows]
+    if tokens.style is Style.FIELDS:
+        if all(len(cells) <= 1 for _, cells in rows):  # whole rows in quotes
+            return Tokens(Style.CHARACTERS, [(number, "".join(cells)) for number, cells in rows])
+        if lattice is not SQUARE and not any(all(pair) for _, cells in rows for pair in pairwise(cells)):
+            empty = " "
+    return tokens._replace(rows=[(number, [cell or empty for cell in cells]) for number, cells in rows])
 
 
-def _in_layers(marks: dict[Cell, str]) -> dict[Cell, str]:
-    return {(0, *cell)[-3:]: mark for cell, mark in marks.items()}
+def _may_list_cells(tokens: Tokens, text: str) -> bool:
+    if tokens.style is Style.LIST and re.search(r"\(\s*\d+\s*(,\s*\d+\s*){1,2}\)", text):
+        return True
+    rows = [str(cells).split() if tokens.style is Style.CHARACTERS else cells for _, cells in tokens.rows[:9]]
+    are_bits = set(map(len, rows)) in ({2}, {3}) and {"0", "1"} >= set().union(*rows)
+    return are_bits and not tokens.size and could_be_cells([tuple(map(int, row)) for row in rows])
+
+
+def _check_holes(tokens: Tokens, marks: Marks, gaps: Set[str], mark: str) -> None:
+    """Other tools draw a board as dots or as pluses, and mark only its holes."""
+    if mark != "#" and 2 * list(marks.values()).count(OPTIONAL) > len(marks):
+        raise InputError(
+            f"the board is ambiguous, since {OPTIONAL} could be a plain cell or an optional one: "
+            "draw the cells as #, and give optional= if they may stay empty"
+        )
+    if not mark or sum(sum(map(cells.count, gaps)) for _, cells in tokens.rows) <= max(len(marks), 6):
+        return
+    dots = marks_of(tokens, SQUARE, {" ", *marks.values()}, {}, False)
+    axes = list(zip(zip(*dots, strict=True), zip(*marks, strict=True), strict=True))[-2:]
+    rims = sum((min(outer) < min(inner)) + (max(outer) > max(inner)) for outer, inner in axes)
+    is_sparse = len(dots) >= 2 * len(marks) or mark in "*xX"
+    if (rims == 4 or (is_sparse and (rims or not is_connected(marks)))) and is_connected(dots):
+        raise InputError(
+            f"the board is ambiguous, since its few {mark} could be its cells or its holes: "
+            "draw each cell as 1, and everything else as 0"
+        )
+
+
+def _first_uses(rows: list[Row]) -> Iterator[tuple[str, str]]:
+    """Each mark in the order of reading, and where it first stands."""
+    seen: set[str] = set()
+    for index, (number, marks) in enumerate(rows, 1):
+        for mark in sorted(set(marks) - seen, key=marks.index):
+            seen.add(mark)
+            where = f"row {index}" if rows[0][0] == rows[-1][0] > 0 else f"line {number}"
+            yield mark, f"{where}, column {marks.index(mark) + 1}"
+
+
+def _outlined(drawing: Tokens, lattice: Lattice) -> tuple[Marks, Callable[[Cell], list[Cell]]]:
+    """As `slashes.read`, for a drawing in box lines."""
+
+    def joined(cell: Cell) -> list[Cell]:
+        edges = {other: (min(other, cell)[-2:], max(other, cell)[-2:]) for other in SQUARE.neighbours(cell)}
+        return [other for other, edge in edges.items() if edge not in drawing.outlines]
+
+    return marks_of(_filled(drawing, lattice, " "), lattice, {" "}, {}, False), joined
+
+
+def _told_apart(marks: Marks, joined: Callable[[Cell], list[Cell]]) -> Marks:
+    """With a space and a number after the label of each outlined piece. In layers, the labels already differ."""
+    placed = [cell for cell, mark in marks.items() if mark not in TO_FILL]
+    groups = connected_groups(placed, joined) if len({cell[:-2] for cell in marks}) == 1 else ()
+    for number, group in enumerate(groups):
+        marks.update(dict.fromkeys(group, f"{marks[min(group)]} {number}"))
+    return marks
+
+
+def _checked(data: str | bytes, gaps: str) -> str:
+    """The text of a picture, unless that is clearly too large or empty: splitting it would take long."""
+    text = _text.decode(data)
+    within_limit(len(text), _MAX_CHARACTERS, "characters in a picture")
+    if len(text) > MAX_CELLS // 8:
+        within_limit(rows := _text.count_rows(text), 2 * MAX_CELLS, "rows in a picture")
+        if rows > MAX_EXTENT + _LONGEST_TITLE and not re.search(_LAYER_END, text):
+            within_limit(rows, MAX_EXTENT, "rows in one layer of a picture")
+        if not (inked := set(text).difference(' \t\r\n,;"/', gaps)):
+            raise InputError(_NO_CELL)
+        marks = [mark for mark in inked if mark == "." or is_cell_mark(mark)][:64]
+        counts = [0, *(text.count(mark, _LONGEST_TITLE) for mark in marks)]
+        within_limit(max(counts) if "." in gaps or _text.is_framed(text) else sum(counts), MAX_CELLS, "cells")
+    return text
 
 
 def _without_legend(text: str) -> tuple[str, dict[str, object]]:
     """Lines such as `a = red` give the colour that a letter stands for."""
-    within_limit(len(text), _MAX_CHARACTERS, "characters in a picture")
     if "=" not in text:
         return text, {}
     legend: dict[str, object] = {}
     lines = text.splitlines()
     for index, line in enumerate(lines):
         if entry := _LEGEND.fullmatch(line.strip()):
+            _text.check_decoded(index + 1, line)
             letter, color = entry.groups()
             if letter in legend:
                 raise InputError(f"line {index + 1}: the letter {letter} is given a colour twice")
@@ -193,126 +243,3 @@ def _without_legend(text: str) -> tuple[str, dict[str, object]]:
             with suppress(ValueError, TypeError, SyntaxError, MemoryError, RecursionError):
                 legend[letter] = ast.literal_eval(color)
     return "\n".join(lines), legend
-
-
-def _inks(text: str, could_be_row: Callable[[str], bool], is_position: bool) -> list[_Ink]:
-    within_limit(len(text), _MAX_CHARACTERS, "characters in a picture")
-    within_limit(_text.count_rows(text), 2 * MAX_CELLS, "rows in a picture")
-    marks = len(text) - sum(map(text.count, ' \t\r\n/,;"'))
-    within_limit(marks, 2 * MAX_CELLS + _LONGEST_TITLE, "marks in a picture")
-    text = _text.as_typed(text)
-    if "/" in text:
-        is_padded = not any(" " in row.strip() for row in text.split("/"))  # else the spaces stagger the rows
-        text = re.sub(r"/(?=\r?\n)", "", text.replace(" / ", "/") if is_padded else text).replace("/", "\n")
-    whole = [(number, _CAPTION.sub("", line)) for number, line in _text.lines(text)]
-    lines = _text.without_title(whole, could_be_row)
-    if is_position:
-        remark_title(whole, lines)
-    if (table := _text.table(lines)) is not None:
-        lines = _joined(table, "-" if is_position else ".")
-    layers = (rows for filled, rows in groupby(lines, lambda line: bool(line[1])) if filled)
-    return [
-        _Ink(layer, row, column, mark, number)
-        for layer, rows in enumerate(layers)
-        for row, (number, line) in enumerate(rows)
-        for column, mark in enumerate(line)
-        if mark != " "
-    ]
-
-
-def _joined(table: list[_text.Row], gap: str) -> list[_text.Line]:
-    """A spreadsheet's rows. Its empty fields are gaps, unless they stand between all others as spaces do."""
-    for number, fields in table:
-        if long := [field for field in fields if len(field) > 1]:
-            raise InputError(f"line {number}: a cell holds one mark, not {show(long[0])}")
-    empty = gap if any(all(pair) for _, fields in table for pair in pairwise(fields)) else " "
-    return [(number, "".join(field or empty for field in fields).rstrip()) for number, fields in table]
-
-
-def _marks(inks: list[_Ink], lattice: Lattice, gaps: str, phases: dict[str, int]) -> dict[Cell, str]:
-    """The mark of each cell. `phases` has the marks that tell a cell's phase."""
-    if not inks:
-        return {}
-    cols = _columns(inks, lattice, gaps, phases if lattice.phases > 1 else {})
-    marks = {
-        (ink.layer, ink.row, col): ink.mark
-        for ink, col in zip(inks, cols, strict=True)
-        if ink.mark not in gaps
-    }
-    within_limit(len(marks), MAX_CELLS, "cells")
-    if lattice.is_solid:
-        placed = _from_the_base(marks) if len(marks) == len(inks) else list(marks)
-        return dict(zip(placed, marks.values(), strict=True))
-    return {cell[0 if inks[-1].layer else 1 :]: mark for cell, mark in marks.items()}
-
-
-def _columns(inks: list[_Ink], lattice: Lattice, gaps: str, phases: dict[str, int]) -> list[int]:
-    """The column of each mark's cell, by the first way of spacing the rows that fits them all."""
-    (lean, _), (stagger, _), (pitch, _) = lattice.tiles.steps
-    spaced = [_at_pitch(inks, shift, stagger, 2) for shift in dict.fromkeys([0, lean])]
-    packed = _at_pitch(inks, 0, 0, 1)
-    assert packed is not None
-    if stagger and spaced[0] is None:
-        _check_packed(inks, lattice, gaps)
-    oriented = [index for index, ink in enumerate(inks) if ink.mark in phases]
-    for cols in filter(None, [packed, *spaced] if oriented and pitch == 1 else [*spaced, packed]):
-        shifts = {(phases[inks[i].mark] - inks[i].row - cols[i]) % lattice.phases for i in oriented}
-        if len(shifts) <= 1:
-            shift = min(shifts, default=0)
-            return [col + shift for col in cols]
-    first, odd = next(
-        (inks[i], inks[j])
-        for i, j in pairwise(oriented)
-        if (
-            phases[inks[i].mark]
-            - phases[inks[j].mark]
-            - lattice.phase(inks[i][1:3])
-            + lattice.phase(inks[j][1:3])
-        )
-        % lattice.phases
-    )
-    raise InputError(
-        f"{odd.where}: {show(odd.mark)} points the wrong way for the {show(first.mark)} at {first.where}; "
-        "the marks alternate along each row and each column"
-    )
-
-
-def _at_pitch(inks: list[_Ink], lean: int, stagger: int, pitch: int) -> list[int] | None:
-    """Columns from 0, if cells are `pitch` apart, and shift by `lean` in each layer and `stagger` in each row."""
-    xs = [ink.column - lean * ink.layer - stagger * ink.row for ink in inks]
-    left = min(xs)
-    return None if any((x - left) % pitch for x in xs) else [(x - left) // pitch for x in xs]
-
-
-def _check_packed(inks: list[_Ink], lattice: Lattice, gaps: str) -> None:
-    """Rows that are not staggered must give the coordinates as they are: with no spaces, and beyond doubt."""
-    left = min(ink.column for ink in inks)
-    spots = {ink[:3] for ink in inks}
-    if any(ink.column > left and (ink.layer, ink.row, ink.column - 1) not in spots for ink in inks):
-        odd = next(ink for ink in inks if (ink.column + ink.row - inks[0].column) % 2)
-        raise InputError(
-            f"{odd.where}: {lattice.name} cells are drawn a space apart, and each row starts an odd number of "
-            "spaces from the one above, as in '# # #/ # #'"
-        )
-    if _could_be_staggered([ink[:3] for ink in inks if ink.mark not in gaps], lattice):
-        raise InputError(
-            "the picture is ambiguous, since its gaps could be cells or half cells: "
-            "put a space between the marks and stagger the rows, as in '# . #/ # #'"
-        )
-
-
-def _could_be_staggered(spots: Collection[Cell], lattice: Lattice) -> bool:
-    """Whether marks without spaces would be other cells if the gaps between them were half as wide."""
-    diagonals = {row + column for _, row, column in spots}
-    return bool(lattice.tiles.steps[1][0]) and len(diagonals) > 1 and len({d % 2 for d in diagonals}) == 1
-
-
-def _from_the_base(cells: Collection[Cell]) -> list[Cell]:
-    """Full layers that each lose a row and a column are a pile, drawn from its base up: centre them."""
-    layers = [list(layer) for _, layer in groupby(cells, lambda cell: cell[0])]
-    _, rows, cols = (last - first + 1 for first, last in zip(layers[0][0], layers[0][-1], strict=True))
-    if len(layers) == 1 or any(len(layer) != (rows - z) * (cols - z) for z, layer in enumerate(layers)):
-        return list(cells)
-    pile = [(z, y, x) for z in range(len(layers)) for y in range(z, rows) for x in range(z, cols)]
-    centred: list[Cell] = [(z, y + z, x + z - layer[0][2]) for layer in layers for z, y, x in layer]
-    return centred if centred == pile else list(cells)

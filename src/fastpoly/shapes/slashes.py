@@ -1,13 +1,14 @@
 """Reading back the outlines of slashes in which fastpoly draws pieces of hexagons and triangles."""
 
 import re
+from collections.abc import Callable
 
 from fastpoly import _text
 from fastpoly._checks import show, within_limit
+from fastpoly._text.titles import Alphabet, split_title
 from fastpoly.errors import InputError
 from fastpoly.shapes.forms import MAX_CELLS, Cell
 from fastpoly.shapes.lattice import Lattice
-from fastpoly.shapes.rows import label_regions
 
 _STROKES = frozenset("/\\|_")
 _MARK = re.compile(r"[^\s/\\|_]+")
@@ -20,22 +21,21 @@ def is_outlined(text: str, lattice: Lattice) -> bool:
     )
 
 
-def read(text: str, lattice: Lattice) -> dict[Cell, str]:
-    """The mark of each cell. In a flat drawing, each outlined piece gets a label of its own."""
-    lines = _text.without_title(
-        _text.lines(_text.as_typed(text)), lambda line: bool(re.search(rf"[/\\]|{_text.CAPTION}", line))
+def read(text: str, lattice: Lattice) -> tuple[dict[Cell, str], Callable[[Cell], list[Cell]]]:
+    """The mark of each cell, and for a flat drawing the neighbours from which no stroke parts a cell."""
+    _, lines = split_title(
+        _text.lines(_text.as_typed(text)), Alphabet(_STROKES.__contains__, "", is_picture=True)
     )
+    for line in lines:
+        _text.check_decoded(*line)
     layers = _text.layers_of(lines) or [lines]
-    spots = _spots(layers, lattice)
-    marks = {cell: mark for cell, (_, _, mark) in spots.items()}
-    if len(layers) > 1:
-        return marks
+    spots = {cell[0 if layers[1:] else 1 :]: spot for cell, spot in _spots(layers, lattice).items()}
 
     def joined(cell: Cell) -> list[Cell]:
         others = (other for other in lattice.neighbours(cell) if other in spots)
         return [other for other in others if not _is_cut(layers[0], spots[cell][:2], spots[other][:2])]
 
-    return {cell[1:]: mark for cell, mark in label_regions(marks, joined).items()}
+    return {cell: mark for cell, (_, _, mark) in spots.items()}, joined
 
 
 def _spots(layers: list[list[_text.Line]], lattice: Lattice) -> dict[Cell, tuple[int, int, str]]:

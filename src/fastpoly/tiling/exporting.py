@@ -95,7 +95,7 @@ def as_position(board: Board, placements: Placed) -> str:
     _, (stagger, _), _ = layout.lattice.tiles.steps
     space = " " if stagger else ""
     lines = [[(space * y + space.join(row)).rstrip() for y, row in enumerate(layer)] for layer in grid]
-    return "\n\n".join(map("\n".join, lines))
+    return ("\n\n" if rows > 1 else "\n//\n").join(map("\n".join, lines))
 
 
 def _gap(layout: Layout) -> str:

@@ -1,24 +1,36 @@
 """A position: a board on which some pieces are already placed."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 
 from fastpoly._checks import show
 from fastpoly.errors import InputError
 from fastpoly.render import OPTIONAL
-from fastpoly.shapes import Board, lattice_named, layout_of, picture_of, shape_of, sketches
-from fastpoly.shapes.connectivity import connected_groups
+from fastpoly.shapes import Board, lattice_named, layout_of, picture_of, shape_of
+from fastpoly.shapes.connectivity import connected_groups, is_connected
 from fastpoly.shapes.forms import Cell
-from fastpoly.shapes.rows import TO_FILL, as_drawn
+from fastpoly.shapes.sketches import TO_FILL, as_drawn, read_position
 from fastpoly.tiling.checking import Fitter
+from fastpoly.tiling.pieces import Pieces
 from fastpoly.tiling.placing.wrapping import Seams
+from fastpoly.tiling.reading import read_pieces
 from fastpoly.tiling.solution import Placement
 from fastpoly.tiling.statement import Statement
 
 
-def position_marks(text: str | bytes, lattice: str) -> dict[Cell, str]:
-    """The label of each cell, or a dot or a plus if it is still to fill."""
-    return sketches.read_position(text, lattice_named(lattice))
+def position_marks(text: str | bytes, lattice: str, pieces: "Pieces | None" = None) -> dict[Cell, str]:
+    """The label of each cell, or a dot or a plus if it is still to fill. The pieces help to tell a title."""
+
+    def has_single() -> bool:
+        if pieces is None or isinstance(pieces, Iterator):  # that can be read only once
+            return True
+        return any(
+            not is_connected(entry.piece.cells, neighbours) or len(entry.piece) == 1
+            for entry in read_pieces(pieces, lattice)
+        )
+
+    neighbours = lattice_named(lattice).neighbours
+    return read_position(text, lattice_named(lattice), has_single)
 
 
 def with_optional(board: Board, marks: dict[Cell, str]) -> Board:
@@ -28,6 +40,19 @@ def with_optional(board: Board, marks: dict[Cell, str]) -> Board:
 
 
 def placed_pieces(marks: dict[Cell, str], statement: Statement) -> tuple[Placement, ...]:
+    """Where nothing else is to fill, 0 is, unless it could be a label."""
+    if "0" not in marks.values() or "." in marks.values():
+        return _placements(marks, statement)
+    try:
+        _placements({cell: mark for cell, mark in marks.items() if mark == "0"}, statement)
+    except InputError:
+        return _placements({cell: mark for cell, mark in marks.items() if mark != "0"}, statement)
+    raise InputError(
+        "0 is ambiguous, being either a cell to fill or the label of a piece: write a dot, or another label"
+    )
+
+
+def _placements(marks: dict[Cell, str], statement: Statement) -> tuple[Placement, ...]:
     """Letters are only labels: the cells of one are a piece, or else each connected group of them is."""
     fitter, lattice = Fitter(statement), layout_of(statement.board).lattice
     neighbours = Seams(statement.board).neighbours if statement.board.wrap else lattice.neighbours

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 from fastpoly import _text
 from fastpoly._checks import show, within_limit
-from fastpoly._log import warn
 from fastpoly.cover.bounds import Bounds, bounds_of
 from fastpoly.errors import InputError
 from fastpoly.shapes import Board, Shape, box, is_picture, members, names
@@ -133,10 +132,7 @@ def _read_string(text: str, lattice: str) -> Iterator[Listed]:
             f"the pieces {show(text)} are ambiguous: in a string a space separates pieces, so draw each without "
             "spaces, as ##/#., or give a list of pictures"
         )
-    if re.search(r"[#.]/ +[#.]", text):
-        warn(
-            f"the space after a slash in {show(text)} starts another piece: within one, write a gap as a dot"
-        )
+    _check_words(text, words)
     for above, below in pairwise(filter(None, lines)):
         if all(
             "/" not in word and is_drawn(word, lattice) for word in (above[-1], below[0].partition(":")[0])
@@ -149,6 +145,24 @@ def _read_string(text: str, lattice: str) -> Iterator[Listed]:
     read = cache(lambda word: list(_read_word(word, lattice)))  # a long string repeats its words
     for word in chain.from_iterable(lines):
         yield from read(word)
+
+
+def _check_words(text: str, words: list[str]) -> None:
+    """Refuse words that may be parts of one picture, or the count of the piece before them."""
+    pictures = [word.partition(":")[0] for word in words if "/" in word]
+    is_ragged = any(len(set(map(len, word.removesuffix("/").split("/"))) - {0}) > 1 for word in pictures)
+    is_one = is_ragged and " " in text.strip() and len(set(map(len, text.partition(":")[0].split("/")))) == 1
+    if words[1:] and (is_one or any(word[:1] == "/" or word[-1:] == "/" for word in pictures)):
+        raise InputError(
+            f"the pieces {show(text)} are ambiguous, since a space could start another piece or be a gap within one: "
+            "write a gap as a dot, and no space beside a slash"
+        )
+    for piece, word in pairwise(words):
+        if (word.isdigit() and piece.strip("01/")) or (word == "x5" and piece != piece.lower()):
+            raise InputError(
+                f"{show(word)} is ambiguous, being either a piece or the count of {show(piece)}: a count follows a "
+                "colon, as in I2:3, and a piece is named like X5 or drawn with #"
+            )
 
 
 def _read_word(word: str, lattice: str) -> Iterator[Listed]:

@@ -35,8 +35,7 @@ def test_bounds_and_equal_lines():
 
 
 def test_an_option_with_no_primary_item_keeps_its_number():
-    with pytest.warns(UserWarning, match="line 2: an option with no primary item"):
-        assert list(ExactCover.from_dlx("a | x\nx\na\n").solutions()) == [(1,)]
+    assert ExactCover.from_dlx("a | x\nx\na\n").options == {0: ("x",), 1: ("a",)}
 
 
 @pytest.mark.parametrize(

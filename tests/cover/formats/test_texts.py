@@ -45,6 +45,13 @@ def test_bounds_are_written_as_dlx3_reads_them(bounds):
         ",0,1,2\n0,1,0,0\n1,0,1,1\n2,1,1,1",
         "   a  b  c\n0  1  0  0\n1  0  1  1\n2  1  1  1",
         "name,a,b,c\np,1,0,0\nq,0,1,1\nr,1,1,1",
+        *["  1 2 3\nA 1 0 0\nB 0 1 1\nC 1 1 1", "A: 1 0 0\nB: 0 1 1\nC: 1 1 1", "A 100\nB 011\nC 111"],
+        *["1 2 3\n1 0 0\n0 1 1\n1 1 1", "set,1,2,3\nA,1,0,0\nB,0,1,1\nC,1,1,1", "3 3\n1 0 0\n0 1 1\n1 1 1"],
+        *[
+            "first 1 0 0\nsecond 0 1 1\nthird 1 1 1",
+            "{{1,0,0},{0,1,1},{1,1,1}}",
+            "TRUE,FALSE,FALSE\n0,1,1\n1,1,1",
+        ],
         "A B C\n1 0 0\n0 1 1\n1 1 1",
         "1.0\t0.0\t0.0\n0.0\t1.0\t1.0\n1.0\t1.0\t1.0",
         "[[1 0 0]\n [0 1 1]\n [1 1 1]]",
@@ -60,6 +67,28 @@ def test_a_matrix(text, tmp_path, capsys):
 
 def test_the_index_of_a_table_is_no_column():
     assert ExactCover.from_matrix(",a,b\n0,1,1\n1,1,1").count() == 2
+
+
+@pytest.mark.parametrize("header", ["3 1", "3 0", "3 2"])
+def test_a_count_of_secondary_columns_is_no_title(header):
+    with pytest.raises(InputError, match="line 1 gives the size"):
+        ExactCover.from_matrix(f"{header}\n0 1 1")
+
+
+def test_a_narrow_matrix_could_be_dlx_text(tmp_path, capsys):
+    (path := tmp_path / "matrix").write_text("0 1\n1 0\n0 1\n1 0\n")
+    assert main(["cover", str(path), "--count"]) == 2
+    assert "--format dlx or --format matrix" in capsys.readouterr().err
+    for format, count in ("dlx", 3), ("matrix", 4):
+        assert main(["cover", str(path), "--count", "--format", format]) == 0
+        assert int(capsys.readouterr().out) == count
+
+
+def test_bytes_that_are_not_utf_8_may_stand_only_in_comments():
+    assert ExactCover.from_dlx("| café\na // é\na // é".encode("cp1252")).count() == 1
+    for text in "ночь\nночь", "a | x\na x:я":
+        with pytest.raises(InputError, match="save the file as UTF-8"):
+            ExactCover.from_dlx(text.encode("cp1251"))
 
 
 def test_a_ragged_matrix_is_refused():
@@ -80,10 +109,10 @@ def test_a_damaged_first_row_is_no_title():
         ExactCover.from_matrix("1..\n.11")
 
 
-def test_a_colour_written_as_text_is_remarked():
-    with pytest.warns(UserWarning, match=r"Colored\('x', 'R'\)"):
+def test_a_colour_written_as_text_is_refused():
+    with pytest.raises(InputError, match=r"Colored\('x', 'R'\)"):
         ExactCover([["a", "x:R"]], secondary=["x"])
-    with pytest.warns(UserWarning, match=r"Colored\('x', 'R'\)"):
+    with pytest.raises(InputError, match=r"Colored\('x', 'R'\)"):
         ExactCover([["a", ("x", "R")]], secondary=["x"])
     with pytest.raises(InputError, match=r"Colored\('x', 'R'\)"):
         ExactCover([["a", "x:R"]], ["a"], ["x"])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import partial
 from typing import NamedTuple
 
 from fastpoly.cli.flags import Args, Parser, positive
@@ -13,7 +14,7 @@ from fastpoly.fillomino.formats.spec import Grid
 
 # An argument that is a puzzle rather than the name of a missing file: a link, a game ID or a grid.
 _PUZZLE = re.compile(
-    r"://|^\[|\?\w+[/%]|\n|^fillomino\w*/(\d|t/|v:)|^pzprv3[./]|^\d+(x\d+)?[:#]|^(?!\d*$)[\d\s.,;/?_-]+$"
+    r"://|^\[|\?\w+[/%]|\n|^fillomino\w*/(\d|t/|v:)|^pzprv3[./]|^\d+(x\d+)?[:#]|^(?!\d*$)[\d\s.,;/?#_-]+$"
     r"|^(?=.*/)(?=.*(\.\.$|\w\.(/|$)|\.\d))[\da-f./]+$",
     re.IGNORECASE,
 )
@@ -47,14 +48,14 @@ def game_of(args: Args) -> Game:
     """The input, under its own rules and those of the flags."""
 
     def read(text: str) -> tuple[formats.PuzzleSpec, Grid]:
-        spec = formats.read(text, args.format)
-        return spec, formats.read_filled(text, args.format).clues if "filled" in args else spec.clues
+        spec = formats.read(text, args.format, not args.no_hidden_regions)
+        return spec, formats.read(text, args.format, filled=True).clues if "filled" in args else spec.clues
 
     spec, filled = parsed(args.source, read, _PUZZLE.search, _SOURCE_HINT)
     if getattr(args, "filled", None) is not None:
-        filled = parsed(args.filled, formats.read_filled, _PUZZLE.search, _SOURCE_HINT).clues
+        filled = parsed(args.filled, partial(formats.read, filled=True), _PUZZLE.search, _SOURCE_HINT).clues
     cap = min(filter(None, [spec.max_region, args.max_region]), default=None)
-    return Game(Puzzle(spec.clues, cap, not args.no_hidden_regions, spec.walls), filled)
+    return Game(Puzzle(spec.clues, cap, spec.hidden_regions, spec.walls), filled)
 
 
 def bare_numbers(grid: Grid) -> str:

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 from fastpoly.cli.console import Console, Status
 from fastpoly.cli.fillomino.games import add_filled, add_source, bare_numbers, game_of
 from fastpoly.cli.flags import Args, command
-from fastpoly.cli.searching import keywords, report_count, report_solutions, save_picture, wanted
+from fastpoly.cli.pictures import save_picture
+from fastpoly.cli.searching import keywords, report_count, report_solutions, wanted
 from fastpoly.errors import InputError
 from fastpoly.fillomino import Puzzle, Step
 

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 from fastpoly.cli.console import Console, Status
 from fastpoly.cli.fillomino.games import add_source, bare_numbers, game_of
 from fastpoly.cli.flags import Args, command
-from fastpoly.cli.searching import keywords, save_picture
+from fastpoly.cli.pictures import save_picture
+from fastpoly.cli.searching import keywords
 from fastpoly.fillomino import Puzzle
 from fastpoly.fillomino.formats import FORMATS
 from fastpoly.fillomino.formats.spec import Grid

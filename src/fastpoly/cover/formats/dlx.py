@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from fastpoly import _text
 from fastpoly._checks import show, within_limit
-from fastpoly._log import warn
 from fastpoly.cover.bounds import Bounds
 from fastpoly.cover.colored import Colored
 from fastpoly.cover.encoding import MAX_ITEMS, ONCE, SECONDARY, Encoding
@@ -33,10 +32,11 @@ def read(text: str | bytes) -> Parsed:
         lines[0] = lines[0][0], _with_bar_spaced(list(takewhile("//".__ne__, lines[0][1])))
     if not lines:
         raise InputError("the DLX text has no line of items")
+    _text.check_decoded(lines[0][0], "".join(lines[0][1]))
     primary, secondary = _read_items(*lines[0])
     terms: dict[str, tuple[str, Hashable]] = {name: (name, name) for name in (*primary, *secondary)}
     shared = set(secondary)
-    options, idle = [], []
+    options = []
     for number, words in lines[1:]:
         if has_comments:
             words = list(takewhile(lambda word: word in terms or not word.startswith("//"), words))
@@ -44,16 +44,12 @@ def read(text: str | bytes) -> Parsed:
                 continue
         for word in words:
             if word not in terms:
+                _text.check_decoded(number, word)
                 terms[word] = _read_colored(number, word, primary, shared, lines[0])
         names = [terms[word][0] for word in words]
         if len(set(names)) < len(names):
             raise InputError(f"line {number}: the item {show(_first_repeat(names))} is repeated")
-        if shared.issuperset(names):
-            idle.append(number)
         options.append([terms[word][1] for word in words])
-    if idle:
-        more = f" (and {len(idle) - 1} more)" if len(idle) > 1 else ""
-        warn(f"line {idle[0]}{more}: an option with no primary item is never chosen")
     return Parsed(options, primary, secondary)
 
 
@@ -89,12 +85,12 @@ def _first_repeat(names: list[str]) -> str:
     return name
 
 
-def _read_items(number: int, words: list[str]) -> tuple[dict[str, Bounds], list[str]]:
+def _read_items(number: int, words: Sequence[str]) -> tuple[dict[str, Bounds], list[str]]:
     if words.count("|") > 1:
         raise InputError(f"line {number}: only one | may stand between the primary and the secondary items")
     bar = words.index("|") if "|" in words else len(words)
     primary, secondary = [_read_bounded(number, word) for word in words[:bar]], words[bar + 1 :]
-    names = [name for name, _ in primary] + secondary
+    names = [*(name for name, _ in primary), *secondary]
     for name in names:
         if not name or ":" in name or "|" in name:
             raise InputError(
@@ -103,7 +99,7 @@ def _read_items(number: int, words: list[str]) -> tuple[dict[str, Bounds], list[
     if len(set(names)) < len(names):
         hint = "; for a matrix of 0 and 1 use ExactCover.from_matrix" if set(names) <= {"0", "1"} else ""
         raise InputError(f"line {number}: the item {show(_first_repeat(names))} is declared twice{hint}")
-    return dict(primary), secondary
+    return dict(primary), list(secondary)
 
 
 def _read_bounded(number: int, word: str) -> tuple[str, Bounds]:

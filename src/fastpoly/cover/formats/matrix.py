@@ -1,25 +1,22 @@
 """Exact cover given as a matrix of 0 and 1: a row is an option, and a column an item."""
 
-import re
 from collections.abc import Sequence
 from itertools import accumulate
 from typing import Any
 
 from fastpoly import _text
 from fastpoly._checks import show, whole
+from fastpoly._text.tokens import Alphabet, tokenize
 from fastpoly.cover.encoding import ONCE, SECONDARY, Encoding, check_size, listed, make_model
 from fastpoly.cover.model import pack
 from fastpoly.errors import InputError
 
-_BITS = re.compile(r'[01.eE+ ,;\t"]+')
-_LAST_ROW = re.compile(rf"([^ ,;\t]+[ ,;\t])?{_BITS.pattern}")  # it may start with a label
+_ALPHABET = Alphabet(lambda cell: _text.as_bit(cell) in ("0", "1"), "0", empty_is_cell=True, has_names=True)
 
 
 def encode_matrix(matrix: Any, secondary: Any) -> Encoding:
     if isinstance(matrix, str | bytes):
-        if (found := read(matrix)) is None:
-            raise InputError(f"{show(matrix)} is no matrix: its rows must hold only 0 and 1")
-        matrix = found[1]
+        matrix = read(matrix)[1]
     if hasattr(matrix, "tocsr"):
         rows, cols, start, item = _from_sparse(matrix)
     elif hasattr(matrix, "__array__"):
@@ -37,70 +34,24 @@ def encode_matrix(matrix: Any, secondary: Any) -> Encoding:
     return Encoding(make_model(bounds, start, item), range(rows), range(cols), bounds)
 
 
-def read(text: str | bytes) -> tuple[list[str], list[list[int]]] | None:
-    """The names of the columns, if they have any, and the rows. It is None for another kind of text."""
-    lines = [line for line in _text.lines(_text.as_typed(_text.decode(text))) if line[1]]
-    if not lines or not (_LAST_ROW.fullmatch(lines[-1][1]) or _text.is_framed(lines[-1][1])):
-        return None
-    if (frame := _text.frame(lines)) is not None:
-        rows = frame.rows
-    else:
-        start = next((index for index, (_, line) in enumerate(lines) if _could_be_row(line)), len(lines))
-        rows = _split(lines[start:])
-        above = _split(lines[max(0, start - 1) : start])
-        if rows and above and " " not in "".join(heads := above[0][1]):
-            is_printed = lines[start - 1][1].startswith(" ") and len(heads) + 1 == len(rows[0][1])
-            heads = (
-                ["", *heads] if is_printed else heads
-            )  # as pandas prints a table, with nothing over its index
-            rows = [(above[0][0], heads), *rows] if len(heads) == len(rows[0][1]) > 1 else rows
-    rows = [(number, list(map(_text.as_bit, fields))) for number, fields in rows if any(fields)]
-    if any("0" in fields for _, fields in rows) and not any(fields[-1] for _, fields in rows):
-        rows = [(number, fields[:-1]) for number, fields in rows]  # each line ends in a separator
-    names, rows = _without_headings(rows)
-    strays = [(number, field) for number, fields in rows for field in fields if field not in ("0", "1", "")]
-    if (
-        strays
-        and len({len(fields) for _, fields in rows}) == 1
-        and 2 * len(strays) < len(rows) * len(rows[0][1])
-    ):
-        raise InputError(f"line {strays[0][0]}: a matrix holds only 0 and 1, not {show(strays[0][1])}")
-    if strays or not rows:
-        return None
-    for number, fields in rows:
-        if len(fields) != len(rows[0][1]):
-            raise InputError(
-                f"line {number}: the matrix is ragged, with {len(fields)} entries here and {len(rows[0][1])} above"
-            )
-    names = names if len(set(names)) == len(rows[0][1]) else []
-    return names, [[int(field == "1") for field in fields] for _, fields in rows]
-
-
-def _without_headings(rows: list[_text.Row]) -> tuple[list[str], list[_text.Row]]:
-    """The names above the columns, and the rows below them, less any labels on their left."""
+def read(text: str | bytes) -> tuple[list[str], list[list[int]]]:
+    """The names of the columns, if they have any, and the rows."""
+    tokens = tokenize(text, _ALPHABET)
+    rows = [(number, list(map(_text.as_bit, cells))) for number, cells in tokens.rows if any(cells)]
     if not rows:
-        return [], []
-    top = rows[0][1]
-    counts_up = len(top) > 2 and top == ["", *map(str, range(len(top) - 1))]
-    is_index = counts_up and [fields[0] for _, fields in rows[1:]] == list(map(str, range(len(rows) - 1)))
-    if not is_index and not {"0", "1"}.isdisjoint(top):
-        return [], rows
-    if len(top) == 1 or (top[0] and not {"0", "1", ""}.isdisjoint(fields[0] for _, fields in rows[1:])):
-        return top, rows[1:]
-    return top[1:], [(number, fields[1:]) for number, fields in rows[1:]]
-
-
-def _could_be_row(line: str) -> bool:
-    """A row with a slip of the pen must not pass for a title."""
-    words = re.split(r'[ ,;\t"]+', line)
-    return bool(_BITS.fullmatch(line)) or sum(_text.as_bit(word) in ("0", "1") for word in words) > 1
-
-
-def _split(lines: list[_text.Line]) -> list[_text.Row]:
-    words = _text.table(lines) or [(number, line.split()) for number, line in lines]
-    if all(len(fields) == 1 and not fields[0].strip("01") for _, fields in words):
-        return [(number, list(fields[0])) for number, fields in words]
-    return words
+        raise InputError("the matrix has no row")
+    is_packed = all(len(cells) == 1 or (len(cells) == 2 and not cells[0].isdigit()) for _, cells in rows)
+    if is_packed and len(rows[0][1][-1]) > 1:  # perhaps after a label
+        rows = [(number, list(cells[-1])) for number, cells in rows]
+    for number, cells in rows:
+        if stray := next((cell for cell in cells if cell not in ("0", "1", "")), None):
+            raise InputError(f"line {number}: a matrix holds only 0 and 1, not {show(stray)}")
+        if len(cells) != len(rows[0][1]):
+            raise InputError(
+                f"line {number}: the matrix is ragged, with {len(cells)} entries here and {len(rows[0][1])} above"
+            )
+    names = list(tokens.headings) if len(set(tokens.headings)) == len(rows[0][1]) else []
+    return names, [[int(cell == "1") for cell in cells] for _, cells in rows]
 
 
 def _bad_entry(row: int, col: int, value: object) -> InputError:

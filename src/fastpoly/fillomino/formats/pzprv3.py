@@ -6,9 +6,9 @@ from itertools import takewhile
 from urllib.parse import unquote
 
 from fastpoly._checks import show
-from fastpoly._text import Line, Row
+from fastpoly._text import Line, Row, check_decoded
 from fastpoly.errors import InputError
-from fastpoly.fillomino.formats.spec import Grid, PuzzleSpec, Wall, edges, read_clue, read_size
+from fastpoly.fillomino.formats.spec import UNKNOWN, PuzzleSpec, Wall, edges, read_clue, read_size
 from fastpoly.fillomino.formats.url import FLAG_CAP
 
 _START = re.compile(r"\s*pzprv3(\.\d+)?\s*(/|$)")
@@ -21,8 +21,10 @@ def recognises(rows: Sequence[Line]) -> bool:
     return any(_START.match(line) or _IN_LINK.search(line) for _, line in rows)
 
 
-def read(rows: Sequence[Line]) -> PuzzleSpec:
+def read(rows: Sequence[Line], filled: bool) -> PuzzleSpec:
     items = _items(rows)
+    for number, tokens in items:
+        check_decoded(number, "".join(tokens))
     if len(items) < 4:
         raise InputError("this pzprv3 file is cut off: it should start with pzprv3, fillomino, ROWS, COLS")
     _, name, height, width = (" ".join(tokens) for _, tokens in items[:4])
@@ -37,21 +39,18 @@ def read(rows: Sequence[Line]) -> PuzzleSpec:
     edge_rows = [row for row in across + down if row]
     _check_shape(body, n_rows, [n_cols] * (2 * n_rows) + [len(row) for row in edge_rows])
     clues = tuple(tuple(_clue(token, number) for token in tokens) for number, tokens in body[:n_rows])
+    if filled and body[n_rows:]:
+        clues = tuple(
+            tuple(
+                clue if clue > 0 else _entry(token, number) for clue, token in zip(row, tokens, strict=True)
+            )
+            for row, (number, tokens) in zip(clues, body[n_rows:], strict=False)
+        )
     return PuzzleSpec(clues, FLAG_CAP if flags else None, True, _walls(body[2 * n_rows :], edge_rows))
 
 
-def entries(rows: Sequence[Line], spec: PuzzleSpec) -> Grid:
-    """The clues, and the player's numbers in the other cells. Notes in brackets after one are passed over."""
-    body = [item for item in _items(rows)[4:] if item[1] != ["t"]]
-    written = body[len(spec.clues) : 2 * len(spec.clues)]
-    filled = (
-        tuple(clue or _entry(token, number) for clue, token in zip(clues, tokens, strict=True))
-        for clues, (number, tokens) in zip(spec.clues, written, strict=False)
-    )
-    return tuple(filled) or spec.clues
-
-
 def _entry(token: str, number: int) -> int:
+    """A player's number. Notes in brackets after it are passed over."""
     value = token.partition("[")[0]
     return 0 if value in ("", ".", "-", "+") else read_clue(value, f"line {number}", ".")
 
@@ -104,7 +103,7 @@ def _check_shape(body: Sequence[Row], rows: int, widths: Sequence[int]) -> None:
 
 def _clue(token: str, number: int) -> int:
     if token in (".", "-"):
-        return 0
+        return 0 if token == "." else UNKNOWN
     clue = read_clue(token, f"line {number}", ". or -")
     if not clue:
         raise InputError(f"line {number} has a clue of 0, which no region can have")

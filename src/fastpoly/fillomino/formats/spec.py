@@ -12,6 +12,8 @@ Grid: TypeAlias = tuple[tuple[int, ...], ...]
 
 MAX_CELLS = 1 << 16
 MAX_DIGITS = 18
+UNKNOWN = -1
+"""A clue of unknown value, as a format reads it. In a puzzle it is a blank."""
 
 
 class PuzzleSpec(NamedTuple):

@@ -6,10 +6,9 @@ from itertools import chain, groupby
 from urllib.parse import unquote
 
 from fastpoly._checks import show
-from fastpoly._log import warn
-from fastpoly._text import Line
+from fastpoly._text import Line, check_decoded
 from fastpoly.errors import InputError
-from fastpoly.fillomino.formats.spec import PuzzleSpec, Wall, blank_runs, edges, in_rows, read_size
+from fastpoly.fillomino.formats.spec import UNKNOWN, PuzzleSpec, Wall, blank_runs, edges, in_rows, read_size
 
 FLAG_CAP = 3
 """The most cells in a region under the flag t."""
@@ -51,6 +50,11 @@ def read(rows: Sequence[Line]) -> PuzzleSpec:
     body, _, extra = _unescaped("/".join(parts[2:]), height * width).partition("/")
     if extra.strip("/"):
         raise InputError(f"this link goes on after its clues, with {show(extra)}")
+    if re.search(r"[^.]\.\.\.$", body):
+        raise InputError(
+            "this link is ambiguous, since its last three dots could be ? clues or the mark of a link that is cut off: "
+            "copy the whole link again, or write those dots as i"
+        )
     cells, rest = _clues(body, height * width)
     return PuzzleSpec(in_rows(cells, width), FLAG_CAP if flags else None, True, _walls(rest, height, width))
 
@@ -90,6 +94,7 @@ def _query(rows: Sequence[Line]) -> str:
         query = next((piece for piece in [*later, pieces[0]] if _NAME.match(piece)), None)
     if query is None:
         raise InputError(f"{show(link)} holds no puzzle: a Fillomino link ends in ?fillomino/COLS/ROWS/CLUES")
+    check_decoded(number, query)
     return query
 
 
@@ -114,7 +119,7 @@ def _clues(body: str, area: int) -> tuple[list[int], str]:
         mark = body[at]
         at += 1
         if mark in _RUNS or mark == ".":
-            cells += [0] * (1 if mark == "." else _RUNS.index(mark) + 1)
+            cells += [UNKNOWN] if mark == "." else [0] * (_RUNS.index(mark) + 1)
             continue
         if mark in _LARGE:
             length, base = _LARGE[mark]
@@ -130,10 +135,12 @@ def _clues(body: str, area: int) -> tuple[list[int], str]:
             raise InputError(f"character {at} of this link's clues, {show(mark)}, has no meaning{hint}")
         if not cells[-1]:
             raise InputError(f"character {at} of this link's clues is a clue of 0, which no region can have")
-    if len(cells) < area:
-        message = f"the link ends after {len(cells)} of {area} cells, so may be cut off; the rest are blank"
-        warn(message)
-    return (cells + [0] * area)[:area], body[at:]
+    if len(cells) != area:
+        problem = "is cut off" if len(cells) < area else "is damaged"
+        raise InputError(
+            f"this link {problem}: it holds {len(cells)} cells, where its size has {area}; copy the whole link again"
+        )
+    return cells, body[at:]
 
 
 def _walls(digits: str, rows: int, cols: int) -> tuple[Wall, ...]:
