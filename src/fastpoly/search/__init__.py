@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from fastpoly.search.control import Pace, Progress, ProgressCallback, SearchControl
 from fastpoly.search.problem import Problem, find, lazily
-from fastpoly.search.protocols import FIRST_CUT, Counter, Finder, Job, Plan, Summand, Unit
+from fastpoly.search.protocols import FIRST_CUT, Counter, Finder, Job, Plan, ProductPlan, Summand, Unit
 
 if TYPE_CHECKING:
     from fastpoly.search.counting import count, saved_cut
@@ -29,6 +29,7 @@ __all__ = [
     "Pace",
     "Plan",
     "Problem",
+    "ProductPlan",
     "Progress",
     "ProgressCallback",
     "SearchControl",

@@ -15,7 +15,7 @@ from fastpoly._log import warn
 from fastpoly.errors import InputError, SearchTimeout
 from fastpoly.search import files
 from fastpoly.search.merging.batches import Batch, States, joined
-from fastpoly.search.protocols import FIRST_CUT, Job, Unit
+from fastpoly.search.protocols import FIRST_CUT, Job, Product, Unit
 from fastpoly.search.tasks import STORED_STATES, UNTOUCHED, PartialCount, Task, has_stored_states
 
 FORMAT = "fastpoly checkpoint"
@@ -70,7 +70,7 @@ class Checkpoint:
     def method(self, index: int) -> str:
         return self._methods[index]
 
-    def begin(self, index: int, job: Job) -> None:
+    def begin(self, index: int, job: Job | Product) -> None:
         """Note the job's method and model. Saved work is refused unless it refers to the same ones."""
         if self._methods[index] not in ("", job.method):
             raise self.unknown_method()
@@ -78,6 +78,11 @@ class Checkpoint:
         if self._digests[index] not in ("", digest):
             raise self._refusal("refers to a model that this release numbers in another way")
         self._methods[index], self._digests[index] = job.method, digest
+
+    def replace(self, index: int, product: Product) -> None:
+        """Note the next stage of a product."""
+        self._methods[index] = self._digests[index] = ""
+        self.begin(index, product)
 
     def states(self) -> States:
         """What `STORED_STATES` stands for. Each batch is checked before it is given out."""

@@ -7,15 +7,16 @@ import os
 from collections.abc import Callable, Sequence
 from itertools import starmap
 from operator import attrgetter
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from fastpoly import _log
 from fastpoly._checks import show
 from fastpoly.errors import InputError, SearchTimeout
 from fastpoly.search.control import Pace, SearchControl, memory_budget
 from fastpoly.search.merging.merger import Merger
-from fastpoly.search.protocols import FIRST_CUT, Counter, Job, Plan, Sum, Summand
+from fastpoly.search.protocols import FIRST_CUT, Counter, Job, Product, ProductPlan, Sum, Summand
 from fastpoly.search.tasks import (
+    NEXT_FACTOR,
     STORED_STATES,
     UNTOUCHED,
     PartialCount,
@@ -53,7 +54,7 @@ def saved_cut(checkpoint: str | os.PathLike[str] | None) -> str | None:
 
 
 def count(
-    jobs: Sequence[Job | Plan],
+    jobs: Sequence[Job | ProductPlan],
     control: SearchControl,
     *,
     problem: Callable[[], bytes],
@@ -101,7 +102,7 @@ class _CountDriver:
 
     def __init__(
         self,
-        jobs: Sequence[Job | Plan],
+        jobs: Sequence[Job | ProductPlan],
         counts: list[PartialCount],
         control: SearchControl,
         executor: Executor | None,
@@ -113,7 +114,8 @@ class _CountDriver:
         self._counts = counts
         self._saved, self._saved_at = list(self._counts), 0.0
         self._states_saved = False
-        self._ready: Job | None = None  # the next job, if it was planned ahead
+        self._ready: Job | Product | None = None  # the next job, if it was planned ahead
+        self._multiplying: int | None = None  # the job whose count is only that of a factor
 
     def run(self, weights: Sequence[float]) -> list[int]:
         done, total, opened = 0.0, sum(weights), list(self._counts)
@@ -143,6 +145,37 @@ class _CountDriver:
         if not self._counts[index].tasks:
             return
         job, self._ready = self._ready or self._job(index), None
+        if hasattr(job, "planned"):
+            self._multiply(index, cast("Product", job))
+        else:
+            self._count(index, job)
+        if any(count.tasks for count in self._counts):
+            self._between_slices(1.0)
+
+    def _multiply(self, index: int, product: Product) -> None:
+        self._multiplying, done = index, 0.0
+        while True:
+            product, job = product.planned()
+            self._restate(index, product, self._counts[index])
+            with self._control.part(done, done := done + (1 - done) * product.share):
+                self._count(index, job)
+            if isinstance(rest := product.after(self._counts[index].tally), int):
+                break
+            self._restate(index, product := rest, NEXT_FACTOR)
+            self._states_saved = True
+            self._between_slices(done)
+        self._counts[index] = PartialCount(rest, ())
+        self._multiplying = None
+
+    def _restate(self, index: int, product: Product, count: PartialCount) -> None:
+        file, self._file = self._file, None  # an interrupt saves nothing while the two disagree
+        if file:
+            file.replace(index, product)
+        if count != self._counts[index]:
+            self._saved = []
+        self._counts[index], self._file = NEXT_FACTOR if count == UNTOUCHED else count, file
+
+    def _count(self, index: int, job: Job) -> None:
         started = self._control.elapsed()
         if logged := _log.listening():
             _log.debug("job %d of %d: counting by %s", index + 1, len(self._jobs), job.method.split()[0])
@@ -157,8 +190,6 @@ class _CountDriver:
             _log.debug(
                 "job %d: %s finished in %.3f s%s", index + 1, job.method.split()[0], seconds, statistics
             )
-        if any(count.tasks for count in self._counts):
-            self._between_slices(1.0)
 
     def _merge(self, index: int, job: Job, merger: Merger | None) -> str:
         """Returns statistics for the log."""
@@ -215,7 +246,8 @@ class _CountDriver:
                     raise ValueError("this method merges no states")
             rest = PartialCount(count.tally, (*others, *starmap(Task, summand.rest)))
             self._merge_summand(index, summand, merger, 0, 1.0, rest)
-            self._between_slices(1 - rest.left())
+            if rest.tasks:
+                self._between_slices(1 - rest.left())
         return statistics
 
     def _search(self, index: int, job: Job, counter: Counter, threads: int) -> str:
@@ -265,7 +297,7 @@ class _CountDriver:
             self._counts[index] = PartialCount(others.tally + counter.tally(), others.tasks)
         return True
 
-    def _job(self, index: int) -> Job:
+    def _job(self, index: int) -> Job | Product:
         """Work that a checkpoint has begun goes on by its own method, whichever this release would choose."""
         entry, method = self._jobs[index], self._file.method(index) if self._file else ""
         job = entry(method) if callable(entry) else entry
@@ -322,6 +354,8 @@ class _CountDriver:
         """Bring the checkpoint up to date. False if that failed."""
         self._saved_at = self._control.elapsed()
         counts = list(self._counts)
+        if self._multiplying is not None and not counts[self._multiplying].tasks:
+            return True  # a factor must not pass for the result
         if self._file and counts != self._saved:
             if not self._file.save(counts):
                 return False

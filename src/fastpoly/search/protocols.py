@@ -95,5 +95,27 @@ class Sum(Protocol):
         """A unit that this job cannot have made is a ValueError."""
 
 
+class Product(Protocol):
+    """Jobs whose counts multiply. They are counted in turn, and `method` names all that is left at each stage."""
+
+    @property
+    def method(self) -> str: ...
+
+    @property
+    def share(self) -> float:
+        """The estimated fraction of what is left that the next job is."""
+
+    def digest(self) -> bytes:
+        """That of the next job, once it is planned."""
+
+    def planned(self) -> tuple["Product", Job]:
+        """The same product with its next job chosen, which may take time; and that job."""
+
+    def after(self, count: int) -> "Product | int":
+        """What is left once that job has this count; or else the result."""
+
+
 Plan: TypeAlias = Callable[[str], Job | None]
 """Makes a job when its turn comes: by the method that is named, if there is one, or given "" by the best."""
+ProductPlan: TypeAlias = Callable[[str], Job | Product | None]
+"""A plan that may also make a product, which only `count` can finish."""

@@ -27,6 +27,8 @@ class PartialCount(NamedTuple):
 
 
 UNTOUCHED = PartialCount(0, (Task((), 1.0),))
+NEXT_FACTOR = PartialCount(0, (Task((), 0.999),))
+"""Nothing is counted, but unlike `UNTOUCHED` it keeps its method, which holds the factors that are done."""
 STORED_STATES: Unit = (-1,)
 """At the end of a unit, stands for the states of a merging count, which the checkpoint holds in binary."""
 
