@@ -89,21 +89,26 @@ def _merge_estimate(instance: Instance, ceiling: float) -> float:
 
 
 def _frontier_estimate(instance: Instance, ceiling: float) -> float:
-    """It is slower than a merging scan, unless that has more counters than this has bits open at once."""
-    model, counters = instance.model, instance.scan.stations.n_counters if instance.scan else math.inf
+    """It is slower than a merging scan, unless that has more bits of counters than this has open at once."""
+    model, stations = instance.model, instance.scan.stations if instance.scan else None
     if (
-        not (counters and model.n_options)
-        or (instance.is_tiling and instance.scan)
+        not model.n_options
+        or (stations and (instance.is_tiling or not stations.n_counters))
         or ceiling < 2 * tuning.ORDER_STEPS_PER_ENTRY * model.n_entries
     ):
         return math.inf
     from fastpoly.cover.count.frontier import frontier_job
 
     job = frontier_job(model, instance.poll)
-    if job is None or math.log2(job.stages.most_moves / (model.n_options + 1)) >= counters:
+    if job is None:
         return math.inf
-    instance.jobs["stages-1"] = job
-    return tuning.FRONTIER_STEPS * job.stages.most_moves
+    open_bits = math.log2(job.stages.most_moves / (model.n_options + 1))
+    if stations and open_bits >= max(stations.n_counters, probes.counter_bits(stations)):
+        return math.inf
+    instance.jobs["stages-1"], bound = job, tuning.FRONTIER_STEPS * job.stages.most_moves
+    if min(bound, ceiling) < tuning.PROBE_SHARE * tuning.LONGEST_PROBE or not instance.may_settle:
+        return bound
+    return min(bound, probes.extrapolated_cost(job, instance.poll))
 
 
 def _resume_frontier(model: Model, order: str) -> Job | None:

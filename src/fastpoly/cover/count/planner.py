@@ -7,7 +7,7 @@ from itertools import tee
 from fastpoly import _log
 from fastpoly.cover.count import engines as registry
 from fastpoly.cover.count import probes, tuning
-from fastpoly.cover.count.engines import DETERMINANT, MERGE, SCAN, Engine
+from fastpoly.cover.count.engines import DETERMINANT, FRONTIER, MERGE, SCAN, Engine
 from fastpoly.cover.count.grace import GraceControl
 from fastpoly.cover.count.jobs import Scan, ScanJob, Settled, scans
 from fastpoly.cover.count.probes import Instance
@@ -113,10 +113,19 @@ class Planner:
     def least_cost(self) -> float:
         return min(self.costs.values())
 
+    @property
+    def must_merge(self) -> bool:
+        """Whether only a merging scan could end the count. Its estimate then means little."""
+        is_long = self.least_cost > tuning.HOPELESS and self.costs.get(FRONTIER) != self.least_cost
+        return is_long and self.instance.states_repeat
+
+    def best_engine(self) -> Engine:
+        return MERGE if self.must_merge else min(self.costs, key=self.costs.__getitem__)
+
     def cheapest(self) -> Job:
         instance, costs = self.instance, self.costs
         engine = _least(costs)
-        if costs[engine] > tuning.HOPELESS and instance.states_repeat:
+        if self.must_merge:
             _log.debug("chose %s after all, since only merging could end so long a count", MERGE.method)
             return MERGE.job(instance)
         if tuning.SHORT_SEARCH < costs[engine] < tuning.HOPELESS * tuning.MOST_BRANCHES:

@@ -136,6 +136,24 @@ def merge_if_short(stations: Stations) -> int | None:
     return merger.tally()
 
 
+def extrapolated_cost(job: Job, poll: Poll) -> float:
+    """The steps of a merging count, if they went on growing as the power of its progress that a probe shows."""
+    merger, progress = job.counter(8 * tuning.LEAST_MEMORY), []
+    merger.load(())
+    for _ in range(2):
+        if merger.run(tuning.LONGEST_PROBE):
+            return 2 * tuning.LONGEST_PROBE
+        progress.append(math.log2(max(1 - merger.left(), 1e-9)))
+        poll()
+    doublings = -progress[1] / max(progress[1] - progress[0], 1e-3)
+    return 2 * tuning.LONGEST_PROBE * math.exp2(min(doublings, 500))
+
+
+def counter_bits(stations: Stations) -> int:
+    """At least so many of a state's bits are not its window. A chunk has 6."""
+    return 6 * (stations.n_chunks - 1) - stations.window_bits
+
+
 def probe_sharing(instance: Instance, scan: Scan) -> float:
     """The logarithm of the paths to each state, if it grew to the end as it does in a probe.
 

@@ -12,7 +12,6 @@ from collections.abc import Sequence
 from fastpoly import _log
 from fastpoly.cover.aliases import Orders
 from fastpoly.cover.count import tuning
-from fastpoly.cover.count.engines import MERGE
 from fastpoly.cover.count.jobs import Settled
 from fastpoly.cover.count.planner import Planner
 from fastpoly.cover.model import Model
@@ -73,13 +72,12 @@ def _by_presolve(planner: Planner) -> Settled | Presolved | None:
 
 
 def _by_tree(planner: Planner) -> Job | None:
-    instance, costs = planner.instance, planner.costs
+    instance = planner.instance
     if planner.least_cost < tuning.LEAST_WALK_RIVAL:
         return None
     from fastpoly.cover.count.trees import plan_tree
 
-    fallback = MERGE if instance.states_repeat else min(costs, key=costs.__getitem__)
-    return plan_tree(instance, planner.least_cost, fallback.job(instance))
+    return plan_tree(instance, planner.least_cost, planner.best_engine().job(instance))
 
 
 def _by_support(planner: Planner, steps: float) -> Settled | Presolved | None:

@@ -8,7 +8,7 @@ from fastpoly import _log
 from fastpoly.cover.count import engines as registry
 from fastpoly.cover.count import tuning
 from fastpoly.cover.count.buckets import WIDEST, BucketElimination, BucketJob, binding_items, buckets_of
-from fastpoly.cover.count.jobs import Settled, digest_of, order_of
+from fastpoly.cover.count.jobs import ScanJob, Settled, digest_of, order_of
 from fastpoly.cover.count.probes import Instance
 from fastpoly.cover.kernels.components.caching import ComponentCounter
 from fastpoly.cover.kernels.components.decomposition import Decomposition
@@ -52,7 +52,7 @@ def plan_tree(instance: Instance, cost: float, fallback: Job) -> BucketJob | Com
         of_items = _narrowest(instance, True, min(widest, WIDEST), effort)
     if not _has_hub(model) and (of_items is None or model.n_primary < model.n_items):
         of_options = _narrowest(instance, False, min(widest, tuning.WIDEST_SEARCHED), effort)
-    is_chosen = cost > tuning.TRUSTED_COST or instance.states_repeat
+    is_chosen = cost > tuning.TRUSTED_COST or (isinstance(fallback, ScanJob) and instance.states_repeat)
     job: BucketJob | ComponentJob
     if of_items and not (of_options and 2 * of_options.width < of_items.width):
         job, width = BucketJob(model, of_items.elimination_order(), fallback), of_items.width
