@@ -91,7 +91,7 @@ def quotient(
 ) -> tuple[Model, bytes]:
     """A model of the part's tilings that a symmetry keeps, and an order in which to scan it.
 
-    Its options are whole orbits of placements, and its items are orbits of cells.
+    Its options are whole orbits of placements, and its items are orbits of cells, then kinds and the items of rules.
     """
     item_of_cell = [-1] * numbering.area
     n_orbits = 0
@@ -102,13 +102,22 @@ def quotient(
             cell = symmetry.cells[cell]
     item_of_kind = {kind: n_orbits + number for number, kind in enumerate(numbering.counted)}
     options: list[dict[int, int]] = []  # item: its uses beyond the first
-    for _, placements in disjoint_orbits(numbering, part, symmetry, control):
+    first_rule, ruled = numbering.unruled.n_items, numbering.model
+    for orbit, placements in disjoint_orbits(numbering, part, symmetry, control):
         option = dict.fromkeys(map(item_of_cell.__getitem__, placements[0][1]), 0)
         for item in (item_of_kind[kind] for kind, _ in placements if kind in item_of_kind):
             option[item] = option.get(item, -1) + 1
+        for member in orbit if ruled is not numbering.unruled else ():
+            for item, mark in ruled.entries(member):
+                if item >= first_rule:
+                    own = item - numbering.area + n_orbits
+                    option[own] = option.get(own, -1) + 1 + mark
         options.append(option)
+    low, high = (memoryview(data).cast("i")[first_rule:] for data in ruled.data[:2])
     model = make_model(
-        [ONCE] * n_orbits + [numbering.bounds[kind] for kind in numbering.counted],
+        [ONCE] * n_orbits
+        + [numbering.bounds[kind] for kind in numbering.counted]
+        + [(max(a, 0), b) for a, b in zip(low, high, strict=True)],
         pack(accumulate(map(len, options), initial=0)),
         pack([item for option in options for item in option]),
         pack([mark for option in options for mark in option.values()]),

@@ -1,7 +1,7 @@
 """The symmetries of a tiling problem: to search less, and to count classes."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
 from fastpoly._checks import within_limit
@@ -71,6 +71,8 @@ class _Keeper:
 
     def kinds(self, motion: Motion) -> list[int] | None:
         """For each kind, the kind that the motion takes to it; None unless it maps the set of pieces to itself."""
+        if self._statement.mirrors == "apart" and self._numbering.lattice.moves[motion].mirrors:
+            return None
         if motion in self._statement.motions:
             return list(range(len(self._numbering.kinds)))
         if self._statement.mirrors == "never":
@@ -87,7 +89,18 @@ class _Keeper:
                 if (kinds[kind], frozenset(map(image.__getitem__, cells))) not in restriction:
                     return False
                 self._numbering.control.poll()
-        return True
+        return not self._statement.rules or all(map(self._rules.__contains__, self._signatures(image, kinds)))
+
+    def _signatures(self, image: Image, kinds: Sequence[int]) -> Iterator[Hashable]:
+        index = self._index
+        kind_of = {kind.piece: kinds[number] for number, kind in enumerate(self._statement.kinds)}
+        for rule in self._statement.rules:
+            self._numbering.control.poll()
+            yield rule._signature(lambda cell: image[index[cell]], kind_of.get)
+
+    @lazy
+    def _rules(self) -> set[Hashable]:
+        return set(self._signatures(range(len(self._statement.board)), range(len(self._statement.kinds))))
 
     def features(self) -> list[object]:
         """For each cell, something that every symmetry keeps."""
@@ -255,10 +268,3 @@ def cosets(
             seen.update(tuple([g[point] for point in points]) for points in inner)
             found.append(member)
     return found
-
-
-def is_first_of_class(numbering: Numbering, cover: Sequence[int], group: list[Symmetry]) -> bool:
-    """Whether no image of these ascending options comes before them."""
-    image = numbering.placements.image
-    own = list(cover)
-    return all(sorted([image(option, *symmetry) for option in cover]) >= own for symmetry in group)
