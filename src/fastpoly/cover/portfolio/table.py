@@ -10,6 +10,7 @@ from fastpoly.cover.aliases import Cover
 from fastpoly.cover.kernels.backtrack.walks import dive_steps
 from fastpoly.cover.portfolio import tuning
 from fastpoly.cover.portfolio.context import Context
+from fastpoly.cover.portfolio.costs import planning_cost
 from fastpoly.cover.portfolio.finders import (
     backtracking,
     beams,
@@ -129,7 +130,7 @@ TABLE: tuple[Method[Context], ...] = (
     Method("another seed", LIST | BACKBONE, resolving.with_other_seeds, delay=_passes(20)),
     Method("without a candidate", BACKBONE, resolving.without_each_candidate, 1, _is_whole_model, delay=_passes(40)),
     Method("count", LIST, counting.confirm, tuning.COUNT_SHARE, _is_whole_model,
-           delay=lambda c: 2 * backtracking.planning_cost(c.model)),
+           delay=lambda c: 2 * planning_cost(c.model)),
     # The cheapest solution
     Method("matching", OPTIMIZE, splitting.match, applies=splitting.is_bipartite, is_alone=True),
     Method("short branching", OPTIMIZE, branching.open_with_branching, applies=branching.is_small, prepares=True),

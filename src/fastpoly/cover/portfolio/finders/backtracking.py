@@ -15,6 +15,7 @@ from fastpoly.cover.kernels.scan.orders import spread_options
 from fastpoly.cover.model import Model
 from fastpoly.cover.portfolio import tuning
 from fastpoly.cover.portfolio.context import Context
+from fastpoly.cover.portfolio.costs import lay_out_cost, ordering_cost, planning_cost
 from fastpoly.cover.portfolio.goals import Enumeration, Goal
 from fastpoly.cover.steps import RUSH, Found, Steps, discounted, efforts
 from fastpoly.search import Finder
@@ -103,7 +104,10 @@ def list_all(context: Context) -> Steps[Found[Cover]]:
     """Choosing the engine is one long turn, so it waits for as long, unless the opener has shown promise."""
     goal: Goal = context.goal
     if goal.opener is None:
-        yield planning_cost(context.model)
+        model = context.model
+        yield planning_cost(model) + (
+            lay_out_cost(model, model.n_items) if context.orders else ordering_cost(model)
+        )
     lister = best_lister(context, goal.opener)
     return (yield from exhaust(context, lister, lambda: lister.tree.work, math.inf))
 
@@ -111,7 +115,7 @@ def list_all(context: Context) -> Steps[Found[Cover]]:
 def exhaust(
     context: Context, finder: Finder[Cover], work: Callable[[], int], rush: float, rate: int = 1
 ) -> Steps[Found[Cover]]:
-    """Offer all that a complete search finds. After news it gets `rush` times its share, until its steps have doubled."""
+    """Offer all that a complete search finds. News gives it `rush` times its share, until its steps double."""
     goal: Goal = context.goal
     batch, found, hurries_until = 1, 0, 0
     for effort in efforts():
@@ -130,8 +134,3 @@ def exhaust(
             goal.yields[finder] = found / (work() * rate + 1)
         yield steps / rush if work() < hurries_until else steps
     return Found(None)
-
-
-def planning_cost(model: Model) -> float:
-    """Of choosing an engine."""
-    return dive_steps(model) + 20 * model.n_entries

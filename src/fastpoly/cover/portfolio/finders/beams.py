@@ -21,16 +21,8 @@ from fastpoly.cover.kernels.scan.stations import Stations, lay_out
 from fastpoly.cover.model import Model, pack
 from fastpoly.cover.portfolio import tuning
 from fastpoly.cover.portfolio.context import Context
+from fastpoly.cover.portfolio.costs import lay_out_cost, ordering_cost
 from fastpoly.cover.steps import Found, Steps, discounted, to_the_end
-
-
-def lay_out_cost(model: Model, length: int) -> float:
-    return 8 * model.n_entries + 2_000 * length
-
-
-def ordering_cost(model: Model) -> float:
-    """Of finding a way to scan a model that has no geometry."""
-    return 15 * model.n_items * min(model.n_items, 1024)
 
 
 def narrowest(model: Model, orders: Iterable[bytes]) -> Steps[Stations | None]:

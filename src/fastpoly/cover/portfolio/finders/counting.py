@@ -14,8 +14,9 @@ from fastpoly.cover.kernels.backtrack.walks import walk
 from fastpoly.cover.kernels.scan.counter import ScanCounter
 from fastpoly.cover.portfolio import tuning
 from fastpoly.cover.portfolio.context import Context
-from fastpoly.cover.portfolio.finders.backtracking import best_lister, planning_cost
-from fastpoly.cover.portfolio.finders.beams import Beams, lay_out_cost, ordering_cost
+from fastpoly.cover.portfolio.costs import lay_out_cost, ordering_cost, planning_cost
+from fastpoly.cover.portfolio.finders.backtracking import best_lister
+from fastpoly.cover.portfolio.finders.beams import Beams
 from fastpoly.cover.portfolio.goals import Enumeration
 from fastpoly.cover.portfolio.method import Prepared
 from fastpoly.cover.steps import Found, Steps, discounted, efforts
