@@ -13,7 +13,7 @@ from fastpoly import search
 from fastpoly._checks import show, whole
 from fastpoly._public import public
 from fastpoly.cover.bounds import UNLIMITED, Count
-from fastpoly.cover.count.planner import plan_count
+from fastpoly.cover.count.product import plan_product
 from fastpoly.cover.encoding import ONCE, SECONDARY, Encoding, encode, listed, make_model
 from fastpoly.cover.enumerate import list_covers
 from fastpoly.cover.model import Model, pack
@@ -138,7 +138,7 @@ class ExactCover(CoverProblem[tuple[Label, ...], Label, Objective]):
         """The exact number of solutions. `memory` is the most bytes of states to keep in memory."""
         control = SearchControl(timeout, workers, progress)
         [total] = search.count(
-            [partial(plan_count, self._searched(), None, control.cores(executor), control=control)],
+            [partial(plan_product, self._searched(), None, control.cores(executor), control=control)],
             control,
             problem=lambda: (
                 b"cover %d %d " % (self._model.n_items, self._model.n_options) + b"".join(self._model.data)
