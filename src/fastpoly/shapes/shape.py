@@ -14,7 +14,7 @@ from fastpoly.errors import InputError
 from fastpoly.render import Drawable, Drawing, Workpiece
 from fastpoly.render.drawing import UNSAFE
 from fastpoly.shapes import forms, geometry, names, pictures
-from fastpoly.shapes.cells import read_cells
+from fastpoly.shapes.cells import read_source
 from fastpoly.shapes.forms import Cell, Form, Motion
 from fastpoly.shapes.lattice import SQUARE, Lattice, lattice_named, mixed
 from fastpoly.shapes.layout import Color, Layout, Paint, layout_from, painted_orbit, with_colors
@@ -357,44 +357,22 @@ def picture_of(shape: Shape, largest: int | None = _LARGEST_PICTURE) -> str:
     layers, rows, cols = geometry.extents(shape._layout.form)
     if largest is not None and layers * rows * cols > largest:
         return f"<{len(shape)} cells>"
-    if shape._layout.lattice is SQUARE:
-        return pictures.draw(shape._layout.form)
-    from fastpoly.shapes import sketches
-
-    return sketches.draw(shape._layout.form, shape._layout.lattice)
+    return pictures.draw(shape._layout.form, shape._layout.lattice)
 
 
 def is_picture(text: str, lattice: str | None = None) -> bool:
     """Whether `text` is meant as a picture, rather than as a name."""
-    if lattice is None or lattice_named(lattice) is SQUARE:
-        return pictures.is_picture(text)
-    from fastpoly.shapes import sketches
-
-    return sketches.is_sketch(text, lattice_named(lattice))
+    return pictures.is_picture(text, SQUARE if lattice is None else lattice_named(lattice))
 
 
 def read_layout(source: Source, lattice: str | None, what: str) -> tuple[Layout, list[Cell]]:
-    """The cells that a user means, and those that are drawn as optional. `what` is "board" or "shape", for errors."""
+    """The cells that a user means, and those that are drawn as optional. `what` is as for `read_source`."""
     wanted = SQUARE if lattice is None else lattice_named(lattice)
     if isinstance(source, Cells):
         if lattice is not None and source._layout.lattice is not wanted:
             raise mixed(repr(source), source._layout.lattice, wanted)
         return source._layout, []
-    if isinstance(source, list | tuple) and source and all(isinstance(row, str) for row in source):
-        source = "\n".join(map(str, source))
-    if not isinstance(source, str | bytes) or (wanted is SQUARE and not _may_have_conditions(source)):
-        return layout_from(read_cells(source, what), wanted), []
-    from fastpoly.shapes import sketches
-
-    cells, colors, optional = sketches.read_sketch(source, wanted)
-    return with_colors(layout_from(cells, wanted), colors, what), optional
-
-
-def _may_have_conditions(picture: str | bytes) -> bool:
-    """Optional cells are drawn with a +, and colours need a legend."""
-    return (
-        "+" in picture or "=" in picture if isinstance(picture, str) else b"+" in picture or b"=" in picture
-    )
+    return read_source(source, wanted, what)
 
 
 def _placeless(lattice: Lattice, form: Form, paint: Paint = ()) -> Layout:
