@@ -10,6 +10,7 @@ import pytest
 
 import fastpoly
 from fastpoly import _log
+from fastpoly._log import warn
 from fastpoly.cli.app import build_parser
 
 ROOT = Path(__file__).parents[2]
@@ -110,10 +111,10 @@ def test_a_picture_is_saved_only_when_there_is_one(run):
     assert Path("old.svg").read_text() == fastpoly.fillomino.Puzzle.parse("1./..").solve().to_svg()
 
 
-def test_a_warning_is_one_line(run):
-    status, _, err = run("fillomino solve fillomino/2/2/1")
-    assert status == 0
-    assert re.fullmatch(r"fastpoly: warning: the link ends after 1 of 4 cells.*\n", err)
+def test_a_warning_is_one_line(run, monkeypatch):
+    monkeypatch.setattr("fastpoly.cli.fillomino.playing.wanted", lambda args: warn("the disk is full") or 1)
+    status, _, err = run("fillomino solve 1./..")
+    assert (status, err) == (0, "fastpoly: warning: the disk is full\n")
 
 
 def test_an_escape_sequence_in_a_message_is_spelled_out(run):

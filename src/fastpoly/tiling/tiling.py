@@ -95,7 +95,7 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
         """
         from fastpoly.tiling.position import placed_pieces, position_marks, with_optional
 
-        marks = position_marks(text, lattice)
+        marks = position_marks(text, lattice, pieces)
         board = with_optional(Board(list(marks), lattice, colors, wrap, optional), marks)
         statement = statement_of(board, pieces, flip, rotate, gaps)
         return cls._of(statement._replace(placed=placed_pieces(marks, statement)))
