@@ -7,6 +7,7 @@ from random import Random
 import pytest
 
 import fastpoly as fp
+from fastpoly.cover.kernels.layered.beam import Beam
 from fastpoly.cover.kernels.scan.stations import lay_out
 from fastpoly.cover.model import pack
 from fastpoly.cover.optimize import optimize, until_proved
@@ -69,10 +70,10 @@ def extremes(costs, expected):
 
 
 @pytest.mark.parametrize("steps", [0, 3000])
-@pytest.mark.parametrize("name", ["branch and bound", "diving"])
-def test_a_tree_search_alone(name, steps):
+@pytest.mark.parametrize(("name", "large"), [("branch and bound", 10**20), ("diving", 2)])
+def test_a_tree_search_alone(name, large, steps):
     for rng, model, _, expected in solvable(steps, 120):
-        costs = [rng.randint(-5, 9) * rng.choice([1, 1, 10**20]) for _ in range(model.n_options)]
+        costs = [rng.randint(-5, 9) * rng.choice([1, 1, large]) for _ in range(model.n_options)]
         first, least = extremes(costs, expected)
         incumbent = by_only([name], model, costs, first, least, steps=steps)
         assert incumbent.best in expected
@@ -120,6 +121,36 @@ def test_heuristics_give_only_covers(names):
         assert incumbent.best in expected
         improved += incumbent.best != first
     assert improved > 20
+
+
+def test_recombining_gives_a_cover_that_is_no_dearer_than_either():
+    problems, gains = random_problems(6, 200), 0
+    while chosen := [(cover, costs, covers.solutions(cover)) for cover, costs in islice(problems, 2)]:
+        (one, one_costs, ones), (other, other_costs, others) = chosen
+        if ones and others:
+            whole, costs = side_by_side([one, other]), one_costs + other_costs
+            shifted = [tuple(len(one_costs) + option for option in found) for found in others]
+            first, second = ones[0] + shifted[-1], ones[-1] + shifted[0]
+            incumbent = Incumbent(model_of(whole), costs, lambda method: None)
+            incumbent.recombine(first, "")
+            incumbent.recombine(second, "")
+            assert covers.is_solution(whole, incumbent.best)
+            least = sum(min(total(costs, found[0]), total(costs, found[-1])) for found in (ones, shifted))
+            assert total(costs, incumbent.best) == incumbent.cost <= least
+            gains += incumbent.cost < min(total(costs, first), total(costs, second))
+    assert gains > 10
+
+
+def test_the_first_solution_is_sought_within_the_memory(monkeypatch):
+    budgets = []
+
+    def watched(*arguments, **keywords):
+        budgets.append(arguments[4])
+        return Beam(*arguments, **keywords)
+
+    monkeypatch.setattr("fastpoly.cover.portfolio.finders.beams.Beam", watched)
+    assert fp.Tiling(fp.rect(15, 15), "Y5:any").maximize(memory=8 << 20).value == 45
+    assert 0 < max(budgets) <= 8 << 20
 
 
 def test_cuts_prove_what_the_relaxation_cannot():

@@ -15,6 +15,7 @@ from fastpoly.cover.kernels.lp.relaxation cimport BANNED, OPEN, TAKEN, Relaxatio
 
 cdef enum:
     NONE = -1
+    COLUMNS_PER_CHOICE = 400  # a dive makes one more choice for so many, before it solves again
     STEPS_PER_LOOK = 4  # of the relaxation, between two looks at its lower bound
     MOST_STEPS_TO_SPLIT = 300  # for a node that may split a range, on which far more depends
 
@@ -55,6 +56,7 @@ cdef class BranchAndBound:
     cdef readonly int depth
     cdef int node_steps
     cdef word seed
+    cdef int unsolved  # so many more nodes of a dive go by the relaxation of an earlier one
     cdef float* saved  # the relaxation's warm start at each of the first `n_saved` levels
     cdef Py_ssize_t n_saved, warm_size
     cdef int64_t bound_here
@@ -225,7 +227,10 @@ cdef class BranchAndBound:
         self.nodes += 1
         self.effort += 1
         self.solving = self.bound_here <= self.limit and self.propagate()
-        if self.solving:
+        if self.solving and self.unsolved:
+            self.unsolved -= 1
+            self.branch()
+        elif self.solving:
             self.lp.load()
         else:
             self.backtrack()
@@ -244,6 +249,7 @@ cdef class BranchAndBound:
         elif enough:
             self.lp.keep_warm()
             self.fix_by_cost()
+            self.unsolved = self.lp.n_columns // COLUMNS_PER_CHOICE if self.seed else 0
             if self.propagate():
                 self.branch()
             else:
@@ -331,7 +337,7 @@ cdef class BranchAndBound:
     cdef void backtrack(self) noexcept nogil:
         """Go on to the next branch."""
         cdef Level* level
-        self.solving = False
+        self.solving, self.unsolved = False, 0
         while self.depth and self.levels[self.depth - 1].is_last:
             self.depth -= 1
             level = self.levels + self.depth

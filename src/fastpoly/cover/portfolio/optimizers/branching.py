@@ -17,6 +17,7 @@ _USUAL_STEPS = 1000  # after so many the relaxation has little more to gain
 _NEARLY_BRANCHED = 0.02  # a tree that is searched this far gets a full share
 _LEAST_GAIN = 0.1  # of the gap: a round of cuts that raises the bound by less has done little
 _DIVE_BACKTRACKS = 100
+_NO_LIMIT = 1 << 62
 _SMALL = 1000  # entries
 
 
@@ -33,7 +34,7 @@ def relax(context: Context) -> Steps[None]:
             if goal.scans:
                 scanning.update_costs(goal)
             else:
-                incumbent.offer(
+                incumbent.recombine(
                     BranchAndBound(goal.copy_of(relaxation), incumbent.limit, [], 0).greedy(), "rounding"
                 )
         yield (relaxation.work - before) * min(1 + relaxation.steps / _USUAL_STEPS, FAR_DISCOUNT)
@@ -75,18 +76,23 @@ def branch_and_bound(context: Context) -> Steps[None]:
 
 
 def dive(context: Context) -> Steps[None]:
-    """Fractional diving with a few backtracks: by turns for a cover that meets the bound, and for any better one.
+    """Fractional diving with a few backtracks: by turns for any cover, and for one that meets the lower bound.
 
-    Its share falls for as long as it finds nothing.
+    Its share falls for as long as it finds nothing better.
     """
     goal: Optimization = context.goal
     incumbent, failures = goal.incumbent, 0
     for number in count():
-        root, before = goal.copy_of(goal.tightened or goal.relaxation), incumbent.cost
-        limit = incumbent.limit if number % 2 else incumbent.least_limit
-        tree = BranchAndBound(root, limit, [], context.memory // 16, 24 * 3 ** (number // 2 % 3), 1 + number)
-        while tree.nodes - tree.depth < _DIVE_BACKTRACKS and not tree.finished:
-            yield _advance(tree, incumbent, "diving") * (1 + failures / 4) * goal.lp_discount
+        root, before, cover = goal.copy_of(goal.tightened or goal.relaxation), incumbent.cost, None
+        limit, node_steps = incumbent.least_limit if number % 2 else _NO_LIMIT, 24 * 3 ** (number // 2 % 3)
+        tree = BranchAndBound(root, limit, [], number % 2 * context.memory // 16, node_steps, 1 + number)
+        while cover is None and tree.nodes - tree.depth < _DIVE_BACKTRACKS and not tree.finished:
+            spent = tree.work
+            tree.run(TURN)
+            incumbent.recombine(cover := tree.cover(), "diving")
+            yield (tree.work - spent) * (1 + failures / 4) * goal.lp_discount
+        if tree.finished and cover is None:
+            incumbent.raise_bound(limit + 1, "diving")
         failures = (failures + 1) * (incumbent.cost == before)
         del tree
 
@@ -127,12 +133,12 @@ def counted_items(context: Context) -> list[int]:
     return sorted(ranged) if 2 * len(ranged) <= model.n_items else []
 
 
-def _advance(tree: BranchAndBound, incumbent: Incumbent, method: str = "branching") -> int:
+def _advance(tree: BranchAndBound, incumbent: Incumbent) -> int:
     """One turn, and its steps."""
     before, tree.limit = tree.work, min(tree.limit, incumbent.limit)
     tree.run(TURN)
-    incumbent.offer(tree.cover(), method)
-    incumbent.raise_bound(min(tree.lower_bound(), tree.limit + 1), method)
+    incumbent.offer(tree.cover(), "branching")
+    incumbent.raise_bound(min(tree.lower_bound(), tree.limit + 1), "branching")
     return tree.work - before
 
 

@@ -1,6 +1,7 @@
 """The cheapest cover so far, and a lower bound on every other."""
 
 import math
+from collections import defaultdict
 from collections.abc import Callable
 from functools import cached_property
 from itertools import compress
@@ -73,6 +74,27 @@ class Incumbent:
     def offer(self, cover: Cover | None, method: str) -> None:
         if cover is not None:
             self.offer_value(sum(map(self.values.__getitem__, cover)), cover, method)
+
+    def recombine(self, cover: Cover | None, method: str) -> None:
+        """Partition crossover (Whitley): of each connected part in which this cover differs, take the cheaper side."""
+        if cover is None or (best := self.best) is None:
+            self.offer(cover, method)
+            return
+        start, items = (memoryview(data).cast("i") for data in self.model.data[2:4])
+        own, holders = set(best), defaultdict[int, list[int]](list)
+        differing = own.symmetric_difference(cover)
+        for option in differing:
+            for item in items[start[option] : start[option + 1]]:
+                holders[item].append(option)
+        while differing:
+            part = [differing.pop()]
+            for option in part:
+                for item in items[start[option] : start[option + 1]]:
+                    part += (found := differing.intersection(holders.pop(item, ())))
+                    differing -= found
+            if sum(-self.values[option] if option in own else self.values[option] for option in part) < 0:
+                own.symmetric_difference_update(part)
+        self.offer(tuple(sorted(own)), method)
 
     def offer_value(self, value: int, cover: Cover | Callable[[], Cover], method: str) -> None:
         """A function is called only when the cover is wanted."""
