@@ -62,17 +62,20 @@ def without_headings(tokens: Tokens, title: list[Line], alphabet: Alphabet, is_s
         top, is_indented = filled.pop(0), not is_typed or tokens.rows[0][1][0] == " "
         rows = rows[1 + [cells for _, cells in rows].index(top) :]
     else:
-        words: list[Row] = [(0, line.split()) for _, line in title[-1:] if alphabet.has_names]
+        words: list[Row] = [
+            (0, line.split()) for _, line in title[-1:] if alphabet.has_names and not is_typed
+        ]
         named = _text.table(title[-1:]) if style is Style.FIELDS else words
         top, is_indented = named[0][1][:width] if named else (), bool(title) and title[-1][1][:1] == " "
     side, others = [cells[0] for cells in filled if cells], set(chain(*(cells[1:] for cells in filled)))
-    top = ["", *top] if len(top) == width - 1 and (is_indented or is_foreign(side)) else top
+    are_labels = is_foreign(side) and are_headings(side)
+    top = ["", *top] if len(top) == width - 1 and (is_indented or are_labels) else top
     inner: list[Row] = [(n, cells[1:] if any(cells) else ()) for n, cells in rows]
-    if len(top) == width > 1 and (top[0].lower() in _CORNERS or (is_foreign(top[:1]) and is_foreign(side))):
+    if len(top) == width > 1 and (top[0].lower() in _CORNERS or (is_foreign(top[:1]) and are_labels)):
         is_small = is_typed and alphabet.lone_labels and width + len(side) < 6  # so they may be labels
         if are_headings(top[1:]) and (alphabet.has_names or are_headings(side)) and not is_small:
             return Tokens(Style.RULED, inner, headings=top[1:])
-    if len(top) == width and are_apart(top, {*others, *side}, "column headings"):
+    if len(top) == width > 1 and are_apart(top, {*others, *side}, "column headings"):
         below = _text.trimmed([(n, str(line)) for n, line in tokens.rows[1:]]) if is_typed else rows
         tokens = Tokens(style, list(below), headings=top)
     elif len(rows) < len(tokens.rows):
@@ -94,7 +97,7 @@ def without_margins(tokens: Tokens, alphabet: Alphabet, is_settled: bool) -> Tok
     filled = [row for row in rows if any(row[1])] if tokens.style is Style.FIELDS else []
     if not filled:
         return tokens
-    box, blank = _columns(filled), alphabet.blanks[0]
+    box, blank = slice(0, len(tokens.headings)) if tokens.headings else _columns(filled), alphabet.blanks[0]
     blanks = set(map(_text.as_bit, {cell for _, cells in filled for cell in cells})) & set(alphabet.blanks)
     is_full = all(len(cells) >= box.stop and all(cells[box]) for _, cells in filled)
     are_cells = alphabet.empty_is_cell and not (alphabet.is_picture and blanks)
@@ -103,8 +106,8 @@ def without_margins(tokens: Tokens, alphabet: Alphabet, is_settled: bool) -> Tok
         edges = {
             "first row": rows[0] != filled[0] and not alphabet.has_names,
             "last row": rows[-1] != filled[-1] and not alphabet.has_names,
-            "first column": box.start and not tokens.headings,
-            "last column": box.stop < max(len(cells) for _, cells in rows) and not tokens.headings,
+            "first column": box.start,
+            "last column": box.stop < max(len(cells) for _, cells in rows),
         }
         if not is_settled and (empty := " and ".join(name for name, is_empty in edges.items() if is_empty)):
             raise InputError(
@@ -118,7 +121,7 @@ def without_margins(tokens: Tokens, alphabet: Alphabet, is_settled: bool) -> Tok
         if cells and not any(cells) and not (is_plain or is_settled or alphabet.has_names):
             remedy = f"remove it, or write a {blank} in each of its cells"
             raise ambiguous(number, "an empty row of the grid or only a gap between rows", remedy)
-    start = box.start if is_marked else 0
+    start = box.start if is_marked and (blanks or "1" in filled[0][1]) else 0
     return tokens._replace(rows=[(n, cells[start : box.stop] if any(cells) else ()) for n, cells in rows])
 
 

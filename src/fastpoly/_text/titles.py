@@ -14,7 +14,7 @@ _NUMBERED = re.compile(r"[A-Z][a-z]+\.? ?#?\d+|[^\W\d_]{2,} \d+")  # No.5, LEVEL
 # A title without a word: #3, A, Q1, 2b, or a date.
 _TAG = re.compile(r"# ?\d+|[^\W\d_][ -]?\d*[:)]?|\d+(?:[^\W\d_]|\))|\d{1,4}([-/.])\d\d?\1\d\d?(\d\d)?")
 _LABEL = r"(?:(?:size|rows?|col(?:umn)?s?|width|height|layers|by|[nmwhrc])\b[ :=]*){0,2}\d{1,9}"
-SIZE = re.compile(rf'(?i)[("\s]*{_LABEL}(?:(?: ?[x×*,;] ?|\s+|"[,;]"){_LABEL}){{0,2}}[)",;\s]*')
+SIZE = re.compile(rf'(?i)[(" ]*{_LABEL}(?:(?: ?[x×*,;\t] ?| +|"[,;]"){_LABEL}){{0,2}}[)",;\s]*')
 
 
 class Alphabet(NamedTuple):
@@ -44,8 +44,14 @@ def split_title(lines: list[Line], alphabet: Alphabet) -> tuple[list[Line], list
         if SIZE.fullmatch(line) or re.match(CAPTION, text) or frames.is_part(line, last):
             break
         if index == start > 0 and re.fullmatch(r"([-_~*─━═])\1+", text):
-            if len(text) == len(last) and alphabet.is_cell(text[0]) and text[0] in "".join(below):
+            above = lines[index - 1][1].strip()
+            marks = set("".join(below))  # a grid that has no blank yet may start with a row of them
+            is_blank = not alphabet.is_picture and marks.isdisjoint(alphabet.blanks)
+            is_mark = alphabet.is_cell(text[0]) and (text[0] in marks or is_blank)
+            if is_mark and len(text) == len(last) == len(above) and len(set(above)) > 1:
                 raise ambiguous(number, "an underline or a row", "underline the title with ===")
+            if len(set(above)) == 1 or (is_mark and len(text) != len(above)):
+                break
         elif set(text) != {"="} and not is_title(number, line, below, alphabet):
             break
         start = index + 1
@@ -70,6 +76,9 @@ def is_title(number: int, line: str, grid: list[str], alphabet: Alphabet) -> boo
     if not is_tabled and all(map(alphabet.is_cell, "".join(words))):
         return alphabet.lone_labels is not None and _is_word(number, line, grid, alphabet)
 
+    if _NUMBERED.fullmatch(text) and not alphabet.has_names:
+        return True
+
     def is_sound(cell: str) -> bool:
         return bool(cell and alphabet.is_cell(cell)) or (len(cell) == 1 and cell in last)
 
@@ -78,7 +87,7 @@ def is_title(number: int, line: str, grid: list[str], alphabet: Alphabet) -> boo
         sound, usual = (sum(is_sound(cell.strip(' "')) for cell in row) for row in (cells, model))
         is_as_wide = len(cells) == len(model) and sound >= (1 if is_tabled else max(usual, 1))
         return not is_as_wide and 2 * sound <= sum(map(bool, cells))
-    for index, word in enumerate(() if _NUMBERED.fullmatch(text) and not alphabet.has_names else cells):
+    for index, word in enumerate(cells):
         marks = [mark for mark in word if not mark.isalpha() and is_sound(mark)]
         if word.isdigit() and index and not alphabet.has_names:
             continue
@@ -94,20 +103,22 @@ def is_title(number: int, line: str, grid: list[str], alphabet: Alphabet) -> boo
 def _is_word(number: int, line: str, grid: list[str], alphabet: Alphabet) -> bool:
     """Whether letters that could all be cells are a title. Labels go on beside or below, or run A, B, C."""
     text, under = line.strip(), grid[0].strip()
-    near = under + "".join(
-        row for above, row in pairwise(grid) if above in ("", "//")
-    )  # or in the next layer
-    runs = ["".join(run) for _, run in groupby(filter(str.isalnum, text))]
-    letters, lone = len("".join(runs)), sum(len(run) == 1 and run not in near for run in runs)
-    in_order = sum(ord(b.lower()[0]) - ord(a.lower()[0]) == 1 for a, b in pairwise(runs))
     is_cased, is_numbered = text.lower() != text.upper(), bool(_NUMBERED.fullmatch(text))
     is_prose = (
         is_numbered or not is_cased or any(w.istitle() and w[0].lower() != w[1] for w in _WORD.findall(text))
     )
+    tops = (
+        row for above, row in pairwise(grid) if above in ("", "//") and under and not is_prose
+    )  # of layers
+    near = under + "".join(tops)
+    runs = ["".join(run) for _, run in groupby(filter(str.isalnum, text))]
+    letters, lone = len("".join(runs)), sum(len(run) == 1 and run not in near for run in runs)
+    in_order = sum(ord(b.lower()[0]) - ord(a.lower()[0]) == 1 for a, b in pairwise(runs))
     are_labels = 2 * lone < letters or 2 * in_order >= max(len(runs) - 1, 3)
-    are_labels |= not is_prose and bool(re.fullmatch(r"\S*(A.*B|a\S*b).*", text))
+    spare = "".join(dict.fromkeys(re.findall("[A-EGH]", text.upper())))  # the letters that name no piece
+    are_labels |= not is_prose and len(spare) > 1 and "ABCDEGH".startswith(spare)
     is_as_wide = not is_numbered and any(len(row) == len(line) for row in grid)
-    if set(under) == {"="}:
+    if set(under) == {"="} or (is_prose and under == "-" * len(text)):
         return True
     if not lone or (re.search(r"(^|\s)[.+~]|[.+~][^\s\d]|/", text) and not re.search("[a-z]{3} ", text)):
         return False

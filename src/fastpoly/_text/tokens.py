@@ -32,12 +32,17 @@ def tokenize(text: str | bytes, alphabet: Alphabet, first: First = None) -> Toke
     text = _text.as_typed(_text.decode(text))
     if not (lines := _text.lines(text)):
         return Tokens(Style.CHARACTERS, [])
+    last = lines[-1][1] if lines[1:] else "".join(re.findall(r"\A\s*?( *)\S", text)) + lines[0][1]
+    title, lines = split_title(lines, alphabet)
     if len(lines) == 1 and len(parts := lines[0][1].split("/")) > 1 and alphabet.is_picture:
         # The spaces that start it are columns, unless its first row is whole without them.
-        is_whole = "." in text and len(parts[0]) == max(map(len, parts)) and not alphabet.is_staggered
-        lines = lines if is_whole else [(lines[0][0], re.findall(r"( *)\S", text)[0] + lines[0][1])]
-    title, lines = split_title(lines, alphabet)
-    if lines[1:] and SIZE.fullmatch(lines[0][1]) and (sized := _below_size(lines, alphabet, first)):
+        is_whole = "." in last and len(parts[0]) == max(map(len, parts)) and not alphabet.is_staggered
+        lines = lines if is_whole else [(lines[0][0], last)]
+    if (
+        SIZE.fullmatch(lines[0][1])
+        and _text.trimmed(lines[1:])
+        and (sized := _below_size(lines, alphabet, first))
+    ):
         return sized
     tokens = without_headings(_split(lines, alphabet), title, alphabet, first == "row")
     return without_blank_lines(without_margins(tokens, alphabet, first == "row"), alphabet)
@@ -50,7 +55,12 @@ def _split(lines: list[Line], alphabet: Alphabet) -> Tokens:
         return framed
     if alphabet.is_picture:
         (number, last), above = lines[-1], [line for _, line in lines[-2:-100:-1]]
-        is_prose = alphabet.lone_labels and "." in "".join(above) and re.search("[A-Z][a-z]{2}", last)
+        is_prose = (
+            alphabet.lone_labels
+            and "." in (marks := set("".join(above)))
+            and len(marks) < 20
+            and re.search("[A-Z][a-z]{2}", last)
+        )
         if is_prose and is_title(number, last, above, alphabet):
             raise ambiguous(number, "a title or the last row", "write a title above the grid")
         start = next((at for at, (_, line) in enumerate(lines[:100]) if _CAPTIONS.fullmatch(line)), None)
@@ -96,7 +106,7 @@ def _below_size(lines: list[Line], alphabet: Alphabet, first: First) -> Tokens |
         return None
     title, rest = split_title(_text.trimmed(lines[1:]), alphabet)
     below, sized = _split(rest, alphabet), None
-    if len(numbers) == 1 and rest[1:] and SIZE.fullmatch(rest[0][1]):
+    if len(numbers) == 1 and SIZE.fullmatch(rest[0][1]) and _text.trimmed(rest[1:]):
         both = [*numbers, *map(int, re.findall(r"\d+", rest[0][1]))]
         sized = _fitted(_split(_text.trimmed(rest[1:]), alphabet), [], both, alphabet)
     sized = sized or _fitted(below, title, numbers, alphabet)

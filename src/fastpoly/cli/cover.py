@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from fastpoly.cli.flags import Commands
 
 _LONGEST_ROW = 1000  # that is looked at, to tell the format
-_LAST_ENTRY = r'(?i)(^|[\s,;"])([01][01.e+]*|true|false)[\s,;"]*$'
+_LAST_ENTRY = r'(?i)(^|[\s,;"])([01][01.e+]*|true|false)$'
 
 
 def register(commands: Commands) -> None:
@@ -80,8 +80,8 @@ def _cover(args: Args, console: Console) -> Status:
 
 def _read(text: str, format: str | None) -> ExactCover:
     """DLX text or a matrix. Items may be called 0 and 1, so a narrow matrix could be either."""
-    last = "".join(line for _, line in lines(text[-_LONGEST_ROW:] + "\n")[-1:])
-    if format == "matrix" or (format is None and last.rstrip(",;")[-2:] in ("]]", "}}")):
+    last = re.split("[\r\n]", text[-_LONGEST_ROW:].rstrip(' ,;"`\t\r\n\x1a'))[-1]
+    if format == "matrix" or (format is None and last[-2:] in ("]]", "}}")):
         return _from_matrix(text)
     if format == "dlx" or not (re.search(_LAST_ENTRY, last) or is_framed(last)):
         return ExactCover.from_dlx(text)

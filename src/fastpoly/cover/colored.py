@@ -11,7 +11,27 @@ from fastpoly.errors import InputError
 @final
 @public()
 class Colored:
-    """In an option, a secondary item that other options may share if they give it the same colour."""
+    """In an option, a secondary item that other options may share if they give it the same colour.
+
+    Parameters
+    ----------
+    item : hashable
+        An item that the problem declares as secondary.
+    color : hashable
+        Any value. Equal values are one colour.
+
+    Raises
+    ------
+    InputError
+        If either is not hashable.
+
+    Examples
+    --------
+    >>> from fastpoly import ExactCover
+    >>> options = [["a", Colored("x", "red")], ["b", Colored("x", "red")], ["b", Colored("x", "blue")]]
+    >>> list(ExactCover(options, secondary=["x"]).solutions())
+    [(0, 1)]
+    """
 
     __slots__ = ("_color", "_hash", "_item")
     __match_args__ = ("item", "color")
@@ -26,10 +46,12 @@ class Colored:
 
     @property
     def item(self) -> Hashable:
+        """The secondary item."""
         return self._item
 
     @property
     def color(self) -> Hashable:
+        """The colour that the option gives it."""
         return self._color
 
     def __eq__(self, other: object) -> bool:

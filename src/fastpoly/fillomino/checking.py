@@ -17,22 +17,50 @@ from fastpoly.search import SearchControl
 
 @public("fastpoly.fillomino")
 class Fault(NamedTuple):
-    """One way in which a grid is wrong."""
+    """One way in which a grid is wrong.
+
+    Attributes
+    ----------
+    value : int
+        The number at fault; 0 if there is no single one.
+    cells : tuple of (row, col)
+        Where it is wrong.
+    message : str
+        A plain sentence.
+
+    Examples
+    --------
+    >>> from fastpoly.fillomino import Puzzle
+    >>> [fault] = Puzzle([[1, 1]]).check().faults
+    >>> fault.value, fault.cells
+    (1, ((0, 0), (0, 1)))
+    """
 
     value: int
-    """The number at fault; 0 if there is no single one."""
     cells: tuple[Cell, ...]
     message: str
 
 
 @public("fastpoly.fillomino")
 class Verdict(NamedTuple):
-    """What `Puzzle.check` gives. It is true unless the grid is invalid."""
+    """What `Puzzle.check` gives. It is true unless the grid is invalid.
+
+    Attributes
+    ----------
+    state : str
+        "valid" (solved), "unfinished" (it has blanks, and can be finished) or "invalid".
+    faults : tuple of Fault
+        At least one if it is invalid.
+
+    Examples
+    --------
+    >>> from fastpoly.fillomino import Puzzle
+    >>> Puzzle([[2, 2]]).check()
+    Verdict(state='valid', faults=())
+    """
 
     state: str
-    """One of "valid" (solved), "unfinished" (it has blanks, and can be finished) and "invalid"."""
     faults: tuple[Fault, ...] = ()
-    """At least one if it is invalid."""
 
     def __bool__(self) -> bool:
         return not self.faults

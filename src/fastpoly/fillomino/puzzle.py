@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from fastpoly import search
 from fastpoly._checks import flag, show, whole
-from fastpoly._public import public
+from fastpoly._public import documented, public
 from fastpoly.fillomino import formats
 from fastpoly.fillomino._blank import fingerprint
 from fastpoly.fillomino.arguments import checked_entries, checked_grid, checked_walls
@@ -35,11 +35,28 @@ Rows: TypeAlias = Iterable[Iterable[int | None]]
 class Puzzle(Problem[Solution], Drawable):
     """Clues on a grid, to be completed so that every region of equal numbers has that many cells.
 
-    clues           rows of numbers, or a 2-D array; 0 or None is a blank
-    max_region      the most cells that a region may have; None is no limit
-    hidden_regions  False if every region must hold a clue
-    walls           pairs of neighbouring cells whose numbers must differ
+    A puzzle is immutable, hashable and picklable.
 
+    Parameters
+    ----------
+    clues : rows of int, or 2-D array
+        0 or None is a blank.
+    max_region : int, optional
+        The most cells that a region may have. By default there is no limit.
+    hidden_regions : bool, default True
+        False if every region must hold a clue.
+    walls : iterable of pairs of cells, optional
+        Neighbouring cells whose numbers must differ.
+
+    Raises
+    ------
+    InputError
+        If the grid is ragged, a clue is negative, or a wall is not between two neighbours.
+    LimitError
+        If the grid has over 65,536 cells.
+
+    Examples
+    --------
     >>> Puzzle([[1, 0], [0, 0]]).solve().grid
     ((1, 3), (3, 3))
     """
@@ -63,7 +80,30 @@ class Puzzle(Problem[Solution], Drawable):
 
     @classmethod
     def parse(cls, text: str | bytes, format: str | None = None) -> Puzzle:
-        """Read a link or a text. `format` is "url", "pzprv3", "tatham", "janko" or "plain"; None detects it."""
+        """Read a puzzle from a link, a game ID, a saved game or a grid.
+
+        Parameters
+        ----------
+        text : str or bytes
+            The text, or the content of a file.
+        format : {"url", "pzprv3", "tatham", "janko", "plain"}, optional
+            By default it is detected.
+
+        Returns
+        -------
+        Puzzle
+            With the rules that the text holds. A clue of unknown value is a blank.
+
+        Raises
+        ------
+        InputError
+            If the text is damaged or cut off, or could be read in two ways.
+
+        Examples
+        --------
+        >>> Puzzle.parse("1.3/..2") == Puzzle.parse("https://puzz.link/p?fillomino/3/2/1g3h2")
+        True
+        """
         return cls(*formats.read(text, format))
 
     @property
@@ -86,6 +126,7 @@ class Puzzle(Problem[Solution], Drawable):
         """The given walls in ascending order, each with its upper or left cell first."""
         return self._spec.walls
 
+    @documented
     def count(
         self,
         *,
@@ -96,9 +137,22 @@ class Puzzle(Problem[Solution], Drawable):
         checkpoint: str | os.PathLike[str] | None = None,
         memory: int | None = None,
     ) -> int:
-        """The number of solutions. Independent parts of the board are counted apart, each solution by solution.
+        """Count the solutions. Independent parts of the board are counted apart, each solution by solution.
 
-        There is no memo, so `memory` changes nothing.
+        Parameters
+        ----------
+        memory : int, optional
+            It changes nothing, since no states are kept.
+
+        Returns
+        -------
+        int
+            The exact number.
+
+        Examples
+        --------
+        >>> Puzzle([[0] * 3] * 3).count()
+        445
         """
         control = SearchControl(timeout, workers, progress)
         cut = cut_of(self._spec, search.saved_cut(checkpoint), checkpoint is not None, control)
@@ -113,6 +167,7 @@ class Puzzle(Problem[Solution], Drawable):
         )
         return cut.total(counts)
 
+    @documented
     def check(
         self,
         filled: Rows | Solution | None = None,
@@ -121,31 +176,80 @@ class Puzzle(Problem[Solution], Drawable):
         workers: int = 1,
         progress: ProgressCallback | None = None,
     ) -> Verdict:
-        """Whether a full or partly filled grid obeys the rules and can be finished. None checks the clues.
+        """Say whether a full or partly filled grid obeys the rules and can be finished.
 
+        Parameters
+        ----------
+        filled : rows of int, 2-D array or Solution, optional
+            The player's numbers, with 0 or None for a blank. By default, the clues alone.
+
+        Returns
+        -------
+        Verdict
+            Its state, and each fault.
+
+        Raises
+        ------
+        InputError
+            If `filled` has another size.
+
+        Examples
+        --------
         >>> Puzzle([[1, 0], [0, 0]]).check([[1, 3], [0, 0]]).state
         'unfinished'
         """
         with _watching(timeout, workers, progress) as control:
             return check(self._spec, checked_entries(filled, self._spec), control)
 
+    @documented
     def grade(
         self, *, timeout: float | None = None, workers: int = 1, progress: ProgressCallback | None = None
     ) -> str:
-        """The weakest deductions that finish it: "easy", "medium" or "hard"; or "expert" if it needs search.
+        """Name the weakest deductions that finish the puzzle.
 
-        This, `steps`, `hint` and `reduced` raise InputError unless the puzzle has exactly one solution.
+        Returns
+        -------
+        str
+            "easy", "medium" or "hard"; or "expert" if it needs search.
+
+        Raises
+        ------
+        InputError
+            Unless the puzzle has exactly one solution.
+
+        Examples
+        --------
+        >>> Puzzle([[1, 3], [3, 0]]).grade()
+        'easy'
         """
         with _watching(timeout, workers, progress) as control:
             return grade(self._spec, only_solution(self._spec, control), control)
 
+    @documented
     def steps(
         self, *, timeout: float | None = None, workers: int = 1, progress: ProgressCallback | None = None
     ) -> list[Step]:
-        """A Step for each blank, in an order that a person can follow. Each uses the easiest deductions that work."""
+        """Explain every number, in an order that a person can follow.
+
+        Returns
+        -------
+        list of Step
+            One for each blank. Each uses the easiest deductions that work.
+
+        Raises
+        ------
+        InputError
+            Unless the puzzle has exactly one solution.
+
+        Examples
+        --------
+        >>> [(step.cell, step.value) for step in Puzzle([[1, 3], [3, 0]]).steps()]
+        [((1, 1), 3)]
+        """
         with _watching(timeout, workers, progress) as control:
             return list(steps(self._spec, only_solution(self._spec, control), self.clues, control))
 
+    @documented
     def hint(
         self,
         filled: Rows | Solution | None = None,
@@ -154,8 +258,25 @@ class Puzzle(Problem[Solution], Drawable):
         workers: int = 1,
         progress: ProgressCallback | None = None,
     ) -> Step | None:
-        """The next Step from a partly filled grid, or None if it is solved. A wrong entry comes first.
+        """Explain the next number from a partly filled grid. A wrong entry comes first.
 
+        Parameters
+        ----------
+        filled : rows of int, 2-D array or Solution, optional
+            The player's numbers, with 0 or None for a blank. By default, the clues alone.
+
+        Returns
+        -------
+        Step or None
+            None if the grid is solved.
+
+        Raises
+        ------
+        InputError
+            Unless the puzzle has exactly one solution.
+
+        Examples
+        --------
         >>> Puzzle([[1, 0], [0, 0]]).hint([[1, 2], [0, 0]]).rule
         'mistake'
         """
@@ -163,25 +284,46 @@ class Puzzle(Problem[Solution], Drawable):
             entries = checked_entries(filled, self._spec)
             return next(steps(self._spec, only_solution(self._spec, control), entries, control), None)
 
+    @documented
     def forced(
         self, *, timeout: float | None = None, workers: int = 1, progress: ProgressCallback | None = None
     ) -> Grid | None:
-        """The rows of numbers, with 0 where solutions differ; None if there is no solution.
+        """Find the numbers that all solutions share.
 
+        Returns
+        -------
+        tuple of tuples of int, or None
+            The rows, with 0 where solutions differ; None if there is no solution.
+
+        Examples
+        --------
         >>> Puzzle([[3, 0, 3], [0, 0, 0]]).forced()
         ((3, 3, 3), (0, 2, 0))
         """
         with _watching(timeout, workers, progress) as control:
             return forced(self._spec, control)
 
+    @documented
     def why_not(
         self, *, timeout: float | None = None, workers: int = 1, progress: ProgressCallback | None = None
     ) -> str | None:
-        """A sentence that names clues which clash, with none to spare; None if there is a solution."""
+        """Explain why there is no solution.
+
+        Returns
+        -------
+        str or None
+            A sentence that names clues which clash, with none to spare; None if there is a solution.
+
+        Examples
+        --------
+        >>> Puzzle([[1, 0], [0, 0]]).why_not() is None, Puzzle([[1, 1]]).why_not() is None
+        (True, False)
+        """
         with _watching(timeout, workers, progress) as control:
             found = clash(self._spec, control)
             return None if found is None else found.sentence("clue")
 
+    @documented
     def reduced(
         self,
         seed: int | None = None,
@@ -190,16 +332,76 @@ class Puzzle(Problem[Solution], Drawable):
         workers: int = 1,
         progress: ProgressCallback | None = None,
     ) -> Puzzle:
-        """The same solution and rules, with no clue to spare. `seed` varies the order in which clues are dropped."""
+        """Drop the clues that the puzzle can do without.
+
+        Parameters
+        ----------
+        seed : int, optional
+            Varies the order in which clues are dropped.
+
+        Returns
+        -------
+        Puzzle
+            It has the same solution and rules, and no clue to spare.
+
+        Raises
+        ------
+        InputError
+            Unless the puzzle has exactly one solution.
+
+        Examples
+        --------
+        >>> full = Puzzle([[1, 3], [3, 3]])
+        >>> full.reduced().solve() == full.solve()
+        True
+        """
         with _watching(timeout, workers, progress) as control:
             return Puzzle(*reduced(self._spec, None if seed is None else whole(seed, "seed"), control))
 
     def to_text(self, format: str = "plain") -> str:
-        """The puzzle in a format that `parse` reads. A format that cannot hold its rules is refused."""
+        """Write the puzzle in a format that `parse` reads.
+
+        Parameters
+        ----------
+        format : {"url", "pzprv3", "tatham", "janko", "plain"}, default "plain"
+            Only "url" and "pzprv3" hold walls.
+
+        Returns
+        -------
+        str
+            It reads back as the same problem.
+
+        Raises
+        ------
+        InputError
+            If the format would lose one of the puzzle's rules.
+
+        Examples
+        --------
+        >>> print(Puzzle([[1, 0], [0, 0]]).to_text(), end="")
+        1 .
+        . .
+        """
         return formats.write(self._spec, format)
 
     def to_url(self) -> str:
-        """A puzz.link address at which the puzzle can be played."""
+        """Write the puzzle as a link at which it can be played.
+
+        Returns
+        -------
+        str
+            An address at puzz.link.
+
+        Raises
+        ------
+        InputError
+            If a link would lose one of the puzzle's rules.
+
+        Examples
+        --------
+        >>> Puzzle([[1, 0], [0, 0]]).to_url()
+        'https://puzz.link/p?fillomino/2/2/1i'
+        """
         return formats.write(self._spec, "url")
 
     def _solutions(self, control: SearchControl) -> Iterator[Solution]:

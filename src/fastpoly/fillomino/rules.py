@@ -21,20 +21,74 @@ if TYPE_CHECKING:
 
 @public("fastpoly.fillomino")
 class Violation(NamedTuple):
-    """A region whose size is not its number."""
+    """A region whose size is not its number.
+
+    Attributes
+    ----------
+    value : int
+        The number in its cells; 0 for blanks.
+    cells : frozenset of (row, col)
+        The region.
+
+    Examples
+    --------
+    >>> violations([[1, 2]])
+    [Violation(value=2, cells=frozenset({(0, 1)}))]
+    """
 
     value: int
-    """The number in its cells; 0 for blanks."""
     cells: frozenset[Cell]
 
 
 def is_valid(grid: Grid) -> bool:
-    """Whether every region has as many cells as its number says. A blank (0 or None) makes a grid invalid."""
+    """Say whether every region has as many cells as its number.
+
+    Parameters
+    ----------
+    grid : rows of int, or 2-D array
+        0 or None is a blank.
+
+    Returns
+    -------
+    bool
+        A blank makes it False.
+
+    Raises
+    ------
+    InputError
+        If the grid is empty or ragged, or a number is negative.
+
+    Examples
+    --------
+    >>> is_valid([[1, 3], [3, 3]]), is_valid([[1, 3], [3, 0]])
+    (True, False)
+    """
     return next(_wrong_cells(grid, 1), None) is None
 
 
 def violations(grid: Grid) -> list[Violation]:
-    """The regions that break the rule, in reading order. Connected blanks form a region of value 0."""
+    """List the regions that break the rule.
+
+    Parameters
+    ----------
+    grid : rows of int, or 2-D array
+        0 or None is a blank.
+
+    Returns
+    -------
+    list of Violation
+        In reading order. Connected blanks form a region of value 0.
+
+    Raises
+    ------
+    InputError
+        If the grid is empty or ragged, or a number is negative.
+
+    Examples
+    --------
+    >>> [violation.value for violation in violations([[2, 1], [3, 3]])]
+    [2, 3]
+    """
     regions: dict[tuple[int, int], list[Cell]] = {}
     for region, value, cell in _wrong_cells(grid, sys.maxsize):
         regions.setdefault((region, value), []).append(cell)

@@ -13,7 +13,19 @@ from fastpoly.render import BLANK, Drawable, Drawing
 
 @public("fastpoly.fillomino")
 class Solution(Drawable):
-    """What a Puzzle's `solve` and `solutions` give. Two are equal if their grids are."""
+    """A filled grid, as a Puzzle's `solve` and `solutions` give it. Two are equal if their grids are.
+
+    Parameters
+    ----------
+    grid, clues : tuple of tuples of int
+        The rows of numbers, and those of the puzzle, whose clues stand out in a picture.
+
+    Examples
+    --------
+    >>> from fastpoly.fillomino import Puzzle
+    >>> Puzzle([[1, 0], [0, 0]]).solve()
+    Solution(grid=((1, 3), (3, 3)))
+    """
 
     __slots__ = ("_clues", "_grid")
 

@@ -22,13 +22,40 @@ Wrap: TypeAlias = int | Iterable[int]
 @final
 @public()
 class Board(Cells):
-    """An immutable set of cells in their own coordinates: from a picture, a mask, cells or a Shape.
+    """An immutable set of cells in their own coordinates.
 
-    `colors` maps cells to their colours, `wrap` lists the axes whose ends are joined, and the `optional`
-    cells may stay empty. A Board that is given as the source keeps whichever of them is left out.
+    It has `len`, `in` and iteration in reading order. `board - cells`, `board | cells` and `board & cells` take
+    any source, and keep the colours, the wrapped axes and the optional cells.
 
+    Parameters
+    ----------
+    source : str, bytes, array, iterable of cells, Shape or Board
+        A picture such as "#.#/###", the content of a file, a boolean mask, or (row, col) or (layer, row, col)
+        tuples. A Board keeps whatever the other arguments leave out.
+    lattice : {"square", "hex", "triangle", "ball"}, optional
+        By default that of the source, or else "square".
+    colors : dict, optional
+        From cells to their colours. A coloured cell of a piece lies only on its colour, or on a plain cell.
+    wrap : int, iterable of int or True, optional
+        The axes whose ends are joined; True for all.
+    optional : iterable of cells, or another source, optional
+        The cells that may stay empty.
+
+    Raises
+    ------
+    InputError
+        If the source cannot be read, or could be read in two ways.
+    LimitError
+        If it has over 1,048,576 cells.
+
+    Examples
+    --------
+    >>> len(Board("#.#/###"))
+    5
     >>> sorted(rect(2, 2) - [(0, 0)] | [(5, 5)])
     [(0, 1), (1, 0), (1, 1), (5, 5)]
+    >>> sorted(rect(2, 2) & [(1, 1), (5, 5)])
+    [(1, 1)]
     """
 
     __slots__ = ("_cells", "_optional", "_wrap")
@@ -57,6 +84,7 @@ class Board(Cells):
 
     @property
     def cells(self) -> frozenset[Cell]:
+        """The cells, as (row, col) or (layer, row, col)."""
         if self._cells is None:
             self._cells = frozenset(self)
         return self._cells
@@ -145,12 +173,66 @@ class Board(Cells):
 
 
 def rect(rows: int, cols: int, *, lattice: str = "square", wrap: Wrap = ()) -> Board:
-    """A board of all the cells in so many rows and columns. Of hexagons, that is a parallelogram."""
+    """A board of all the cells in so many rows and columns. Of hexagons, that is a parallelogram.
+
+    Parameters
+    ----------
+    rows, cols : int
+        Its height and its width.
+    lattice : {"square", "hex", "triangle", "ball"}, default "square"
+        What the cells are.
+    wrap : int, iterable of int or True, optional
+        The axes whose ends are joined; True for all.
+
+    Returns
+    -------
+    Board
+        Its first cell is (0, 0).
+
+    Raises
+    ------
+    InputError
+        If a side is not a whole number from 1, or an axis cannot wrap.
+    LimitError
+        If it would have over 1,048,576 cells.
+
+    Examples
+    --------
+    >>> len(rect(6, 10)), rect(4, 15, wrap=1).wrap
+    (60, (1,))
+    """
     return _full((whole(rows, "rows", 1), whole(cols, "cols", 1)), lattice, wrap)
 
 
 def box(layers: int, rows: int, cols: int, *, lattice: str = "square", wrap: Wrap = ()) -> Board:
-    """A 3-D board."""
+    """A board of all the cells in so many layers, rows and columns.
+
+    Parameters
+    ----------
+    layers, rows, cols : int
+        Its extent along each axis.
+    lattice : {"square", "hex", "triangle", "ball"}, default "square"
+        What the cells are.
+    wrap : int, iterable of int or True, optional
+        The axes whose ends are joined; True for all.
+
+    Returns
+    -------
+    Board
+        Its first cell is (0, 0, 0).
+
+    Raises
+    ------
+    InputError
+        If a side is not a whole number from 1, or an axis cannot wrap.
+    LimitError
+        If it would have over 1,048,576 cells.
+
+    Examples
+    --------
+    >>> len(box(3, 4, 5))
+    60
+    """
     return _full((whole(layers, "layers", 1), whole(rows, "rows", 1), whole(cols, "cols", 1)), lattice, wrap)
 
 

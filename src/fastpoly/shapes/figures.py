@@ -10,8 +10,27 @@ from fastpoly.shapes.lattice import HEX, SQUARE, TRIANGLE, lattice_named
 
 
 def hexagon(side: int, lattice: str = "hex") -> Board:
-    """A regular hexagon with `side` cells along each edge, of hexagons or of triangles.
+    """A regular hexagon.
 
+    Parameters
+    ----------
+    side : int
+        The cells along each edge.
+    lattice : {"hex", "triangle"}, default "hex"
+        What it is made of.
+
+    Returns
+    -------
+    Board
+        It has 3 * side * (side - 1) + 1 hexagons, or 6 * side**2 triangles.
+
+    Raises
+    ------
+    InputError
+        If `side` is not a whole number from 1, or the lattice is another.
+
+    Examples
+    --------
     >>> print(hexagon(2))
      # #
     # # #
@@ -29,10 +48,27 @@ def hexagon(side: int, lattice: str = "hex") -> Board:
 
 
 def triangle(side: int, lattice: str = "triangle") -> Board:
-    """A triangle with `side` cells along each edge.
+    """A triangle.
 
-    Of triangles it points up. Of hexagons or squares it is the cells with row + col < side.
+    Parameters
+    ----------
+    side : int
+        The cells along each edge.
+    lattice : {"triangle", "hex", "square"}, default "triangle"
+        What it is made of.
 
+    Returns
+    -------
+    Board
+        Of triangles it points up. Of hexagons or squares it is the cells with row + col < side.
+
+    Raises
+    ------
+    InputError
+        If `side` is not a whole number from 1, or the lattice is another.
+
+    Examples
+    --------
     >>> print(triangle(2))
      ^
     ^v^
@@ -46,14 +82,56 @@ def triangle(side: int, lattice: str = "triangle") -> Board:
 
 
 def pyramid(side: int) -> Board:
-    """A square pyramid of balls, with `side` along each edge and its apex at (0, 0, 0)."""
+    """A square pyramid of balls.
+
+    Parameters
+    ----------
+    side : int
+        The cells along each edge.
+
+    Returns
+    -------
+    Board
+        Its apex is (0, 0, 0), and each layer is a larger square.
+
+    Raises
+    ------
+    InputError
+        If `side` is not a whole number from 1.
+
+    Examples
+    --------
+    >>> len(pyramid(5))
+    55
+    """
     n = whole(side, "the side", 1)
     cells = ((z, y, x) for z in range(n) for y in range(z + 1) for x in range(z + 1))
     return _board(cells, n * (n + 1) * (2 * n + 1) // 6, "ball")
 
 
 def tetrahedron(side: int) -> Board:
-    """A tetrahedron of balls, with `side` along each edge. Its first and last layers are opposite edges."""
+    """A tetrahedron of balls.
+
+    Parameters
+    ----------
+    side : int
+        The cells along each edge.
+
+    Returns
+    -------
+    Board
+        Its first and last layers are opposite edges.
+
+    Raises
+    ------
+    InputError
+        If `side` is not a whole number from 1.
+
+    Examples
+    --------
+    >>> len(tetrahedron(4))
+    20
+    """
     n = whole(side, "the side", 1)
     cells = ((z, y, x) for z in range(n) for y in range(z + 1) for x in range(z, n))
     return _board(cells, n * (n + 1) * (n + 2) // 6, "ball")

@@ -102,6 +102,12 @@ def test_a_stray_entry_is_named(tmp_path, capsys):
     assert "line 2: a matrix holds only 0 and 1, not 'NaN'" in capsys.readouterr().err
 
 
+def test_a_column_is_never_lost():
+    with pytest.raises(InputError, match="line 2: a matrix holds only 0 and 1"):
+        ExactCover.from_matrix("a,b,c\nNaN,0,0\n0,1,1\n1,1,1")
+    assert ExactCover.from_matrix("a,b,c\n1,0,\n0,1,").count() == 0
+
+
 def test_a_damaged_first_row_is_no_title():
     with pytest.raises(InputError, match="only 0 and 1"):
         ExactCover.from_matrix("about 1,0,0\n0,1,1")

@@ -26,14 +26,30 @@ MAX_SIZES = 63
 
 @public("fastpoly.fillomino")
 class Step(NamedTuple):
-    """A number, and why it belongs in its cell."""
+    """A number, and why it belongs in its cell.
+
+    Attributes
+    ----------
+    cell : (row, col)
+        Where it goes.
+    value : int
+        The number.
+    rule : str
+        The hardest deduction that it needs, such as "only exit"; or "search", or "mistake".
+    reason : str
+        A plain sentence.
+
+    Examples
+    --------
+    >>> from fastpoly.fillomino import Puzzle
+    >>> Puzzle([[2, 0]]).hint()[:2]
+    ((0, 1), 2)
+    """
 
     cell: Cell
     value: int
     rule: str
-    """The hardest deduction that it needs, such as "only exit"; or "search", or "mistake"."""
     reason: str
-    """A plain sentence."""
 
 
 def pencil_for(spec: PuzzleSpec, sizes: Sequence[int], depth: int, control: SearchControl) -> Pencil:

@@ -97,7 +97,7 @@ def _check_rows(tokens: Tokens, clues: Grid) -> None:
     side, area = math.isqrt(len(top)), len(clues) * len(top)
     remedy = 'or give the format as "plain"'
     is_square, is_sized = side * side == len(top) > 4, math.prod(clues[0][:2]) == len(top) - 2 > 3
-    if len(clues) == 1 and (is_square or is_sized):
+    if len(clues) == 1 and (is_square or (is_sized and tokens.style is not Style.CHARACTERS)):
         raise ambiguous(
             number, "one row or all rows of a grid", f"write the size above it, like 4x4, {remedy}"
         )

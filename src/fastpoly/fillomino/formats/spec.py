@@ -35,9 +35,6 @@ class PuzzleSpec(NamedTuple):
         return min(self.max_region or area, area) == min(cap or area, area)
 
 
-Spec = PuzzleSpec
-
-
 def is_number(token: str) -> bool:
     return token.isascii() and token.isdigit()
 

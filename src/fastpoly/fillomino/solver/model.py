@@ -59,9 +59,6 @@ class PuzzleModel(NamedTuple):
         return _Counter(self)
 
 
-Model = PuzzleModel
-
-
 def model_of(spec: PuzzleSpec) -> PuzzleModel | None:
     """The model of a checked puzzle, or None if its numbers alone show that it has no solution."""
     clues, max_region, hidden_regions, walls = spec
