@@ -1,0 +1,1 @@
+"""Infinite families of boards: strips of every length, and the whole plane."""

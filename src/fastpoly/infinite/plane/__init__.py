@@ -1,0 +1,1 @@
+"""Whether one shape tiles the plane: periods, and Heesch numbers."""

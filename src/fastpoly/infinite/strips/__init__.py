@@ -1,0 +1,1 @@
+"""Strips of every length, by the transfer-matrix method."""

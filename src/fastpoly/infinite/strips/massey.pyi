@@ -1,0 +1,3 @@
+from collections.abc import Callable
+
+def shortest_recurrence(terms: list[int], prime: int, check: Callable[[], object]) -> list[int]: ...
