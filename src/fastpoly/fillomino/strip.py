@@ -52,4 +52,8 @@ def strip(rows: int, candidates: Iterable[int] | None = None) -> StripSequence:
         raise InputError("a Fillomino strip needs bounded candidates, such as range(1, 5)")
     sizes = read_candidates(candidates, 0)
     within_limit(sizes[-1], MAX_CELLS, "cells in a region of a Fillomino strip")
-    return StripSequence(partial(FrontierGraph, rows, sizes), f"Fillomino with {show(sizes)} on {rows}xn")
+    title = f"Fillomino with {show(sizes)} on {rows}xn"
+    return StripSequence(partial(FrontierGraph, rows, sizes), title, partial(strip, rows, sizes))
+
+
+strip.__module__ = "fastpoly.fillomino"  # where a pickle finds it

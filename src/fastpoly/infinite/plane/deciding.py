@@ -88,13 +88,17 @@ def plane(
         if found:
             tried = f"the shape does not tile with any number of copies, and its coronas number at most {coronas.most}"
         if isinstance(error, MemoryError):
-            raise LimitError(f"the search needs more than the {budget:,} bytes of `memory`: {tried}") from None
+            raise LimitError(
+                f"the search needs more than the {budget:,} bytes of `memory`: {tried}"
+            ) from None
         raise SearchTimeout(f"{error}: {tried}") from None
     control.finish()
     return _verdict(piece, orientations, outcome)
 
 
-def _verdict(piece: Shape, orientations: Orientations, outcome: PeriodicTiling | HeeschNumbers) -> PlaneVerdict:
+def _verdict(
+    piece: Shape, orientations: Orientations, outcome: PeriodicTiling | HeeschNumbers
+) -> PlaneVerdict:
     def placed(copies: Iterable[Copy]) -> tuple[Placement, ...]:
         return tuple([Placement(piece, orientations.cells_of(copy)) for copy in copies])
 

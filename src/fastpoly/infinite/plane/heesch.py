@@ -9,7 +9,9 @@ from fastpoly.infinite.plane.pairs import PairTable
 from fastpoly.infinite.plane.patches import CENTRE, Coronas, PatchGeometry
 from fastpoly.infinite.plane.surrounding import CoronaSolver
 
-_FIRST_PATIENCE = 1_500_000  # steps for a corona before pairs are probed; deeper probes cost more, and wait longer
+_FIRST_PATIENCE = (
+    1_500_000  # steps for a corona before pairs are probed; deeper probes cost more, and wait longer
+)
 _PROBE_STEPS = 60_000
 
 

@@ -7,7 +7,9 @@ from fastpoly.infinite.plane.copies import Copy, Orientations
 from fastpoly.shapes.forms import Cell
 
 CENTRE: Copy = 0, 0, 0
-_STRIDE = (1 << 15) + 1  # cell (row, col) is the number row * _STRIDE + col, whose parity is that of row + col
+_STRIDE = (
+    1 << 15
+) + 1  # cell (row, col) is the number row * _STRIDE + col, whose parity is that of row + col
 
 Coronas: TypeAlias = list[list[Copy]]
 """The copies of each corona, from corona 0, which is the centre alone."""
@@ -88,7 +90,8 @@ class PatchGeometry:
         """Whether its area allows that, and a copy fits at its first cell."""
         first = min(hole)
         return len(hole) % len(self._cells[0]) == 0 and any(
-            (first - cells[0]) % self._phases == 0 and hole.issuperset(cell + first - cells[0] for cell in cells)
+            (first - cells[0]) % self._phases == 0
+            and hole.issuperset(cell + first - cells[0] for cell in cells)
             for cells in self._cells
         )
 

@@ -41,7 +41,10 @@ def tidied(tiling: PeriodicTiling, orientations: Orientations) -> PeriodicTiling
     copies = []
     for copy in tiling.copies:
         image = images[copy[0]]
-        (row, col), (top, left) = min(move(*cell) for cell in orientations.cells_of(copy)), orientations.cells[image][0]
+        (row, col), (top, left) = (
+            min(move(*cell) for cell in orientations.cells_of(copy)),
+            orientations.cells[image][0],
+        )
         copies.append((image, row - top, col - left))
     (a, b), (c, d) = (move.of_shift(shift) for shift in tiling.period)
     u, v = _reduced((a, b), (c, d), tiles)

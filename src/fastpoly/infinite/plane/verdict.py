@@ -1,18 +1,20 @@
 """Whether a shape tiles the plane, with the evidence."""
 
 import math
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import product
+from itertools import chain, product
 from operator import mul
 from typing import final
 
 from fastpoly._public import public
+from fastpoly.infinite.plane.periods import Shift
 from fastpoly.render import Drawable, Drawing
 from fastpoly.render.tiles import Tiles
 from fastpoly.shapes import Shape, lattice_named
+from fastpoly.shapes.forms import Cell
 from fastpoly.tiling import Placement
 
-_REACH = 5  # the least that a picture of a tiling goes on from its period, in widths of a square cell
 _OUTSIDE_PERIOD = 228, 228, 228
 
 
@@ -47,7 +49,7 @@ class PlaneVerdict(Drawable):
 
     shape: Shape
     placements: tuple[Placement, ...]
-    period: tuple[tuple[int, int], tuple[int, int]] | None = None
+    period: tuple[Shift, Shift] | None = None
     heesch: int | None = None
     heesch_with_holes: int | None = None
     coronas: tuple[int, ...] = ()
@@ -57,41 +59,54 @@ class PlaneVerdict(Drawable):
         """Whether the shape tiles the plane. Either answer is proved."""
         return self.period is not None
 
+    @property
+    def summary(self) -> str:
+        """The verdict in a few words."""
+        if self.period:
+            copies = len(self.placements)
+            return f"tiles, with {copies} {'copies' if copies > 1 else 'copy'} in a period"
+        if self.heesch is None:
+            return "does not tile; it has a hole or is not connected, and so has no Heesch number"
+        more = "" if self.heesch_with_holes == self.heesch else f", or {self.heesch_with_holes} with holes"
+        return f"does not tile, with Heesch number {self.heesch}{more}"
+
     def __repr__(self) -> str:
-        return f"<PlaneVerdict: {summary(self)}>"
+        return f"<PlaneVerdict: {self.summary}>"
 
     def _drawing(self) -> Drawing:
         tiles = lattice_named(self.shape.lattice).tiles
         copies = [placement.cells for placement in self.placements]
-        marks = self.coronas or range(1, len(copies) + 1)
-        labels = {sorted(cells)[len(cells) // 2]: str(mark) for cells, mark in zip(copies, marks, strict=True)}
-        shifts = _repeats(self.period, tiles) if self.period else [(0, 0)]
-        regions = {
-            (row + down, col + right): number
-            for number, ((down, right), cells) in enumerate(product(shifts, copies))
-            for row, col in cells
-        }
+        repeats = list(_repeats(copies, self.period, tiles)) if self.period else []
+        marks = [*map(str, self.coronas or range(1, len(copies) + 1)), *" " * len(repeats)]
+        shown = [sorted(cells) for cells in (*copies, *repeats)]
+        regions = {cell: number for number, cells in enumerate(shown) for cell in cells}
+        labels = {cells[len(cells) // 2]: mark for cells, mark in zip(shown, marks, strict=True)}
         return Drawing.from_cells(regions, labels, tiles=tiles)._replace(
-            hues=list(self.coronas or range(len(copies))) * len(shifts),
-            fills=dict.fromkeys(range(len(copies), len(copies) * len(shifts)), _OUTSIDE_PERIOD),
+            hues=self.coronas or [*range(len(copies)), *[0] * len(repeats)],
+            fills=dict.fromkeys(range(len(copies), len(shown)), _OUTSIDE_PERIOD),
             order=range(len(copies)),
         )
 
 
-def _repeats(period: tuple[tuple[int, int], tuple[int, int]], tiles: Tiles) -> list[tuple[int, int]]:
-    """The shifts of the periods to draw, from (0, 0)."""
-    lengths = [math.hypot(*map(mul, tiles.dot(0, *shift), tiles.unit)) for shift in period]
-    rounds = [math.ceil(_REACH / length) for length in lengths]
+def _repeats(
+    copies: list[frozenset[Cell]], period: tuple[Shift, Shift], tiles: Tiles
+) -> Iterator[list[Cell]]:
+    """The copies of other periods whose middles lie in a rectangle round this one."""
+
+    def on_page(cells: Iterable[Cell]) -> list[tuple[float, ...]]:
+        """Their x's and their y's."""
+        return list(zip(*(map(mul, tiles.dot(0, *cell), tiles.unit) for cell in cells), strict=True))
+
+    margin = 1 + math.sqrt(len(copies[0]))
+    (left, right), (top, bottom) = (
+        (min(axis) - margin, max(axis) + margin) for axis in on_page(chain(*copies))
+    )
+    (ux, vx), (uy, vy) = on_page(period)
+    scale = math.hypot(right - left, bottom - top) / abs(ux * vy - uy * vx)
+    rounds = math.ceil(scale * math.hypot(vx, vy)), math.ceil(scale * math.hypot(ux, uy))
     (a, b), (c, d) = period
-    multiples = product(*(sorted(range(-most, most + 1), key=abs) for most in rounds))
-    return [(i * a + j * c, i * b + j * d) for i, j in multiples]
-
-
-def summary(verdict: PlaneVerdict) -> str:
-    if verdict.tiles:
-        copies = len(verdict.placements)
-        return f"tiles, with {copies} {'copies' if copies > 1 else 'copy'} in a period"
-    if verdict.heesch is None:
-        return "does not tile; it has a hole or is not connected, and so has no Heesch number"
-    more = "" if verdict.heesch_with_holes == verdict.heesch else f", or {verdict.heesch_with_holes} with holes"
-    return f"does not tile, with Heesch number {verdict.heesch}{more}"
+    for cells in copies:
+        x, y = (sum(axis) / len(cells) for axis in on_page(cells))
+        for i, j in product(*(range(-most, most + 1) for most in rounds)):
+            if (i or j) and left < x + i * ux + j * vx < right and top < y + i * uy + j * vy < bottom:
+                yield [(row + i * a + j * c, col + i * b + j * d) for row, col in cells]

@@ -75,7 +75,7 @@ class Lengths:
 def lengths_of(matrix: TransferMatrix, memory: int) -> Lengths:
     """Follow the set of states that can be reached until it repeats. Past `memory`, a MemoryError."""
     seen: dict[bytes, int] = {}
-    fills = []  # by number of periods
+    fills: list[bool] = []  # by number of periods
     reached = b"\1".ljust(matrix.states, b"\0")
     while reached not in seen:
         if len(seen) * matrix.states > memory:

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import product
 
 from fastpoly._checks import show, whole, within_limit
-from fastpoly.cover.bounds import UNLIMITED
+from fastpoly.cover.bounds import ANY, UNLIMITED
 from fastpoly.errors import InputError
 from fastpoly.infinite.strips.profiles import ProfileGraph
 from fastpoly.infinite.strips.sequence import StripSequence
@@ -62,7 +62,9 @@ def strip(
     """
     sides, grid = _sides(section), lattice_named(lattice)
     within_limit(math.prod(sides), MAX_SECTION, "cells in the section of a strip")
-    kinds = read_set(pieces, grid, 3 if grid.is_solid else len(sides) + 1, flip, rotate).kinds
+    chosen = read_set(pieces, grid, 3 if grid.is_solid else len(sides) + 1, flip, rotate)
+    if not (kinds := chosen.kinds):
+        raise InputError("a strip takes any number of each piece, but every count is 0")
     if bounded := [kind.describe() for kind in kinds if kind.low or kind.high < UNLIMITED]:
         raise InputError(
             f"a strip takes any number of each piece, but the count of {', '.join(bounded[:12])} is bounded: "
@@ -71,7 +73,7 @@ def strip(
     layers, rows = (1, *sides)[-2:]
     moves: list[list[list[int]]] = [[] for _ in range(grid.phases * layers * rows)]
     entries = 0
-    for form in (form for kind in kinds for form in kind.forms):
+    for form in (form for kind in kinds for form in dict.fromkeys(kind.forms)):  # colours may repeat one
         for cells in _placements(form, grid, layers, rows):
             entries += len(cells) + (cells[-1] - cells[0]) // 64
             within_limit(cells[-1] - cells[0], MAX_REACH, "cells of a strip between the ends of a piece")
@@ -79,7 +81,12 @@ def strip(
             moves[cells[0]].append([cell - cells[0] for cell in cells])
     graph = partial(ProfileGraph, layers * rows, moves, _symmetries(moves, layers, rows))
     names = " ".join(kind.describe() for kind in kinds[:12]) + " ..." * (len(kinds) > 12)
-    return StripSequence(graph, f"{names} on {'x'.join(map(str, sides))}xn")
+    counts = {kind.piece: ANY for kind in kinds}
+    remake = partial(strip, sides, counts, flip=chosen.flip, rotate=bool(rotate), lattice=grid.name)
+    return StripSequence(graph, f"{names} on {'x'.join(map(str, sides))}xn", remake)
+
+
+strip.__module__ = "fastpoly"  # where a pickle finds it
 
 
 def _sides(section: object) -> list[int]:

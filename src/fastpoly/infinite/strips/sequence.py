@@ -26,18 +26,24 @@ class StripSequence:
 
     `fastpoly.strip` and `fastpoly.fillomino.strip` make these. Each method finds the strip's states afresh, on
     one thread, and raises a `LimitError` if they do not fit in `memory`.
+
+    Examples
+    --------
+    >>> import fastpoly as fp
+    >>> fp.strip(4, "L4:any T4:any")
+    <StripSequence: L4 T4 on 4xn>
     """
 
-    __slots__ = ("_graph", "_title")
+    __slots__ = ("_graph", "_remake", "_title")
 
-    def __init__(self, graph: Callable[[int], StateGraph], title: str) -> None:
-        self._graph, self._title = graph, title
+    def __init__(self, graph: Callable[[int], StateGraph], title: str, remake: Callable[[], object]) -> None:
+        self._graph, self._title, self._remake = graph, title, remake
 
     def __repr__(self) -> str:
         return f"<StripSequence: {self._title}>"
 
     def __reduce__(self) -> tuple[object, ...]:
-        return StripSequence, (self._graph, self._title)
+        return self._remake, ()
 
     @documented
     def count(

@@ -242,7 +242,7 @@ cdef class TransferMatrix(Store):
 
     cdef int write_program(self, StateGraph graph, const int* following) except -1:
         cdef int phase, state, first_head = self.stages[0]
-        self.add_sum(0, 0, PLAIN)
+        self.add_sum(0, 0, PLAIN)  # an empty one, so that each of the others has one before it
         for phase in range(self.period):
             self.stages[phase] = self.weights.count
             if phase == 0:
@@ -277,7 +277,7 @@ cdef class TransferMatrix(Store):
             self.push(&self.stack, self.slot[source])
         return 0
 
-    cdef int add_sum(self, int phase, int mark, int target) except -1:
+    cdef int add_sum(self, int phase, int mark, int target) except? -1:
         """Add up the stack from `mark` on. Returns the slot of the sum."""
         cdef int operand, offset = self.stages[phase] - self.counts[phase]  # from a slot to its sum
         cdef int64_t weight = 0
