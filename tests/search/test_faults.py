@@ -10,6 +10,7 @@ import tempfile
 import threading
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager
+from unittest.mock import Mock
 
 import pytest
 
@@ -17,7 +18,7 @@ from fastpoly import FastpolyError, InputError, SearchTimeout, fillomino
 from fastpoly.search import executors, files
 from fastpoly.search.merging import driver
 from tests.problems import queens
-from tests.search.counts import COUNTS, MERGING, Count, Interrupt, at_fraction
+from tests.search.counts import COUNTS, MERGING, Count, Interrupt
 
 SHARED = {"search": Count(lambda **how: queens(13).count(**how), 73712), "merging": MERGING["fillomino"]}
 KILL = getattr(signal, "SIGKILL", signal.SIGTERM)
@@ -81,8 +82,9 @@ def test_the_pipes_of_a_process_pool_carry_only_atomic_messages(name, tmp_path, 
         pool.submit = lambda *call: (calls.update({(future := submit(*call)): call}), future)[1]
         assert SHARED[name].run(executor=pool) == SHARED[name].total
         assert max(len(pickle.dumps((call, future.result()))) for future, call in calls.items()) < 512
+        pool.submit = Mock(side_effect=Interrupt)
         with pytest.raises(Interrupt):
-            SHARED[name].run(executor=pool, progress=at_fraction(0.3))
+            SHARED[name].run(executor=pool)
     assert not list(tmp_path.glob("fastpoly-*"))
 
 
