@@ -43,6 +43,9 @@ def test_marks(picture, cell, gap):
     ("text", "cause"),
     [
         ("TTT\n.L.", "ambiguous"),
+        ("AAB\nABB\nCCC", "ambiguous"),
+        ("1\n110\n111", "gives the size as 1"),
+        (np.nonzero(np.ones((2, 2))), "cells or rows of a mask"),
         ("🟦🟦\n🟥⬜", "ambiguous"),
         ("🟦🟦🟦\n  🟦", "wider than a space"),
         ("2.\n22", "cannot read '2'"),

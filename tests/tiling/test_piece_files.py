@@ -112,7 +112,7 @@ def test_names_in_a_file(text, expected):
             f"{line}\n##\n#."
             for line in ("corner x2\n", "2 dominoes\n", "I3", "x2 x3", "A: ##", "## x2", "# x2")
         ],
-        *["I\nIIII", "T\nTTT\n T", "A\nAA\n\nB\nBB", "L\nL.\nL.\nLL", "1\n11\n10", "A ##\n  #."],
+        *["I\nIIII", "T\nTTT\n T", "A\nAA\n\nB\nBB", "L\nL.\nL.\nLL", "A ##\n  #."],
         *["corner V3\nI2", "I2\nand two more", "F I L N\n\nI2", "# V3\nI2", "##\n#.:2", "##\n#  corner"],
         *["bar 1\n###\n\ncorner 2\n##\n#.", "1,1,,1\n1,,,1", "I2 1", "I2 x5"],
         *["A\nxx x.\nx. ..", "xx x.\nx. ..", "corner\nxx  x\nx", "A\nxx\nx.\n\nx.\n.."],

@@ -79,6 +79,10 @@ def is_title(number: int, line: str, grid: list[str], alphabet: Alphabet) -> boo
     if _NUMBERED.fullmatch(text) and not alphabet.has_names:
         return True
 
+    is_lettered = re.search(r"(?i)^(\w)\1", text) or (re.search(r"[^\W\d_xXoO]", last) and not text.istitle())
+    if is_lettered and len(text) == len(last) and " " not in text and not is_tabled:
+        return False  # a row of a picture in several letters
+
     def is_sound(cell: str) -> bool:
         return bool(cell and alphabet.is_cell(cell)) or (len(cell) == 1 and cell in last)
 

@@ -32,7 +32,8 @@ def tokenize(text: str | bytes, alphabet: Alphabet, first: First = None) -> Toke
     text = _text.as_typed(_text.decode(text))
     if not (lines := _text.lines(text)):
         return Tokens(Style.CHARACTERS, [])
-    last = lines[-1][1] if lines[1:] else "".join(re.findall(r"\A\s*?( *)\S", text)) + lines[0][1]
+    margin = "" if lines[1:] else text[: len(text) - len(text.lstrip())]
+    last = margin[len(margin.rstrip(" ")) :] + lines[-1][1]
     title, lines = split_title(lines, alphabet)
     if len(lines) == 1 and len(parts := lines[0][1].split("/")) > 1 and alphabet.is_picture:
         # The spaces that start it are columns, unless its first row is whole without them.
@@ -101,7 +102,12 @@ def _below_size(lines: list[Line], alphabet: Alphabet, first: First) -> Tokens |
     (number, line), whole = lines[0], _split(lines, alphabet)
     numbers = list(map(int, re.findall(r"\d+", line)))
     could_be_row = all(alphabet.is_cell(cell) for cell in whole.rows[0][1] if cell.strip())
-    has_no_side = re.search(r"\b0", line) or (alphabet.is_picture and max(numbers) == 1)
+    # A short number is no row of a picture whose other rows are padded, nor a label that stands alone.
+    marks, under = line.strip(), [row for _, row in lines[1:] if row]
+    is_lone = len(set(marks) - set(under[0])) == len(marks)
+    is_odd = is_lone if alphabet.lone_labels else any(row[-1] == "0" for row in under)
+    is_odd &= len(under) > 1 and all(len(row) == len(under[0]) > len(line) for row in under)
+    has_no_side = re.search(r"\b0", line) or (alphabet.is_picture and max(numbers) == 1 and not is_odd)
     if (could_be_row and has_no_side) or line[0] == "(" == lines[1][1][:1]:
         return None
     title, rest = split_title(_text.trimmed(lines[1:]), alphabet)
@@ -119,7 +125,9 @@ def _below_size(lines: list[Line], alphabet: Alphabet, first: First) -> Tokens |
         is_like_size = max({rows, cols} & set(numbers), default=0) > 2 or (
             " " in line and " " not in rest[0][1]
         )
-        is_ragged = could_be_row and alphabet.is_picture and not (is_like_size and min(numbers) > 2)
+        is_ragged = (
+            could_be_row and alphabet.is_picture and not (is_odd or (is_like_size and min(numbers) > 2))
+        )
         if is_as_wide or is_ragged or (is_heading and 0 <= cols - len(cells) <= 1):
             return None
         stated = "x".join(map(str, numbers))

@@ -21,7 +21,7 @@ def read_source(source: Any, lattice: Lattice, what: str) -> tuple[Layout, list[
     if isinstance(source, list | tuple) and source and all(isinstance(row, str) for row in source):
         source = "\n".join(source)
     if not isinstance(source, str | bytes):
-        return layout_from(read_cells(source, what, lattice), lattice), []
+        return layout_from(_read_cells(source, what, lattice), lattice), []
     if (
         lattice is SQUARE
         and pictures.is_clean(source)
@@ -35,10 +35,8 @@ def read_source(source: Any, lattice: Lattice, what: str) -> tuple[Layout, list[
     return with_colors(layout, colors, what) if colors else layout, optional
 
 
-def read_cells(source: Any, what: str, lattice: Lattice = SQUARE) -> list[Cell]:
+def _read_cells(source: Any, what: str, lattice: Lattice) -> list[Cell]:
     """Distinct cells, all of two numbers or all of three."""
-    if isinstance(source, str | bytes):
-        return read_source(source, lattice, what)[0].cells()
     if hasattr(source, "__array__"):
         return _from_array(source, what)
     if not isinstance(source, Iterable):
@@ -48,16 +46,18 @@ def read_cells(source: Any, what: str, lattice: Lattice = SQUARE) -> list[Cell]:
     members = list(islice(source, MAX_CELLS + 1))
     within_limit(len(members), MAX_CELLS, f"cells in a {what}")
     if all(isinstance(member, tuple) and not _starts_mask(member) for member in members):
-        cells = checked_cells(members)
-        if (
-            len(cells) <= 8
-            and isinstance(source, list | tuple)
-            and lattice is SQUARE
-            and what in ("board", "shape")
-        ):
-            _check_tuples(source, cells, what)
+        cells, is_whole = checked_cells(members), what in ("board", "shape") and lattice is SQUARE
+        if is_whole and isinstance(source, list | tuple) and _could_be_mask(source, cells, what):
+            raise _ambiguous(source, "cells as a set of tuples")
         return cells
     if all(map(_is_row, members)):
+        are_axes = len(members) in (2, 3) and all(is_array(axis) and axis.ndim == 1 for axis in members)
+        if (
+            are_axes
+            and members[0].dtype.kind == "i"
+            and could_be_cells(list(zip(*members, strict=False)), True)
+        ):
+            raise _ambiguous(source, "cells as zip(*arrays)")  # as np.nonzero gives them
         return _from_nested(members, what)
     raise InputError(
         f"cannot read the {what} {show(members)}: give cells as (row, col) tuples, rows of a mask as lists, "
@@ -65,25 +65,16 @@ def read_cells(source: Any, what: str, lattice: Lattice = SQUARE) -> list[Cell]:
     )
 
 
-def _check_tuples(given: Sequence[Cell], cells: list[Cell], what: str) -> None:
-    """Refuse tuples of 0 and 1 that are a shape as a mask, and odd as cells. Pickles hold sorted lists."""
-    if (
-        (len(given) < 2 and isinstance(given, list))
-        or not set(chain.from_iterable(cells)) <= {0, 1}
-        or not is_mask(given)
-    ):
-        return
+def _could_be_mask(given: Sequence[Cell], cells: list[Cell], what: str) -> bool:
+    """Whether tuples of 0 and 1 are a shape as a mask, and odd as cells. Pickles hold sorted lists."""
+    has_origin, is_list = not all(map(any, cells)), isinstance(given, list)
+    if (is_list and (has_origin or len(given) < 2)) or not set(chain(*cells)) <= {0, 1} or not is_mask(given):
+        return False
     is_sorted, is_whole = list(given) == sorted(cells), is_connected(cells)
-    has_origin = not all(map(any, cells))
-    if isinstance(given, tuple):
-        are_cells = (
-            len(given) == len(cells) and is_whole and starts_at_zero(cells) and (is_sorted or has_origin)
-        )
-    else:
-        is_usual = len(given) == len(cells) and starts_at_zero(cells)
-        are_cells = has_origin or is_usual or (is_sorted and (is_whole or what == "board"))
-    if not are_cells:
-        raise _ambiguous(given, "cells as a set of tuples")
+    is_usual = len(given) == len(cells) and starts_at_zero(cells)
+    if is_list:
+        return not (is_usual or (is_sorted and (is_whole or what == "board")))
+    return not (is_usual and is_whole and (is_sorted or has_origin))
 
 
 def _ambiguous(rows: object, remedy: str) -> InputError:

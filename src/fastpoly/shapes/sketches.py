@@ -20,7 +20,6 @@ from fastpoly.shapes.lattice import SQUARE, Lattice
 from fastpoly.shapes.pictures import CELL_MARKS, DARK, GAPS, HOLLOW, is_cell_mark
 from fastpoly.shapes.rows import marks_of
 
-is_sketch, draw = pictures.is_picture, pictures.draw
 TO_FILL = (".", OPTIONAL)  # in a position
 _MAX_CHARACTERS = 16 * MAX_CELLS
 _LONGEST_TITLE = 1000
@@ -32,7 +31,7 @@ Marks: TypeAlias = dict[Cell, str]
 
 
 def read_sketch(
-    text: str | bytes, lattice: Lattice, what: str = "shape"
+    text: str | bytes, lattice: Lattice, what: str
 ) -> tuple[list[Cell], dict[Cell, object], list[Cell]]:
     """The cells of a "shape", a "board" or another set of cells, their colours, and the optional ones."""
     text, legend = _without_legend(_checked(text, GAPS + HOLLOW + DARK))
@@ -169,7 +168,10 @@ def _check_holes(tokens: Tokens, marks: Marks, gaps: Set[str], mark: str) -> Non
             f"the board is ambiguous, since {OPTIONAL} could be a plain cell or an optional one: "
             "draw the cells as #, and give optional= if they may stay empty"
         )
-    if not mark or sum(sum(map(cells.count, gaps)) for _, cells in tokens.rows) <= max(len(marks), 6):
+    if (
+        not mark
+        or not max(len(marks), 6) < sum(sum(map(row.count, gaps)) for _, row in tokens.rows) <= MAX_CELLS
+    ):
         return
     dots = marks_of(tokens, SQUARE, {" ", *marks.values()}, {}, False)
     axes = list(zip(zip(*dots, strict=True), zip(*marks, strict=True), strict=True))[-2:]

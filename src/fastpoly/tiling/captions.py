@@ -25,7 +25,7 @@ _FAMILY = r"(?i)omino|[ai]cubes|hexes|iamonds|\b(?:soma|kanoodle|tetris)\b"
 
 def read_caption(number: int, text: str, shape: Shape, stems: list[str]) -> tuple[Shape, Bounds | None]:
     """The named piece and its count. `stems` has the captions so far, less the numbers of their places."""
-    text = re.sub(r"^(#|//) +(?=.*[^\W\d_]{2})", "", text.strip(' ,;\t"'))
+    text = re.sub(r"^(#|//) +(?=.*[^\W\d_]{2})", "", " ".join(text.split()).strip(' ,;"'))
     extents = sorted(geometry.extents(layout_of(shape).form))
     sizes = re.findall(rf"{_SIZE}|^\d{{1,9}}[ ,;]\d{{1,9}}$", text)
     if any(sorted([1, *map(int, re.findall(r"\d+", size))][-3:]) != extents for size in sizes):

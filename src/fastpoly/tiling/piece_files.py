@@ -53,7 +53,7 @@ class _PieceFile:
                 is_label = after == ["blank", "row"] and len(run[-1][1].strip()) == 1
                 caption = run[-1] if is_label or after[:1] == ["row"] else None
                 for number, line in run[: -1 if caption else None]:
-                    yield from (entries := self._written(number, line.strip(" ,;\t"), is_top))
+                    yield from (entries := self._written(number, " ".join(line.split()).strip(" ,;"), is_top))
                     is_top = is_top and not entries
 
     def _written(self, number: int, text: str, is_top: bool) -> list[Listed]:

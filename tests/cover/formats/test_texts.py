@@ -86,7 +86,7 @@ def test_a_narrow_matrix_could_be_dlx_text(tmp_path, capsys):
 
 def test_bytes_that_are_not_utf_8_may_stand_only_in_comments():
     assert ExactCover.from_dlx("| café\na // é\na // é".encode("cp1252")).count() == 1
-    for text in "ночь\nночь", "a | x\na x:я":
+    for text in "\u0436\u0443\u043a\n\u0436\u0443\u043a", "a | x\na x:я":
         with pytest.raises(InputError, match="save the file as UTF-8"):
             ExactCover.from_dlx(text.encode("cp1251"))
 
