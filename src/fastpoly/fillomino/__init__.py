@@ -7,6 +7,7 @@ from fastpoly.fillomino.puzzle import Puzzle
 from fastpoly.fillomino.rules import Violation, is_valid, violations
 from fastpoly.fillomino.setting.generate import generate
 from fastpoly.fillomino.solution import Solution
+from fastpoly.fillomino.strip import strip
 from fastpoly.fillomino.sweep import SweepResult, sweep
 
 __all__ = [
@@ -20,6 +21,7 @@ __all__ = [
     "count",
     "generate",
     "is_valid",
+    "strip",
     "sweep",
     "violations",
 ]
