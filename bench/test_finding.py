@@ -5,16 +5,13 @@ and its ratio is a least one.
 """
 
 import importlib.util
-import json
-import subprocess
-import sys
 from collections import defaultdict
-from pathlib import Path
 from random import Random
 
 import pytest
 
 import fastpoly as fp
+from bench.deciders import PEERS, ask
 
 PEER_SECONDS = 3
 SQUARES = [2, 4, 6, 7, 8, 9, 11, 15, 16, 17, 18, 19, 24, 25, 27, 29, 33, 35, 37, 42, 50]
@@ -100,26 +97,14 @@ def test_solve(measure, case):
     assert (solution is not None) == is_solvable
 
 
-@pytest.mark.parametrize(("peer", "package"), [("CP-SAT", "ortools"), ("CaDiCaL", "pysat")])
+@pytest.mark.parametrize(("peer", "package"), PEERS.items())
 @pytest.mark.parametrize("case", [case for case in CASES if not case.startswith(tuple(TOO_LARGE))])
 def test_peer(measure, case, peer, package):
     if importlib.util.find_spec(package) is None:
         pytest.skip(f"{package} is not installed")
     make, is_solvable, _ = CASES[case]
     cover = make() if isinstance(make(), fp.ExactCover) else make().to_cover()
-    users = defaultdict(list)
-    for number, items in enumerate(cover.options.values()):
-        for item in items:
-            users[item].append(number)
-    bounds = {**dict.fromkeys(cover.secondary, (0, 1)), **cover.primary}
-    rows = [
-        (low, len(users[item]) if high is None else high, users[item]) for item, (low, high) in bounds.items()
-    ]
-    task = json.dumps([peer, len(cover.options), rows, PEER_SECONDS])
-    command = [sys.executable, Path(__file__).with_name("deciders.py")]
-    verdict, seconds = json.loads(
-        subprocess.run(command, input=task, capture_output=True, text=True, check=True).stdout
-    )
+    verdict, seconds = ask(peer, cover, "solve", PEER_SECONDS)
     measure(
         f"solve: {case}",
         lambda: seconds,

@@ -8,19 +8,14 @@ import sys
 import fastpoly as fp
 
 
-def lines_crossed(placement: fp.Placement) -> list[tuple[str, int]]:
-    rows, cols = zip(*placement.cells, strict=True)
-    return [(name, max(axis)) for name, axis in (("row", rows), ("col", cols)) if min(axis) < max(axis)]
+def crossed(axis: int, line: int) -> fp.rules.Rule:
+    return fp.rules.total(lambda part: {cell[axis] for cell in part.cells} == {line - 1, line}, (1, None))
 
 
 def main(rows: int = 6, cols: int = 8) -> None:
-    tiling = fp.Tiling(fp.rect(rows, cols), "I2:any")
-    cover = tiling.to_cover()
-    options = {placement: [*items, *lines_crossed(placement)] for placement, items in cover.options.items()}
-    lines = {line: (1, None) for placement in options for line in lines_crossed(placement)}
-    fault_free = fp.ExactCover(options, cover.primary | lines)
-    if (found := fault_free.solve()) is not None:
-        print(tiling.solution(found))
+    lines = [crossed(axis, line) for axis, size in enumerate((rows, cols)) for line in range(1, size)]
+    fault_free = fp.Tiling(fp.rect(rows, cols), "I2:any").where(*lines)
+    print(fault_free.solve() or "none")
     print("fault-free tilings:", fault_free.count())
 
 

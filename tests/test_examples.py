@@ -23,6 +23,10 @@ RUNS = [
     (["cutting_stock.py"], "worth 70, and no cut is worth more than 70"),
     (["fault_free.py", "5", "6"], "fault-free tilings: 6"),
     (["exclusion.py"], "10 fit, and 12 blocked cells keep it out"),
+    (["lits.py"], "one solution"),
+    (["norinori.py"], "one solution"),
+    (["pentominous.py"], "one solution"),
+    (["statue_park.py"], "one solution"),
     (["soma.py"], "11520 solutions, or 240 up to symmetry"),
 ]
 

@@ -13,8 +13,8 @@ PACKAGE = Path(fastpoly.__file__).parent
 # A part imports only from itself and from the parts before it.
 PARTS = [
     *["_stored", "_core", "errors", "_checks", "_log", "_public", "_text"],
-    *["search", "render", "grid", "cover", "shapes", "physical", "tiling", "rules", "fillomino"],
-    *["__init__", "cli", "__main__"],
+    *["search", "render", "grid", "cover", "shapes", "physical", "tiling", "rules"],
+    *["infinite", "fillomino", "__init__", "cli", "__main__"],
 ]
 FILES = sorted(path.relative_to(PACKAGE) for path in PACKAGE.rglob("*") if path.suffix in (".py", ".pyi"))
 SOURCE = Path(__file__).parent.parent / "src" / "fastpoly"  # a wheel has no Cython in it

@@ -20,16 +20,19 @@ __all__ = [
     "ExactCover",
     "FastpolyError",
     "InputError",
+    "Lengths",
     "LimitError",
     "Move",
     "Optimum",
     "Placement",
+    "PlaneVerdict",
     "Progress",
     "Regions",
     "SearchTimeout",
     "Shape",
     "Sheet",
     "Solution",
+    "StripSequence",
     "Tiling",
     "box",
     "count_polyforms",
@@ -39,6 +42,7 @@ __all__ = [
     "hexagon",
     "label",
     "pieces",
+    "plane",
     "polyforms",
     "polyominoes",
     "pyramid",
@@ -49,6 +53,7 @@ __all__ = [
     "rules",
     "sheet",
     "smallest_rectangle",
+    "strip",
     "tetrahedron",
     "triangle",
 ]
@@ -61,6 +66,11 @@ _DEFERRED = {
     "fastpoly.fillomino": ("fillomino",),
     "fastpoly.rules": ("rules",),
     "fastpoly.grid": ("BitGrid", "Regions", "flood", "label", "region_size", "regions"),
+    "fastpoly.infinite.plane.deciding": ("plane",),
+    "fastpoly.infinite.plane.verdict": ("PlaneVerdict",),
+    "fastpoly.infinite.strips.lengths": ("Lengths",),
+    "fastpoly.infinite.strips.pieces": ("strip",),
+    "fastpoly.infinite.strips.sequence": ("StripSequence",),
     "fastpoly.physical.disassembly": ("Disassembly", "Move"),
     "fastpoly.shapes.figures": ("hexagon", "pyramid", "tetrahedron", "triangle"),
     "fastpoly.shapes.polyforms": ("count_polyforms", "polyforms"),
@@ -74,6 +84,11 @@ if TYPE_CHECKING:
     from fastpoly.cover.exact_cover import ExactCover
     from fastpoly.cover.optimum import Optimum
     from fastpoly.grid import BitGrid, Regions, flood, label, region_size, regions
+    from fastpoly.infinite.plane.deciding import plane
+    from fastpoly.infinite.plane.verdict import PlaneVerdict
+    from fastpoly.infinite.strips.lengths import Lengths
+    from fastpoly.infinite.strips.pieces import strip
+    from fastpoly.infinite.strips.sequence import StripSequence
     from fastpoly.physical.disassembly import Disassembly, Move
     from fastpoly.render.sheet import Sheet, sheet
     from fastpoly.shapes.enumeration import count_polyominoes, polyominoes

@@ -1,7 +1,6 @@
 """Every question about an ExactCover, against the full list of its solutions."""
 
 import pickle
-import warnings
 from collections import Counter
 from random import Random
 
@@ -80,13 +79,22 @@ def test_an_empty_solution_is_a_solution():
     assert problem.maximize() == ((), 0, 0, True)
 
 
-def test_an_option_with_no_primary_item_is_never_chosen():
-    with warnings.catch_warnings(action="ignore"):
-        problem = ExactCover({"idle": ["x"], "p": ["a"]}, secondary=["x"])
-        assert ExactCover.from_dlx(problem.restrict(["idle"]).to_dlx()).count() == 0
-    assert problem.frequencies() == {"idle": 0, "p": 1}
-    assert problem.maximize().solution == problem.forced() == ("p",)
-    assert problem.restrict(["idle"]).solve() is None
+def test_an_option_with_no_primary_item_is_chosen_only_if_it_is_asked_for():
+    problem = ExactCover({"idle": ["x"], "p": ["a"], "q": ["a", "x"]}, secondary=["x"])
+    assert problem.frequencies() == {"idle": 0, "p": 1, "q": 1}
+    assert problem.maximize().solution == ("idle", "p")
+    assert problem.maximize({"idle": 1, "q": 2}).solution == ("q",)
+    assert problem.minimize().value == problem.restrict(forbid=["idle"]).maximize().value == 1
+    required = problem.restrict(["idle"])
+    assert list(required.solutions()) == [required.forced()] == [("idle", "p")]
+    assert list(ExactCover.from_dlx(required.to_dlx()).solutions()) == [(0, 1)]
+
+
+def test_a_set_packing_has_an_optimum_but_no_count():
+    packing = ExactCover({"a": [1, 2], "b": [2, 3], "c": [3, 4]}, secondary=[1, 2, 3, 4])
+    assert packing.maximize().solution == ("a", "c")
+    with pytest.raises(InputError, match=r"every item is secondary.*\(0, 1\)"):
+        packing.count()
 
 
 def test_a_required_colour_binds_the_rest():

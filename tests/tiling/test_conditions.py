@@ -258,5 +258,7 @@ def test_worths_by_placement():
     assert tiling.maximize({middle: 5, "I2": 1}).value == 7
     with pytest.raises(fp.InputError, match="not on the board"):
         tiling.maximize({fp.Placement(middle.piece, frozenset({(5, 5), (5, 6)})): 1})
-    with pytest.warns(UserWarning, match="give a Placement"):
-        assert tiling.maximize({middle.cells: 5}).value == 15
+    for cells in middle.cells, tuple(sorted(middle.cells)), frozenset({(0, 0), (0, 1)}):
+        assert tiling.maximize({cells: 5}).value == 5
+    with pytest.raises(fp.InputError, match="for a piece wherever it lies, give a Shape"):
+        tiling.maximize({frozenset({(5, 5), (5, 6)}): 1})

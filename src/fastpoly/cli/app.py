@@ -9,7 +9,7 @@ import warnings
 from collections.abc import Iterator, Sequence
 
 import fastpoly
-from fastpoly.cli import challenge, cover, demo, fillomino, shapes, tile
+from fastpoly.cli import challenge, cover, demo, fillomino, plane, shapes, strip, tile
 from fastpoly.cli.console import Console, Status
 from fastpoly.cli.flags import Parser, check_flags
 from fastpoly.errors import FastpolyError, LimitError, SearchTimeout
@@ -63,7 +63,7 @@ def build_parser() -> Parser:
     parser = Parser(prog="fastpoly", description=fastpoly.__doc__, epilog=_EPILOG)
     parser.add_argument("--version", action="version", version=f"fastpoly {fastpoly.__version__}")
     commands = parser.commands()
-    for module in demo, fillomino, tile, challenge, shapes, cover:
+    for module in demo, fillomino, tile, challenge, strip, plane, shapes, cover:
         module.register(commands)
     return parser
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, final
 
 from fastpoly import search
 from fastpoly._checks import show, whole
-from fastpoly._public import public
+from fastpoly._public import documented, public
 from fastpoly.cover.bounds import UNLIMITED, Count
 from fastpoly.cover.count.product import plan_product
 from fastpoly.cover.encoding import ONCE, SECONDARY, Encoding, encode, listed, make_model
@@ -48,11 +48,28 @@ Matrix: TypeAlias = Iterable[Iterable[float]] | _Array
 class ExactCover(CoverProblem[tuple[Label, ...], Label, Objective]):
     """Choose options so that each primary item is used once, and each secondary item at most once.
 
-    `options` is a list of collections of items, or a mapping from labels to them. A solution is a tuple of
-    the chosen options' indices or labels, in input order. `primary` defaults to every item that is not
-    secondary; as a mapping it gives bounds, each a number or (low, high). Options may share a secondary
-    item by giving it the same colour, with `Colored`.
+    A solution is a tuple of the chosen options' indices or labels, in input order. As in Knuth's programs, an option
+    with no primary item is left out, unless it is required or an objective makes it worth choosing.
 
+    Parameters
+    ----------
+    options : iterable of collections, or dict
+        The items of each option, which are any hashable values. As a dict it gives the options labels. Options may
+        share a secondary item by giving it the same colour, with `Colored`.
+    primary : iterable or dict, optional
+        By default, every item that is not secondary. As a dict it gives bounds, each a number, (low, high) or `ANY`.
+    secondary : iterable, default ()
+        The items that may stay unused.
+
+    Raises
+    ------
+    InputError
+        If an item is undeclared, or twice in one option, or has a colour and is not secondary.
+    LimitError
+        If the problem is too large.
+
+    Examples
+    --------
     >>> ExactCover({"p": ["a", "x"], "q": ["b", "x"], "r": ["b"]}, secondary=["x"]).solve()
     ('p', 'r')
     """
@@ -69,20 +86,77 @@ class ExactCover(CoverProblem[tuple[Label, ...], Label, Objective]):
 
     @classmethod
     def from_matrix(cls, matrix: Matrix, secondary: Iterable[int] = ()) -> ExactCover:
-        """Rows of 0 and 1 as options: nested lists, a NumPy array or a SciPy sparse matrix."""
+        """Rows of 0 and 1 as options.
+
+        Parameters
+        ----------
+        matrix : nested lists, array, sparse matrix or str
+            A row for each option, and a column for each item.
+        secondary : iterable of int, default ()
+            The numbers of the columns that may stay uncovered.
+
+        Returns
+        -------
+        ExactCover
+            Its labels are the numbers of the rows.
+
+        Raises
+        ------
+        InputError
+            If an entry is neither 0 nor 1, or the rows differ in length.
+
+        Examples
+        --------
+        >>> ExactCover.from_matrix([[1, 0, 1], [0, 1, 1], [0, 1, 0]]).solve()
+        (0, 2)
+        """
         from fastpoly.cover.formats.matrix import encode_matrix
 
         return cls.__new__(cls)._adopt(encode_matrix(matrix, secondary))
 
     @classmethod
     def from_dlx(cls, text: str | bytes) -> ExactCover:
-        """Read Knuth's DLX text. The options are labelled 0, 1, ... in the order of their lines."""
+        """Read Knuth's DLX text.
+
+        Parameters
+        ----------
+        text : str or bytes
+            A line of items, with | before the secondary ones, and then a line for each option.
+
+        Returns
+        -------
+        ExactCover
+            Its options are labelled 0, 1, ... in the order of their lines.
+
+        Raises
+        ------
+        InputError
+            If the text is malformed. The message names the line.
+
+        Examples
+        --------
+        >>> ExactCover.from_dlx("a b | x\\n a x\\n b x\\n b").solve()
+        (0, 2)
+        """
         from fastpoly.cover.formats import dlx
 
         return cls.__new__(cls)._adopt(encode(*dlx.read(text)))
 
     def to_dlx(self) -> str:
-        """The problem as text that Knuth's DLX programs read."""
+        """Write the problem as text that Knuth's DLX programs read.
+
+        Returns
+        -------
+        str
+            Items whose names those programs cannot read get others.
+
+        Examples
+        --------
+        >>> print(ExactCover(["ab", "b"]).to_dlx())
+        a b
+        a b
+        b
+        """
         from fastpoly.cover.formats import dlx
 
         return dlx.write(self._stated())
@@ -102,6 +176,7 @@ class ExactCover(CoverProblem[tuple[Label, ...], Label, Objective]):
 
     @property
     def secondary(self) -> tuple[Item, ...]:
+        """The items that may stay unused."""
         pairs = zip(self._encoding.items, self._encoding.bounds, strict=True)
         return tuple(item for item, bounds in pairs if bounds == SECONDARY)
 
@@ -110,8 +185,25 @@ class ExactCover(CoverProblem[tuple[Label, ...], Label, Objective]):
     ) -> ExactCover:
         """The problem whose solutions hold every option in `require`, and none in `forbid`.
 
-        `forbid` may be a function that is true of the labels to rule out.
+        Parameters
+        ----------
+        require : iterable of labels, default ()
+            Options that must be chosen.
+        forbid : iterable of labels or callable, default ()
+            Options that must not be, or a function that is true of their labels.
 
+        Returns
+        -------
+        ExactCover
+            With the same labels. If the restrictions clash, it has no solution.
+
+        Raises
+        ------
+        InputError
+            If a label is unknown.
+
+        Examples
+        --------
         >>> ExactCover({"p": "ab", "q": "a", "r": "b"}).restrict(forbid=["p"]).solve()
         ('q', 'r')
         """
@@ -125,6 +217,7 @@ class ExactCover(CoverProblem[tuple[Label, ...], Label, Objective]):
         problem._encoding, problem._index, problem._idle = self._encoding, self._index, self._idle
         return problem._narrow([*self._required, *required], [*self._forbidden, *forbidden])
 
+    @documented
     def count(
         self,
         *,
@@ -135,7 +228,25 @@ class ExactCover(CoverProblem[tuple[Label, ...], Label, Objective]):
         checkpoint: str | os.PathLike[str] | None = None,
         memory: int | None = None,
     ) -> int:
-        """The exact number of solutions. `memory` is the most bytes of states to keep in memory."""
+        """The exact number of solutions.
+
+        Returns
+        -------
+        int
+            0 only if it is proved that there is none.
+
+        Raises
+        ------
+        SearchTimeout
+            At the timeout. A checkpoint is saved first.
+        InputError
+            If the checkpoint is of another problem, or damaged.
+
+        Examples
+        --------
+        >>> ExactCover(["ab", "c", "a", "bc"]).count()
+        2
+        """
         control = SearchControl(timeout, workers, progress)
         [total] = search.count(
             [partial(plan_product, self._searched(), None, control.cores(executor), control=control)],

@@ -10,6 +10,7 @@ from itertools import filterfalse
 from typing import TYPE_CHECKING, Generic, NamedTuple, Self, TypeVar
 
 from fastpoly._checks import show, whole, within_limit
+from fastpoly._public import documented
 from fastpoly.cover.model import Model
 from fastpoly.cover.optimum import Optimum
 from fastpoly.search import Problem, ProgressCallback, SearchControl
@@ -123,6 +124,7 @@ class CoverProblem(Problem[S], Generic[S, P, G]):
     def _images(self, solution: S, control: SearchControl) -> Iterable[Iterable[P]]:
         """The parts of a solution, in its order; then those of others that take no search, such as its mirror image."""
 
+    @documented
     def solve(
         self,
         *,
@@ -131,12 +133,37 @@ class CoverProblem(Problem[S], Generic[S, P, G]):
         workers: int = 1,
         progress: ProgressCallback | None = None,
     ) -> S | None:
-        """A solution, or None if it is proved that there is none. It varies with `seed`, but not uniformly."""
+        """Find one solution.
+
+        Parameters
+        ----------
+        seed : int, optional
+            The solution varies with it, but not uniformly: see `sample`.
+
+        Returns
+        -------
+        Solution, tuple of labels, or None
+            None if it is proved that there is none.
+
+        Raises
+        ------
+        SearchTimeout
+            At the timeout.
+
+        Examples
+        --------
+        >>> import fastpoly as fp
+        >>> fp.Tiling(fp.rect(6, 10), "pentominoes").solve()
+        <Solution: 12 pieces on rect(6, 10)>
+        >>> fp.ExactCover({"p": "ab", "q": "bc", "r": "c"}).solve()
+        ('p', 'r')
+        """
         control = SearchControl(timeout, workers, progress)
         found = next(self._solutions(control, None if seed is None else _word(seed)), None)
         control.finish()
         return found
 
+    @documented
     def sample(
         self,
         n: int = 1,
@@ -147,7 +174,33 @@ class CoverProblem(Problem[S], Generic[S, P, G]):
         progress: ProgressCallback | None = None,
         memory: int | None = None,
     ) -> list[S]:
-        """`n` independent, exactly uniform solutions; [] if there is none. It costs about as much as a count."""
+        """Independent, exactly uniform solutions. It costs about as much as a count, however many are drawn.
+
+        Parameters
+        ----------
+        n : int, default 1
+            How many.
+        seed : int, optional
+            The same seed gives the same samples. By default each call gives new ones.
+
+        Returns
+        -------
+        list
+            Of `n` solutions, or empty if there is none.
+
+        Raises
+        ------
+        SearchTimeout
+            At the timeout.
+        LimitError
+            If the diagram of all solutions outgrows `memory`.
+
+        Examples
+        --------
+        >>> import fastpoly as fp
+        >>> fp.Tiling(fp.rect(8, 8), "I2:any").sample(1, seed=7)
+        [<Solution: 32 pieces on rect(8, 8)>]
+        """
         from fastpoly.cover import by_listing
         from fastpoly.cover.sample.methods import sample
 
@@ -165,6 +218,7 @@ class CoverProblem(Problem[S], Generic[S, P, G]):
         control.finish()
         return found
 
+    @documented
     def frequencies(
         self,
         *,
@@ -173,7 +227,26 @@ class CoverProblem(Problem[S], Generic[S, P, G]):
         progress: ProgressCallback | None = None,
         memory: int | None = None,
     ) -> dict[P, int]:
-        """For every part, the number of solutions that hold it."""
+        """For every part, the number of solutions that hold it.
+
+        Returns
+        -------
+        dict
+            By `Placement`, or by the label of an option.
+
+        Raises
+        ------
+        SearchTimeout
+            At the timeout.
+        LimitError
+            If the diagram of all solutions outgrows `memory`.
+
+        Examples
+        --------
+        >>> import fastpoly as fp
+        >>> fp.ExactCover({"p": "ab", "q": "a", "r": "b", "s": "c"}).frequencies()
+        {'p': 1, 'q': 1, 'r': 1, 's': 2}
+        """
         from fastpoly.cover import by_listing
         from fastpoly.cover.sample.methods import frequencies
 
@@ -188,10 +261,28 @@ class CoverProblem(Problem[S], Generic[S, P, G]):
         control.finish()
         return result
 
+    @documented
     def forced(
         self, *, timeout: float | None = None, workers: int = 1, progress: ProgressCallback | None = None
     ) -> tuple[P, ...] | None:
-        """The parts that every solution holds, or None if there is no solution. It needs no count."""
+        """The parts that every solution holds: the backbone. It needs no count.
+
+        Returns
+        -------
+        tuple or None
+            Placements or labels, with those that are placed or required. None if there is no solution.
+
+        Raises
+        ------
+        SearchTimeout
+            At the timeout.
+
+        Examples
+        --------
+        >>> import fastpoly as fp
+        >>> fp.ExactCover({"p": "ab", "q": "a", "r": "b", "s": "c"}).forced()
+        ('s',)
+        """
         from fastpoly.cover import by_listing
         from fastpoly.cover.backbone import backbone
 
@@ -217,6 +308,7 @@ class CoverProblem(Problem[S], Generic[S, P, G]):
         control.finish()
         return tuple(part for part in parts if part in shared)
 
+    @documented
     def maximize(
         self,
         objective: G | None = None,
@@ -226,14 +318,39 @@ class CoverProblem(Problem[S], Generic[S, P, G]):
         progress: ProgressCallback | None = None,
         memory: int | None = None,
     ) -> Optimum[S] | None:
-        """A solution whose parts are worth most, or None if there is no solution. By default each is worth 1.
+        """A solution whose parts are worth most.
 
-        At a timeout it is the best so far, with a true bound. With none so far, that is a SearchTimeout.
+        Parameters
+        ----------
+        objective : str, dict or callable, optional
+            The worth of each part, a whole number; by default 1. A function is given a `Placement` or a label.
+            A dict goes by labels, or by pieces and placements; what it leaves out is worth 0. A tiling
+            also takes "pieces" and "cells".
+
+        Returns
+        -------
+        Optimum or None
+            None if it is proved that there is no solution. At a timeout it is the best so far, with a true bound.
+
+        Raises
+        ------
+        InputError
+            If a key is not the problem's, or a worth is no whole number.
+        SearchTimeout
+            At the timeout, if there is no solution yet.
+
+        Examples
+        --------
+        >>> import fastpoly as fp
+        >>> best = fp.Tiling(fp.rect(9, 9), "X5:any", gaps=True).maximize()
+        >>> best.value, best.proved
+        (10, True)
         """
         return self._for_optima()._optimum(
             objective, -1, SearchControl(timeout, workers, progress), memory_budget(memory)
         )
 
+    @documented
     def minimize(
         self,
         objective: G | None = None,
@@ -243,7 +360,33 @@ class CoverProblem(Problem[S], Generic[S, P, G]):
         progress: ProgressCallback | None = None,
         memory: int | None = None,
     ) -> Optimum[S] | None:
-        """A solution whose parts cost least, or None if there is no solution. See `maximize`."""
+        """A solution whose parts cost least.
+
+        Parameters
+        ----------
+        objective : str, dict or callable, optional
+            The cost of each part, a whole number; by default 1. A function is given a `Placement` or a label.
+            A dict goes by labels, or by pieces and placements; what it leaves out costs 0. A tiling
+            also takes "pieces" and "cells".
+
+        Returns
+        -------
+        Optimum or None
+            None if it is proved that there is no solution. At a timeout it is the best so far, with a true bound.
+
+        Raises
+        ------
+        InputError
+            If a key is not the problem's, or a cost is no whole number.
+        SearchTimeout
+            At the timeout, if there is no solution yet.
+
+        Examples
+        --------
+        >>> import fastpoly as fp
+        >>> fp.ExactCover({"p": "ab", "q": "a", "r": "b"}).minimize({"p": 5, "q": 1, "r": 2})
+        Optimum(solution=('q', 'r'), value=3, bound=3, proved=True)
+        """
         return self._for_optima()._optimum(
             objective, 1, SearchControl(timeout, workers, progress), memory_budget(memory)
         )

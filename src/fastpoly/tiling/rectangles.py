@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import TypeAlias
 
 from fastpoly._checks import whole, within_limit
+from fastpoly._public import documented
 from fastpoly.cover.bounds import UNLIMITED
 from fastpoly.errors import InputError, SearchTimeout
 from fastpoly.search import ProgressCallback, SearchControl
@@ -19,6 +20,7 @@ from fastpoly.tiling.sums import totals
 Size: TypeAlias = tuple[int, int]
 
 
+@documented
 def rectangles(
     pieces: Pieces,
     *,
@@ -28,8 +30,29 @@ def rectangles(
     workers: int = 1,
     progress: ProgressCallback | None = None,
 ) -> list[Size]:
-    """Every (rows, cols) that the pieces tile, ascending. Unless `rotate` is False, rows <= cols.
+    """Every rectangle that some pieces tile.
 
+    Parameters
+    ----------
+    pieces : str, Shape, list or dict
+        As for a `Tiling`.
+    flip : bool, optional
+        Whether pieces may be turned over. By default they may, if they rotate.
+    rotate : bool, default True
+        With False, pieces lie as they are drawn.
+
+    Returns
+    -------
+    list of (rows, cols)
+        Ascending. Unless `rotate` is False, rows <= cols.
+
+    Raises
+    ------
+    InputError
+        If the count of a piece has no upper bound.
+
+    Examples
+    --------
     >>> rectangles("O1 I2 I3 V3 O4 U5 Z4 L4")
     [(2, 13)]
     """
@@ -48,6 +71,7 @@ def rectangles(
     return sizes
 
 
+@documented
 def smallest_rectangle(
     pieces: Pieces,
     max_area: int | None = None,
@@ -59,12 +83,33 @@ def smallest_rectangle(
     workers: int = 1,
     progress: ProgressCallback | None = None,
 ) -> Size | None:
-    """The (rows, cols) of least area that the pieces tile, and of those the one with fewest rows.
+    """The rectangle of least area that some pieces tile, and of those the one with fewest rows.
 
-    With `gaps` it need only hold them. None means that there is none of at most `max_area` cells. Without
-    `max_area`, unlimited pieces that tile no rectangle search on until the timeout, whose message says which
-    areas are ruled out.
+    Parameters
+    ----------
+    pieces : str, Shape, list or dict
+        As for a `Tiling`.
+    max_area : int, optional
+        The most cells. Without it, unlimited pieces that tile no rectangle search on until the timeout.
+    flip : bool, optional
+        Whether pieces may be turned over. By default they may, if they rotate.
+    rotate : bool, default True
+        With False, pieces lie as they are drawn.
+    gaps : bool, default False
+        Whether the rectangle need only hold the pieces.
 
+    Returns
+    -------
+    (rows, cols) or None
+        None if there is none of at most `max_area` cells.
+
+    Raises
+    ------
+    SearchTimeout
+        At the timeout. Its message says which areas are ruled out.
+
+    Examples
+    --------
     >>> smallest_rectangle("Y5:any", max_area=200), smallest_rectangle("tetris", gaps=True)
     ((5, 10), (2, 15))
     """

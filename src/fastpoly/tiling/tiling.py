@@ -52,11 +52,32 @@ Objective: TypeAlias = (
 class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
     """Cover a board with pieces.
 
-    The board is a `Board`, a picture, a boolean array or cells. The pieces are a string of names
-    with counts ("I4:2 T4:0-3 Y5:any"), a list of shapes, or a dict from shapes to counts. Congruent pieces
-    are interchangeable. `flip=None` is what a real piece can do: turn over in 2-D, and not be mirrored in
-    3-D. With `gaps`, cells may stay empty.
+    It is immutable and picklable, and draws itself.
 
+    Parameters
+    ----------
+    board : Board, str, array or iterable of cells
+        Such as `rect(6, 10)`, a picture such as "###/##.", or a boolean array.
+    pieces : str, Shape, list or dict
+        Names with counts ("I4:2 T4:0-3 Y5:any"), a list of shapes, or a dict from shapes to counts. A piece with no
+        count is used once. Congruent pieces are interchangeable.
+    flip : bool, optional
+        Whether pieces may be mirrored. By default they do what a real piece can: they turn over in 2-D, and are not
+        mirrored in 3-D.
+    rotate : bool, default True
+        With False, pieces lie as they are drawn; `flip=True` then adds the left-right mirror image.
+    gaps : bool, default False
+        Whether cells may stay empty.
+
+    Raises
+    ------
+    InputError
+        If the board or a piece cannot be read, or they are on different lattices.
+    LimitError
+        If either is too large.
+
+    Examples
+    --------
     >>> Tiling("#####/#####/#####", "pentominoes:0-1").count()
     28
     """
@@ -90,8 +111,42 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
     ) -> Tiling:
         """Finish a picture in which letters are pieces already placed, and dots are cells to fill.
 
-        `pieces` is the whole set, with those that are placed. Solutions hold them too. The last four keywords
-        are those of a Board.
+        Parameters
+        ----------
+        text : str or bytes
+            The picture, with / or a new line between its rows.
+        pieces : str, Shape, list or dict
+            The whole set, with those that are placed. Solutions hold them too.
+        flip : bool, optional
+            Whether pieces may be mirrored. By default they do what a real piece can: they turn over in 2-D, and are not
+            mirrored in 3-D.
+        rotate : bool, default True
+            With False, pieces lie as they are drawn; `flip=True` then adds the left-right mirror image.
+        gaps : bool, default False
+            Whether cells may stay empty.
+        lattice : {"square", "hex", "triangle", "ball"}, default "square"
+            The lattice on which the text is read.
+        colors : dict, optional
+            The colours of the board's cells, as for a `Board`.
+        wrap : int or sequence of int, default ()
+            The axes whose ends are joined.
+        optional : iterable of cells, optional
+            Cells that may stay empty.
+
+        Returns
+        -------
+        Tiling
+            Its `placed` are the pieces of the picture.
+
+        Raises
+        ------
+        InputError
+            If the text cannot be read, or some letters form none of the pieces.
+
+        Examples
+        --------
+        >>> Tiling.from_position("AA../....", "I2:4").count()
+        2
         """
         from fastpoly.tiling.position import placed_pieces, position_marks, with_optional
 
@@ -102,13 +157,52 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
 
     @classmethod
     def from_burrtools(cls, data: bytes | str, problem: int = 0) -> Tiling:
-        """A problem of a BurrTools .xmpuzzle file, numbered from 0. Its assemblies are the classes up to symmetry."""
+        """Read a problem of a BurrTools file. Its assemblies are the classes up to symmetry.
+
+        Parameters
+        ----------
+        data : bytes or str
+            The content of an .xmpuzzle file, compressed or not.
+        problem : int, default 0
+            Which of its problems, numbered from 0.
+
+        Returns
+        -------
+        Tiling
+            With the file's colours, ranges and groups.
+
+        Raises
+        ------
+        InputError
+            If it is no such file, or has no such problem.
+
+        Examples
+        --------
+        >>> Tiling.from_burrtools(Tiling("###/###", "V3:2").to_burrtools()).count(up_to_symmetry=True)
+        1
+        """
         from fastpoly.tiling import burrtools
 
         return cls._of(burrtools.read(data, problem))
 
     def to_burrtools(self) -> bytes:
-        """The content of an .xmpuzzle file. A rule that the format cannot hold is refused."""
+        """Write the problem for BurrTools.
+
+        Returns
+        -------
+        bytes
+            The content of an .xmpuzzle file.
+
+        Raises
+        ------
+        InputError
+            If the format cannot hold the problem. The message names what it lacks.
+
+        Examples
+        --------
+        >>> Tiling("###/###", "V3:2").to_burrtools()[:2]  # gzip
+        b'\\x1f\\x8b'
+        """
         from fastpoly.tiling import burrtools
 
         if self._statement.rules:
@@ -117,6 +211,7 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
 
     @property
     def board(self) -> Board:
+        """The `Board`, with the cells of placed pieces too."""
         return self._statement.board
 
     @property
@@ -129,6 +224,7 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
         """What a position or `restrict` has placed already."""
         return self._statement.placed
 
+    @documented
     def count(
         self,
         *,
@@ -140,12 +236,39 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
         checkpoint: str | os.PathLike[str] | None = None,
         memory: int | None = None,
     ) -> int:
-        """The exact number of tilings, or of their classes under the problem's symmetries."""
+        """The exact number of tilings.
+
+        Parameters
+        ----------
+        up_to_symmetry : bool or "rotations", default False
+            With True, tilings that a symmetry of the problem maps onto each other are one class. With "rotations",
+            mirror images stay apart.
+
+        Returns
+        -------
+        int
+            0 only if it is proved that there is none.
+
+        Raises
+        ------
+        SearchTimeout
+            At the timeout. A checkpoint is saved first.
+        InputError
+            If the checkpoint is of another problem, or damaged.
+
+        Examples
+        --------
+        >>> import fastpoly as fp
+        >>> tiling = fp.Tiling(fp.rect(3, 20), "pentominoes")
+        >>> tiling.count(), tiling.count(up_to_symmetry=True), tiling.count(up_to_symmetry="rotations")
+        (8, 2, 4)
+        """
         statement, classes = _classed(self._statement, up_to_symmetry)
         return _count(
             statement, classes, SearchControl(timeout, workers, progress), executor, checkpoint, memory
         )
 
+    @documented
     def piece_sets(
         self,
         up_to_symmetry: UpToSymmetry = False,
@@ -154,7 +277,29 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
         workers: int = 1,
         progress: ProgressCallback | None = None,
     ) -> dict[tuple[Shape, ...], int]:
-        """Which sets of pieces tile the board, and in how many ways."""
+        """Which sets of the pieces tile the board, and in how many ways.
+
+        Parameters
+        ----------
+        up_to_symmetry : bool or "rotations", default False
+            With True, tilings that a symmetry of the problem maps onto each other are one class. With "rotations",
+            mirror images stay apart. Each set is then counted as a problem of its own.
+
+        Returns
+        -------
+        dict
+            From each set that has a tiling, as a tuple of shapes with repeats, to the number of its tilings.
+
+        Raises
+        ------
+        SearchTimeout
+            At the timeout.
+
+        Examples
+        --------
+        >>> Tiling("###/###", "I3:any V3:any").piece_sets()
+        {(Shape('I3'), Shape('I3')): 1, (Shape('V3'), Shape('V3')): 2}
+        """
         from fastpoly.tiling.piece_sets import piece_sets
 
         control = SearchControl(timeout, workers, progress)
@@ -163,6 +308,7 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
         control.finish()
         return sets
 
+    @documented
     def solutions(
         self,
         limit: int | None = None,
@@ -172,10 +318,35 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
         workers: int = 1,
         progress: ProgressCallback | None = None,
     ) -> Iterator[Solution]:
-        """The tilings, or one of each class, found as they are asked for. `timeout` counts search time only."""
+        """The tilings, found as they are asked for. `timeout` counts search time only.
+
+        Parameters
+        ----------
+        limit : int, optional
+            The most that are wanted.
+        up_to_symmetry : bool or "rotations", default False
+            With True, tilings that a symmetry of the problem maps onto each other are one class. With "rotations",
+            mirror images stay apart.
+
+        Returns
+        -------
+        iterator of Solution
+            Each tiling, or one of each class, in an order that depends on the problem alone.
+
+        Raises
+        ------
+        SearchTimeout
+            From the iterator, at the timeout.
+
+        Examples
+        --------
+        >>> len(list(Tiling("####/####", "I2:any").solutions()))
+        5
+        """
         control = SearchControl(timeout, workers, progress)
         return search.lazily(_list(*_classed(self._statement, up_to_symmetry), control), limit, control)
 
+    @documented
     def is_unique(
         self,
         *,
@@ -184,16 +355,56 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
         workers: int = 1,
         progress: ProgressCallback | None = None,
     ) -> bool:
-        """Whether there is exactly one tiling, or one class of them."""
+        """Whether there is exactly one tiling, or one class of them.
+
+        Parameters
+        ----------
+        up_to_symmetry : bool or "rotations", default False
+            With True, tilings that a symmetry of the problem maps onto each other are one class. With "rotations",
+            mirror images stay apart.
+
+        Returns
+        -------
+        bool
+            False also if there is none.
+
+        Raises
+        ------
+        SearchTimeout
+            At the timeout.
+
+        Examples
+        --------
+        >>> tiling = Tiling("###/###", "V3:2")
+        >>> tiling.is_unique(), tiling.is_unique(up_to_symmetry=True)
+        (False, True)
+        """
         control = SearchControl(timeout, workers, progress)
         found = list(islice(_list(*_classed(self._statement, up_to_symmetry), control), 2))
         control.finish()
         return len(found) == 1
 
+    @documented
     def why_not(
         self, *, timeout: float | None = None, workers: int = 1, progress: ProgressCallback | None = None
     ) -> str | None:
-        """A sentence that proves, without a search, that there is no tiling. None proves nothing."""
+        """A short proof that there is no tiling: by areas, a colouring, a cell that is sealed off, or a rule.
+
+        Returns
+        -------
+        str or None
+            A sentence that a person can check. None proves nothing.
+
+        Raises
+        ------
+        SearchTimeout
+            At the timeout.
+
+        Examples
+        --------
+        >>> print(Tiling(".###/####/####/###.", "I2:any").why_not())
+        a checkerboard colouring shades ... of the 14 cells of the board, ...
+        """
         from fastpoly.tiling.finding.explaining import short_proof
         from fastpoly.tiling.proofs import why_not
 
@@ -212,14 +423,47 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
         return reason
 
     def placements(self) -> tuple[Placement, ...]:
-        """Every legal placement, in a fixed order: those that are placed, then each way to add a piece."""
+        """Every legal placement. Rules from `where` take none away.
+
+        Returns
+        -------
+        tuple of Placement
+            In a fixed order: those that are placed, then each way to add a piece.
+
+        Raises
+        ------
+        LimitError
+            If there are too many.
+
+        Examples
+        --------
+        >>> len(Tiling("###/###", "I2:any").placements())
+        7
+        """
         return tuple(self._parts(SearchControl()))
 
     def restrict(self, require: Parts = (), forbid: Parts | Callable[[Placement], object] = ()) -> Tiling:
         """The problem whose tilings hold all of `require`, and none of `forbid`.
 
-        Each lists placements, or just their cells. `forbid` may also be a function of a Placement.
+        Parameters
+        ----------
+        require : iterable of placements, default ()
+            Each is a `Placement`, just its cells, or its entry in `Solution.to_dict`.
+        forbid : iterable of placements or callable, default ()
+            Likewise, or a function that is true of each `Placement` to rule out.
 
+        Returns
+        -------
+        Tiling
+            If the restrictions clash it has no solution, and `why_not` says why.
+
+        Raises
+        ------
+        InputError
+            If some cells are no way in which a piece may lie.
+
+        Examples
+        --------
         >>> Tiling("###/###", "I2:3").restrict(require=[[(0, 0), (1, 0)]]).count()
         2
         """
@@ -268,19 +512,79 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
         return challenge(self, seed, placed, SearchControl(timeout, workers, progress))
 
     def where(self, *rules: Rule) -> Tiling:
-        """The problem whose tilings also obey these rules."""
+        """The problem whose tilings also obey some rules.
+
+        Parameters
+        ----------
+        *rules : Rule
+            From the functions of `fastpoly.rules`.
+
+        Returns
+        -------
+        Tiling
+            Every verb works on it. Its symmetries are those that keep its rules.
+
+        Raises
+        ------
+        InputError
+            If a rule does not suit the board, names a cell that is not on it, or has a bad weight.
+
+        Examples
+        --------
+        >>> import fastpoly as fp
+        >>> fp.Tiling(fp.rect(3, 3), "I2:2", gaps=True).where(fp.rules.apart()).count()
+        16
+        """
         from fastpoly.tiling.conditions import with_rules
 
         return self._of(with_rules(self._statement, rules))
 
     def to_cover(self) -> ExactCover:
-        """An exact cover with the same solutions. Its labels are the placements, and its items cells and pieces."""
+        """An exact cover with the same solutions.
+
+        Returns
+        -------
+        ExactCover
+            Its labels are the placements, and the cells whose staying empty is counted. Its items are the cells, the
+            pieces whose count is bounded, and ("rule", n) for the rules.
+
+        Raises
+        ------
+        InputError
+            For a rule that a cover cannot hold: `connected`, `separable`, or a `total` of differing weights.
+
+        Examples
+        --------
+        >>> Tiling("###/###", "I2:3").to_cover()
+        <ExactCover: 7 options, 7 items>
+        """
         from fastpoly.tiling.conditions import as_cover
 
         return as_cover(self._statement)
 
     def solution(self, placements: Parts) -> Solution:
-        """These placements, their cells or their data, as a Solution. It is an InputError unless they are a tiling."""
+        """Check some placements, and make a `Solution` of them.
+
+        Parameters
+        ----------
+        placements : iterable of placements, Solution or dict
+            As for `restrict`, or what `Solution.to_dict` gave. Those that are placed already may be left out.
+
+        Returns
+        -------
+        Solution
+            With its placements in reading order.
+
+        Raises
+        ------
+        InputError
+            Unless they are a tiling that obeys the rules. The message says why not.
+
+        Examples
+        --------
+        >>> Tiling("##/##", "I2:2").solution([[(0, 0), (0, 1)], [(1, 0), (1, 1)]])
+        <Solution: 2 pieces on rect(2, 2)>
+        """
         from fastpoly.tiling.checking import check_tiling
 
         solution = Solution(self.board, check_tiling(self._statement, placements), self._statement.origin())

@@ -31,7 +31,12 @@ def contexts(number):
         for index, (model, expected) in zip(range(number), problems(name, 60), strict=False):
             orders, points = partial(discover_orders, model), [(0, n) for n in range(model.n_items)].copy
             yield (
-                Context(model, orders, index if index % 2 else None, points if index % 3 else None),
+                Context(
+                    model,
+                    orders if index % 4 < 3 else None,
+                    index if index % 2 else None,
+                    points if index % 3 else None,
+                ),
                 expected,
             )
 

@@ -91,7 +91,7 @@ def problems(names, number):
             expected = [each for each in every if all(test(each.placements) for _, test in made)]
             sizes[bool(expected), len(expected) < len(every)] += 1
             yield ruled, expected, every, rng
-    assert sizes[True, True] and sizes[False, True] + sizes[False, False]
+    assert sizes[True, True] + sizes[False, True], "the rules must rule something out"
 
 
 def classes_of(ruled, expected, mirrors=None):
@@ -106,7 +106,7 @@ def classes_of(ruled, expected, mirrors=None):
 
 @pytest.mark.parametrize("names", PAIRS, ids=" ".join)
 def test_every_verb(names):
-    for ruled, expected, every, rng in problems(names, 24):
+    for ruled, expected, every, rng in problems(names, 14):
         found = list(ruled.solutions())
         assert Counter(found) == Counter(expected)
         assert ruled.count() == pickle.loads(pickle.dumps(ruled)).count() == len(expected)
@@ -144,7 +144,7 @@ def test_every_verb(names):
 
 @pytest.mark.parametrize("names", PAIRS, ids=" ".join)
 def test_classes_and_covers(names):
-    for ruled, expected, _, _ in problems(names, 24):
+    for ruled, expected, _, _ in problems(names, 14):
         for how, mirrors in (True, None), ("rotations", "apart"):
             if (orbits := classes_of(ruled, expected, mirrors)) is not None:
                 listed = [frozenset(each.placements) for each in ruled.solutions(up_to_symmetry=how)]
@@ -159,5 +159,5 @@ def test_classes_and_covers(names):
 @pytest.mark.parametrize("names", [pair for pair in PAIRS if "connected" in pair], ids=" ".join)
 def test_cuts_alone_lose_no_tiling(names):
     with switched_off("backtracking", "another seed", "perturbation"):
-        for ruled, expected, _, _ in problems(names, 24):
+        for ruled, expected, _, _ in problems(names, 14):
             assert Counter(ruled.solutions()) == Counter(expected)

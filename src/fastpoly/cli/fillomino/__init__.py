@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 import fastpoly.fillomino
+from fastpoly.cli import strip
 from fastpoly.cli.fillomino import blank, generating, playing, setting
 
 if TYPE_CHECKING:
@@ -18,3 +19,4 @@ def register(commands: Commands) -> None:
     commands = group.commands()
     for module in playing, setting, generating, blank:
         module.register(commands)
+    strip.register_fillomino(commands)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:  # an easy problem loads none of these
@@ -72,9 +74,10 @@ class Context(NamedTuple):
         if component.model is self.model:
             return self
 
+        @cache
         def own_points() -> list[Sequence[int]]:
             cells = points() if points else ()
-            return [cells[item] for item in items if item < len(cells)]
+            return list(map(cells.__getitem__, items[: bisect_left(items, len(cells))]))
 
         return self._replace(
             model=component.model,
