@@ -4,7 +4,8 @@ import ast
 import re
 import subprocess
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
+from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 import fastpoly
@@ -88,7 +89,7 @@ def loaded_by(code):
 
 def test_every_form_of_import_is_seen():
     source = "import fastpoly.cli.main, os\ndef f():\n    from fastpoly import tiling, Shape"
-    assert [part for part, _ in imported_parts(source)] == ["cli", "tiling", "rules", "__init__"]
+    assert [part for part, _ in imported_parts(source)] == ["cli", "tiling", "__init__"]
     source = (
         "cimport cython\nfrom fastpoly.cover.model cimport (\n    Model,\n)\ncdef int n\nimport fastpoly.grid"
     )
@@ -101,6 +102,48 @@ def test_imports_and_cimports_go_one_way_and_take_no_private_name():
         for part, words in imported_parts(read(path), path in KERNELS) if path.suffix != ".h" else []:
             assert PARTS.index(part) <= PARTS.index(part_of(path)), f"{path} imports {part}"
             assert part == part_of(path) or not any(map(is_private, words)), f"{path} imports {part}.{words}"
+
+
+def module_of(path):
+    """A package's __init__ is a file like any other."""
+    return (*path.parent.parts, path.name.partition(".")[0])
+
+
+def import_edges():
+    """Pairs of modules. A package's own __init__ is left out where it is only passed on the way to a module."""
+    modules = set(map(module_of, FILES + KERNELS))
+    for path in FILES + KERNELS:
+        for top, *words in imported_names(read(path), path in KERNELS) if path.suffix != ".h" else []:
+            starts = [tuple(words[:length]) for length in range(len(words), -1, -1)]
+            targets = [name for start in starts for name in (start, (*start, "__init__")) if name in modules]
+            if top == "fastpoly" and targets[0] != module_of(path):
+                yield module_of(path), targets[0]
+
+
+def circle(edges):
+    """One among the files and subfolders of some folder, or None."""
+    graph = defaultdict(set)
+    for source, target in edges:
+        depth = next(depth for depth, (a, b) in enumerate(zip(source, target, strict=False)) if a != b)
+        graph[source[: depth + 1]].add(target[: depth + 1])
+    try:
+        TopologicalSorter(graph).prepare()
+    except CycleError as error:
+        return " <- ".join(map(".".join, error.args[1]))
+    return None
+
+
+def test_imports_go_one_way_among_subfolders_and_files_too():
+    assert circle([(("a", "x"), ("b", "y")), (("b", "z"), ("a", "w"))]) in ("a <- b <- a", "b <- a <- b")
+    edges = set(import_edges())
+    assert (("cover", "solve"), ("cover", "portfolio", "table")) in edges
+    assert circle(edges) is None
+
+
+def test_no_two_classes_share_a_name():
+    sources = [read(path) for path in FILES + KERNELS if path.suffix in (".py", ".pyx")]
+    names = Counter(name for source in sources for name in re.findall(r"(?m)^(?:cdef )?class (\w+)", source))
+    assert {name for name, number in names.items() if number > 1} == {"Solution"}  # both are public
 
 
 def test_no_part_reaches_into_the_private_attributes_of_another():

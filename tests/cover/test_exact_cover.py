@@ -54,7 +54,7 @@ def test_the_verbs_agree_with_brute_force():
         (ExactCover([["a"], ["a"]], primary={"a": (1, None)}), [(0,), (0, 1), (1,)]),
         (ExactCover([["a"], ["a"]], primary={"a": 10**30}), []),
         (ExactCover({"z": [None, (1, 2)], "y": [frozenset()]}), [("z", "y")]),
-        (ExactCover([["a", ("x", 1)], ["b", Colored("x", 1)]], secondary=["x"]), [(0, 1)]),
+        (ExactCover([["a", ("x", 1)], ["b", Colored("x", 1)]], ["a", "b", ("x", 1)], ["x"]), [(0, 1)]),
         (ExactCover(iter([iter("ab"), {"c"}, range(2)])), [(0, 1, 2)]),
     ],
 )
