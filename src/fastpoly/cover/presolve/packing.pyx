@@ -26,7 +26,7 @@ cdef enum:
     STEPS_PER_DROP = 512  # each entry of a dominated option earns so many more
 
 
-cdef enum Role:  # of an item
+cdef enum ItemRole:
     REDUNDANT  # its bounds cannot be broken
     EXCLUSIVE  # its options conflict, and it needs none of them
     LIMITING  # it needs none of its options

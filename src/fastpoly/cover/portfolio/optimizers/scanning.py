@@ -9,7 +9,8 @@ from fastpoly.cover.kernels.layered.contacts import Contacts
 from fastpoly.cover.kernels.layered.reduced_costs import ReducedCosts
 from fastpoly.cover.kernels.scan.orders import discover_orders
 from fastpoly.cover.portfolio.context import Context
-from fastpoly.cover.portfolio.finders.beams import narrowest, ordering_cost
+from fastpoly.cover.portfolio.costs import ordering_cost
+from fastpoly.cover.portfolio.finders.beams import narrowest
 from fastpoly.cover.portfolio.method import Prepared
 from fastpoly.cover.portfolio.optimizers.goal import Optimization
 from fastpoly.cover.portfolio.optimizers.tuning import FAR_DISCOUNT
