@@ -56,6 +56,7 @@ def test_pictures_as_people_type_them(lattice, text, cells):
         ("hex", "##\n ##", "a space apart"),
         ("hex", "#.#.#/.#.#", "ambiguous"),
         ("hex", "# x", "ambiguous"),
+        ("hex", ". . . .\n . x . .\n  . . . .", "its cells or its holes"),
         ("hex", "# ^", "cannot read '\\^'"),
         ("hex", ". .", "no cell"),
         ("hex", "# a\n\na = red\na = blue", "twice"),

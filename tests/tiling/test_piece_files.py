@@ -69,6 +69,7 @@ def test_files_among_other_pieces(tmp_path, monkeypatch):
             for text in ("square 2 x 2", "Piece 2", "#2", "2.", "1.", "1", "size: 3", "3 cells")
         ],
         *[(text, text, ONCE) for text in ("угол", "V3", "L-tromino", "Soma piece 1", "T", "small L")],
+        ("Piece 3 x2", "Piece 3", (2, 2)),
         ("V3:0-2", "V3", (0, 2)),
         ("A\n", "A", ONCE),
         ("count: any", "V3", ANY),
@@ -114,7 +115,16 @@ def test_names_in_a_file(text, expected):
         ],
         *["I\nIIII", "T\nTTT\n T", "A\nAA\n\nB\nBB", "L\nL.\nL.\nLL", "A ##\n  #."],
         *["corner V3\nI2", "I2\nand two more", "F I L N\n\nI2", "# V3\nI2", "##\n#.:2", "##\n#  corner"],
-        *["bar 1\n###\n\ncorner 2\n##\n#.", "1,1,,1\n1,,,1", "I2 1", "I2 x5"],
+        *[
+            "bar 1\n###\n\ncorner 2\n##\n#.",
+            "1,1,,1\n1,,,1",
+            "I2 1",
+            "I2 x5",
+            "square 2x2\nI2",
+            "corner: V9\nI2",
+            "* V3",
+            "A\nxx\nx.\n\nxx\nx.",
+        ],
         *["A\nxx x.\nx. ..", "xx x.\nx. ..", "corner\nxx  x\nx", "A\nxx\nx.\n\nx.\n.."],
     ],
 )

@@ -135,8 +135,9 @@ def _read_marks(text: str, lattice: Lattice, special: Set[str], what: str) -> Ma
             )
     if not (marks := marks_of(tokens, lattice, gaps, phases, False)):
         raise InputError(_NO_CELL)
-    if what == "board" and lattice is SQUARE and special == {OPTIONAL} and tokens.style is not Style.RULED:
-        _check_holes(tokens, marks, gaps - {" ", "0"}, "".join(plain[:1]))
+    is_printed = tokens.style is Style.RULED or (lattice is not SQUARE and plain in ([], ["#"]))
+    if what == "board" and special == {OPTIONAL} and not is_printed:
+        _check_holes(tokens, lattice, marks, gaps - {" ", "0"}, "".join(plain[:1]))
     return marks
 
 
@@ -161,7 +162,7 @@ def _may_list_cells(tokens: Tokens, text: str) -> bool:
     return are_bits and not tokens.size and could_be_cells([tuple(map(int, row)) for row in rows])
 
 
-def _check_holes(tokens: Tokens, marks: Marks, gaps: Set[str], mark: str) -> None:
+def _check_holes(tokens: Tokens, lattice: Lattice, marks: Marks, gaps: Set[str], mark: str) -> None:
     """Other tools draw a board as dots or as pluses, and mark only its holes."""
     if mark != "#" and 2 * list(marks.values()).count(OPTIONAL) > len(marks):
         raise InputError(
@@ -173,11 +174,12 @@ def _check_holes(tokens: Tokens, marks: Marks, gaps: Set[str], mark: str) -> Non
         or not max(len(marks), 6) < sum(sum(map(row.count, gaps)) for _, row in tokens.rows) <= MAX_CELLS
     ):
         return
-    dots = marks_of(tokens, SQUARE, {" ", *marks.values()}, {}, False)
+    dots = marks_of(tokens, lattice, {" ", *marks.values()}, {}, False)
     axes = list(zip(zip(*dots, strict=True), zip(*marks, strict=True), strict=True))[-2:]
     rims = sum((min(outer) < min(inner)) + (max(outer) > max(inner)) for outer, inner in axes)
     is_sparse = len(dots) >= 2 * len(marks) or mark in "*xX"
-    if (rims == 4 or (is_sparse and (rims or not is_connected(marks)))) and is_connected(dots):
+    are_holes = rims == 4 or (is_sparse and (rims or not is_connected(marks, lattice.neighbours)))
+    if are_holes and is_connected(dots, lattice.neighbours):
         raise InputError(
             f"the board is ambiguous, since its few {mark} could be its cells or its holes: "
             "draw each cell as 1, and everything else as 0"

@@ -19,7 +19,7 @@ _COUNT += rf"|(?<![^\s(,;])(?:(?:[x×] ?|X(?!5)){_AMOUNT}\b|{_AMOUNT} ?[x×](?![
 _NUMBER = (
     r"(?i)\d|\b(two|three|four|five|six|seven|eight|nine|ten|twice|pair|both|any|many|unlimited|optional)\b"
 )
-_SIZE = r"\b\d{1,9}(?:(?: ?[xX×*] ?| by )\d{1,9}){1,2}\b"
+_SIZE = r"\b\d{1,9}(?:(?:[xX×*]| (?:[xX×*]|by) )\d{1,9}){1,2}\b"
 _FAMILY = r"(?i)omino|[ai]cubes|hexes|iamonds|\b(?:soma|kanoodle|tetris)\b"
 
 
@@ -49,10 +49,11 @@ def read_caption(number: int, text: str, shape: Shape, stems: list[str]) -> tupl
 
 def check_prose(number: int, text: str, lattice: str, is_title: bool, drawings: int) -> None:
     """Refuse words that belong to no drawing, if they may hold a piece or a count."""
+    is_named = re.fullmatch(rf"(?!{PROPERTY}|(?i:for))\w+(?:[ :=]+{_SIZE}|[:=] *[A-Za-z]\d+)", text.strip())
     text = re.sub(rf"{_SIZE}|{PROPERTY}: ?\d+$", "size", text.strip(' ,;\t"'))
     words = re.split(r"[\s,;:()=]+", text)
     letters = sum(len(word) == 1 and word.isupper() for word in words)
-    has_piece = _pieces_in(text, lattice) or letters > (len(words) > 1 and ":" not in text)
+    has_piece = is_named or _pieces_in(text, lattice) or letters > (len(words) > 1 and ":" not in text)
     is_lone = not words[1:] and not (is_title or drawings)
     has_set = re.search(_FAMILY, text) and not (drawings and is_title and words[1:])
     has_count = re.search(rf"{_COUNT}|\(\d+\)|^(?!{drawings} )\d+( |$)", text)

@@ -36,7 +36,10 @@ class _PieceFile:
         self._drawings = len(drawings)
         self._have_lone_tops = all(len(run[0][1].strip()) == 1 for run in drawings)
         self._stems: list[str] = []  # of the captions so far
-        self._frame = (0, 0), True  # the lines and columns of the last drawing, and whether it filled them
+        self._frame = (
+            (0, 0),
+            True,
+        )  # the lines and columns of the last drawing, and whether it is plainly whole
 
     def entries(self) -> Iterator[Listed]:
         roles = ["blank", *(role for role, _ in self._runs)]
@@ -63,8 +66,10 @@ class _PieceFile:
         if text.rpartition(": ")[2].lower() in names.PIECE_SETS and is_top and self._drawings:
             raise ambiguous(number, "a title or a set of pieces", f"remove it, or write {text}:1")
         if entries := self._listed(re.sub(r": +(?=\d|any)", ":", text)):
-            if re.match(r"# +\w", text):
-                raise ambiguous(number, "a comment or pieces", "start a comment with //, or write # as O1")
+            if re.match(r"([#*]|1\.) \w", text):
+                raise ambiguous(
+                    number, "a comment or pieces", "start a comment with //, or write one cell as O1"
+                )
             return entries
         label, listed = [*re.split(" *[:=] *", text, maxsplit=1), ""][:2]
         is_property = listed[:1].isdigit() and (listed.isdigit() or re.search(rf"{PROPERTY}$", label))
@@ -108,7 +113,7 @@ class _PieceFile:
             raise ambiguous(number, "the top of separate pieces or of the layers of one", remedy)
         if caption and not captions:
             check_prose(at, text, self._lattice, not self._stems, len(shapes))
-        self._frame = frames[-1], is_tight
+        self._frame = frames[-1], is_tight and len(text.strip()) != 1
         for lines, shape, label in zip(drawings, shapes, captions or [""] * len(shapes), strict=True):
             if not caption and self._may_be_label(lines, shape, bool(shapes[1:])):
                 remedy = "end a caption with a colon, above its drawing, or draw the cells as #"
