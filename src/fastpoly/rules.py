@@ -12,6 +12,7 @@ from fastpoly.tiling.rules.connected import connected
 from fastpoly.tiling.rules.covered import covered
 from fastpoly.tiling.rules.crossroads import no_crossroads
 from fastpoly.tiling.rules.rule import Rule
+from fastpoly.tiling.rules.separable import separable
 from fastpoly.tiling.rules.total import total
 
-__all__ = ["Rule", "apart", "connected", "covered", "no_crossroads", "total"]
+__all__ = ["Rule", "apart", "connected", "covered", "no_crossroads", "separable", "total"]

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
 from fastpoly import Tiling, rect, rectangles, smallest_rectangle
 from fastpoly.cli.boards import add_pieces, given_pieces, tiling_of
+from fastpoly.cli.building import add_building, check_building, report_plans, save_problem, separable
 from fastpoly.cli.console import Console, Status
-from fastpoly.cli.flags import Args, command, positive
+from fastpoly.cli.flags import Args, Parser, command, positive
+from fastpoly.cli.pictures import save_picture
+from fastpoly.cli.problems import add_problem
 from fastpoly.cli.searching import (
     add_questions,
     asks_question,
@@ -16,15 +20,17 @@ from fastpoly.cli.searching import (
     report_count,
     report_question,
     report_solutions,
-    save_picture,
     wanted,
 )
-from fastpoly.errors import InputError, SearchTimeout
+from fastpoly.cli.source import is_burrtools
+from fastpoly.errors import InputError, LimitError, SearchTimeout
 from fastpoly.tiling.exporting import placement_data
-from fastpoly.tiling.solution import Solution
+from fastpoly.tiling.solution import Origin, Solution
 
 if TYPE_CHECKING:
     from fastpoly.cli.flags import Commands
+
+_VERBS = "count", "all", "limit", "unique", "sample", "most", "fewest", "hint"
 
 
 def register(commands: Commands) -> None:
@@ -39,38 +45,28 @@ def register(commands: Commands) -> None:
         "fastpoly tile position.txt kanoodle --position --hint",
         "fastpoly tile 4x7 tetrahexes --lattice hex --count",
         "fastpoly tile 4x15 pentominoes --wrap cols",
-        "fastpoly tile puzzle.xmpuzzle --count --up-to-symmetry",
+        "fastpoly tile 6x6 L4:4 --gaps --apart --corners --count",
+        "fastpoly tile puzzle.xmpuzzle --steps --output steps.pdf",
+        "fastpoly tile puzzle.xmpuzzle --separable --unique --up-to-symmetry",
     )
-    parser.add_argument(
-        "board",
-        metavar="BOARD",
-        help="a size (6x10, 3x4x5), a figure (hexagon:4, triangle:7, pyramid:5, tetrahedron:4), a file, a picture, "
-        "a BurrTools .xmpuzzle file, or - for standard input",
+    add_problem(parser)
+    verbs = parser.add_verbs("tilings")
+    verbs.add_argument(
+        "--unique", action="store_true", help="prove that there is one tiling, or print two (status 1)"
     )
-    add_pieces(parser, "*")
-    add_questions(parser, parser.add_verbs("tilings"), "pieces")
-    parser.add_argument(
-        "--up-to-symmetry", action="store_true", help="one tiling for each class of equal ones"
+    add_questions(parser, verbs, "pieces")
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--up-to-symmetry", action="store_true", help="one tiling for each class of equal ones")
+    add(
+        "--up-to-rotation",
+        action="store_const",
+        const="rotations",
+        dest="up_to_symmetry",
+        help="the same, but mirror images stay apart",
     )
-    parser.add_argument("--gaps", action="store_true", help="cells may stay empty")
-    parser.add_argument(
-        "--position", action="store_true", help="in BOARD, letters are placed pieces and dots are to fill"
-    )
-    parser.add_argument(
-        "--lattice",
-        metavar="NAME",
-        help="square, hex, triangle or ball (default: square, or the figure's own)",
-    )
-    parser.add_argument(
-        "--wrap",
-        action="append",
-        metavar="AXES",
-        help="join the board's ends along these axes: rows, cols, layers, all, or numbers such as 0,1",
-    )
-    parser.add_argument(
-        "--problem", type=int, metavar="N", help="which problem of a BurrTools file, from 0 (default: 0)"
-    )
-    parser.add_shared(output="the first tiling", counts=True, memory=True)
+    _add_rules(parser)
+    add_building(parser)
+    parser.add_shared(output="the problem as .xmpuzzle, the first tiling", counts=True, memory=True)
 
     parser = command(
         commands,
@@ -89,19 +85,96 @@ def register(commands: Commands) -> None:
     parser.add_shared(output="a tiling of the first rectangle")
 
 
+def _add_rules(parser: Parser) -> None:
+    add = parser.add_argument_group("rules").add_argument
+    add("--apart", action="store_true", help="no two pieces touch by a side")
+    add("--corners", action="store_true", help="with --apart: nor even at a point")
+    add("--alike", action="store_true", help="with --apart: only pieces of one kind are kept apart")
+    add("--connected", action="store_true", help="the covered cells are one region")
+    add("--connected-empty", action="store_true", help="the empty cells are one region")
+    add("--no-crossroads", action="store_true", help="four pieces never meet at a point")
+
+
+def _ruled(args: Args, tiling: Tiling) -> Tiling:
+    if (args.corners or args.alike) and not args.apart:
+        raise InputError(f"--{'corners' if args.corners else 'alike'} is for --apart")
+    if not (args.apart or args.connected or args.connected_empty or args.no_crossroads):
+        return tiling
+    from fastpoly import rules
+
+    return tiling.where(
+        *[rules.apart(corners=args.corners, alike=args.alike)] * args.apart,
+        *[rules.connected("covered")] * args.connected,
+        *[rules.connected("empty")] * args.connected_empty,
+        *[rules.no_crossroads()] * args.no_crossroads,
+    )
+
+
 def _tile(args: Args, console: Console) -> Status:
-    tiling = tiling_of(args)
-    if asks_question(args):
-        shown, given = partial(Solution, tiling.board), len(tiling.placed)
-        status = report_question(args, console, tiling, _as_json, from_parts=shown, noun="piece", given=given)
-    elif args.count:
+    asks_question(args)  # refuses flags that do not go together
+    if args.unique and (args.limit or args.seed is not None):
+        raise InputError(f"--{'limit' if args.limit else 'seed'} does not go with --unique")
+    is_physical = is_burrtools(args.board) or not args.pieces
+    wants_one = not any(getattr(args, name) for name in _VERBS)
+    check_building(args, builds=args.separable or (is_physical and wants_one))
+    tiling = _ruled(args, tiling_of(args))
+    save_problem(args, tiling)
+    if args.separable:
+        return _answer(args, console, separable(args, tiling))
+    if is_physical and wants_one:
+        try:
+            found = list(_listed(args, console, separable(args, tiling), classes=True))
+        except (InputError, LimitError) as error:
+            if args.steps:
+                raise
+            status = _answer(args, console, tiling)
+            if status is Status.DONE:
+                console.remark(f"whether it can be built was not analysed: {error}")
+            return status
+        return _explained(args, console, tiling, report_plans(args, console, found), builds=True)
+    if is_physical and not args.count:
+        console.remark("these are assemblies, which may not come apart: --separable keeps those that do")
+    return _answer(args, console, tiling)
+
+
+def _answer(args: Args, console: Console, tiling: Tiling) -> Status:
+    if args.count:
         return report_count(args, console, partial(tiling.count, up_to_symmetry=args.up_to_symmetry))
+    if args.hint or args.most or args.fewest:
+        shown = partial(Solution, tiling.board, origin=Origin(tiling.pieces, tiling.placed))
+        given = len(tiling.placed)
+        status = report_question(args, console, tiling, _as_json, from_parts=shown, noun="piece", given=given)
+        return _explained(args, console, tiling, status, args.separable)
+    solutions: Iterable[Solution] = _listed(args, console, tiling, args.separable and wanted(args) == 1)
+    both = list(solutions) if args.unique else []
+    if args.separable:
+        status = report_plans(args, console, both or solutions)
     else:
-        options = keywords(args, console)
-        solutions = tiling.solutions(wanted(args), up_to_symmetry=args.up_to_symmetry, **options)
-        status = report_solutions(args, console, solutions, _as_json)
+        status = report_solutions(args, console, both or solutions, _as_json)
+    if both:
+        noun = "class of tilings" if args.up_to_symmetry else "tiling"
+        console.remark(f"the {noun} is {'not unique: here are two' if both[1:] else 'unique'}")
+        return Status.NO if both[1:] else status
+    return _explained(args, console, tiling, status, args.separable)
+
+
+def _listed(args: Args, console: Console, tiling: Tiling, classes: bool) -> Iterator[Solution]:
+    """If one tiling is wanted and each must be tried, `classes` saves trying its images."""
+    options = keywords(args, console)
+    if args.sample:
+        yield from tiling.sample(args.sample, seed=args.seed, memory=args.memory, **options)
+    elif args.seed is not None:
+        yield from filter(None, [tiling.solve(seed=args.seed, **options)])
+    elif args.unique:
+        yield from tiling.solutions(2, up_to_symmetry=args.up_to_symmetry, **options)
+    else:
+        yield from tiling.solutions(wanted(args), up_to_symmetry=args.up_to_symmetry or classes, **options)
+
+
+def _explained(args: Args, console: Console, tiling: Tiling, status: Status, builds: bool) -> Status:
     if status is Status.NO:
-        console.remark(f"no tiling: {_reason(tiling, args.timeout) or 'a complete search found none'}")
+        searched = "a complete search found none" + " that can be taken apart" * builds
+        console.remark(f"no tiling: {_reason(tiling, args.timeout) or searched}")
     return status
 
 

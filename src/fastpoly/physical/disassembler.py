@@ -6,11 +6,12 @@ from functools import partial
 from typing import TypeAlias
 
 from fastpoly._checks import within_limit
+from fastpoly.cover.steps import Steps, run_through
 from fastpoly.physical.axes import axes_of, dot
 from fastpoly.physical.disassembly import Assembled, Assembly, Disassembly, Move, Shift, added
 from fastpoly.physical.groups import Roles, can_be_grouped
 from fastpoly.physical.sliding import Slider
-from fastpoly.search import Pace, SearchControl
+from fastpoly.search import SearchControl
 from fastpoly.shapes import SQUARE, Board, Lattice, geometry, layout_of
 from fastpoly.shapes.forms import AXIS_BITS, Cell, Form
 
@@ -20,7 +21,7 @@ MAX_LENGTH = 1 << 16  # of the board, and of all the pieces end to end: so far c
 STUCK, APART, _GROUPED = range(3)
 _SLIDES, _FREES, _STAYS = range(3)
 _Events: TypeAlias = list[tuple[int, int, int]]
-_FIRST_SLICE = 1 << 15  # steps; most assemblies need no more
+_SLICE, _STEPS_PER_EFFORT = 1 << 16, 4  # most assemblies need far less than one slice
 
 
 class Disassembler:
@@ -55,6 +56,14 @@ class Disassembler:
     def comes_apart(self, assembly: Assembly, control: SearchControl, memory: int) -> bool:
         return self.lifts or self._events(assembly, False, control, memory) is not None
 
+    def in_steps(self, assembly: Assembly, memory: int) -> Steps[bool]:
+        """`comes_apart`, for pieces that must slide, on a thread that has other work."""
+        slider = self._loaded(assembly, False, memory)
+        yield from _slices(slider)
+        (verdict,), events = slider.verdicts(), slider.events()
+        self.idle.append(slider)
+        return verdict == APART or (verdict == _GROUPED and (yield from self._can_stay(assembly, events)))
+
     def is_small(self, assembly: Assembly) -> bool:
         """Whether it is plainly within the limits."""
         return len(assembly) <= self._surely_few
@@ -73,26 +82,28 @@ class Disassembler:
 
     def _events(self, assembly: Assembly, plans: bool, control: SearchControl, memory: int) -> _Events | None:
         """None if it does not come apart. Unless `plans`, the moves are left out."""
+        slider = self._loaded(assembly, plans, memory)
+        if not slider.run(_SLICE):
+            run_through(_slices(slider), control)
+        (verdict,) = slider.verdicts()
+        events = None if verdict == STUCK else slider.events()
+        self.idle.append(slider)
+        if verdict == _GROUPED and not run_through(self._can_stay(assembly, events or []), control):
+            return None
+        return events
+
+    def _loaded(self, assembly: Assembly, plans: bool, memory: int) -> Slider:
         if len(assembly) > self._surely_few:
             within_limit(len(assembly), MAX_PIECES, "pieces to take apart")
             length = sum(max(geometry.extents(self._locate(cells)[0])) for _, cells in assembly)
             within_limit(length, MAX_LENGTH, "cells along the pieces to take apart, laid end to end")
         slider = self.slider()
         slider.load((assembly,), plans, memory)
-        if not slider.run(_FIRST_SLICE):
-            pace = Pace()
-            while not _run_slice(slider, pace):
-                control.check()
-        (verdict,) = slider.verdicts()
-        events = None if verdict == STUCK else slider.events()
-        self.idle.append(slider)
-        return None if verdict == _GROUPED and not self._can_stay(assembly, events or [], control) else events
+        return slider
 
-    def _can_stay(self, assembly: Assembly, events: _Events, control: SearchControl) -> bool:
+    def _can_stay(self, assembly: Assembly, events: _Events) -> Steps[bool]:
         stuck = [_members(pieces) for kind, _, pieces in events if kind == _STAYS]
-        return can_be_grouped(
-            [Counter(assembly[i][0] for i in part) for part in stuck], self._groups, control
-        )
+        return can_be_grouped([Counter(assembly[i][0] for i in part) for part in stuck], self._groups)
 
     def _heft(self, assembly: Assembly, pieces: Sequence[int]) -> tuple[int, int]:
         """Of two sides, that with the heaviest piece stands still, or else that with more cells."""
@@ -132,9 +143,9 @@ class Disassembler:
             yield Move(moving, shift, kind == _FREES)
 
 
-def _run_slice(slider: Slider, pace: Pace) -> bool:
-    with pace as effort:
-        return slider.run(effort)
+def _slices(slider: Slider) -> Steps[None]:
+    while not slider.run(_SLICE):
+        yield _SLICE * _STEPS_PER_EFFORT
 
 
 def _located(lattice: Lattice, corner: Cell, cells: frozenset[Cell]) -> tuple[Form, int]:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import TypeAlias
 
-from fastpoly.search import SearchControl
+from fastpoly.cover.steps import Steps
 from fastpoly.shapes import Shape
 
 Groups: TypeAlias = Mapping[int, int]
@@ -13,14 +13,12 @@ Roles: TypeAlias = tuple[tuple[Shape, tuple[tuple[int, int], ...], int], ...]
 """(piece, its groups as pairs, its weight), for each piece that has a group or a weight other than 1."""
 
 
-def can_be_grouped(
-    parts: Sequence[Counter[Shape]], groups: Mapping[Shape, Groups], control: SearchControl
-) -> bool:
+def can_be_grouped(parts: Sequence[Counter[Shape]], groups: Mapping[Shape, Groups]) -> Steps[bool]:
     """Whether each part can be put whole into some group, within the counts. It backtracks over the choices."""
     room = Counter({(piece, group): most for piece, own in groups.items() for group, most in own.items()})
     stack = [(0, room)]
     while stack:
-        control.poll()
+        yield 1000
         done, room = stack.pop()
         if done == len(parts):
             return True

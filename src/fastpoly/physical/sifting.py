@@ -62,8 +62,7 @@ class _Batch(Generic[S]):
     ) -> None:
         self._disassembler, self._solutions, self._pool = disassembler, solutions, pool
         self._slider = disassembler.slider()
-        assemblies = (solution.placements for solution in solutions)
-        small = list(takewhile(disassembler.is_small, assemblies))
+        small = list(takewhile(disassembler.is_small, [solution.placements for solution in solutions]))
         self._slider.load(small, False, memory)
         self.future = pool.submit(self._run)
 
