@@ -88,3 +88,15 @@ def test_states_of_several_words(n_open):
     stages = Stages(model_of(covers.Cover([(0, 2)] * 2 + [(2, 3)] * n_open, options)), pack([0, 1]))
     assert stages.words == (0 if n_open > 512 else (n_open + 31) // 32)
     assert not stages.words or counted(FrontierJob(stages).counter(0)) == 6 + 4
+
+
+def test_rules_that_saturate_are_merged_by_stages():
+    """Fault-free domino tilings (OEIS A124997)."""
+    lines = [(axis, {k, k + 1}) for axis in (0, 1) for k in range(9)]
+    crossed = [
+        fp.rules.total(
+            lambda part, axis=axis, pair=pair: int({cell[axis] for cell in part.cells} == pair), (1, None)
+        )
+        for axis, pair in lines
+    ]
+    assert fp.Tiling(fp.rect(10, 10), "I2:any").where(*crossed).count(timeout=20) == 1759280998

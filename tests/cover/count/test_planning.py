@@ -7,10 +7,12 @@ import pytest
 import fastpoly as fp
 from fastpoly.cover.count.jobs import scans
 from fastpoly.cover.count.probes import best_of
+from fastpoly.cover.count.strategy import plan_presolved
 from fastpoly.cover.kernels.backtrack.sizing import estimate_nodes
 from fastpoly.cover.kernels.backtrack.walks import walker
 from fastpoly.cover.kernels.scan.merge import MergeCounter
 from fastpoly.cover.kernels.scan.orders import spreads
+from fastpoly.search import SearchControl
 from fastpoly.tiling.numbering import Numbering
 from tests.cover.kernels.test_engines import counted
 from tests.problems import langford, queens
@@ -80,3 +82,8 @@ def test_a_model_with_nothing_left():
         == fp.ExactCover([]).count()
         == 1
     )
+
+
+def test_queens_stay_divisible():
+    """Their tree decomposition is narrow only because they have few items."""
+    assert plan_presolved(queens(22)._model, None, SearchControl()).divisible

@@ -12,7 +12,8 @@ import fastpoly as fp
 from fastpoly.cover.count import tuning
 from fastpoly.cover.count.buckets import BucketJob, binding_items, buckets_of
 from fastpoly.cover.count.jobs import WalkJob
-from fastpoly.cover.count.trees import ComponentJob, resume_tree
+from fastpoly.cover.count.probes import Instance
+from fastpoly.cover.count.trees import ComponentJob, plan_tree, resume_tree
 from fastpoly.cover.kernels.backtrack.walks import walker
 from fastpoly.cover.kernels.components.caching import ComponentCounter
 from fastpoly.cover.kernels.components.decomposition import Decomposition
@@ -147,6 +148,16 @@ def comb(teeth, length):
     return [(r, c) for r in rows for c in cols if 0 <= r < 2 or c % 5 < 2]
 
 
+def test_a_free_option_doubles_the_count():
+    options = [[i, i + 1] for i in range(99)] + [[100]]
+    model = model_of(covers.Cover([(0, 1)] * 101, [dict.fromkeys(option, 0) for option in options]))
+    job = plan_tree(Instance(model, ()), 1e20, WalkJob(model, "sparse"))
+    assert not isinstance(job, BucketJob)
+    assert (
+        counted(component_job(model, Random(1)).counter(0)) == 2 * 573147844013817084101
+    )  # Fibonacci's 101st
+
+
 def test_a_comb(caplog):
     tiling = fp.Tiling(comb(20, 20), "trominoes:any I2:any")
     with caplog.at_level(logging.DEBUG, "fastpoly"):
@@ -157,3 +168,17 @@ def test_a_comb(caplog):
     assert sum(n for part, n in tiling.frequencies(timeout=60).items() if (0, 7) in part.cells) == total
     [drawn] = tiling.sample(seed=1, timeout=60)
     assert sorted(cell for part in drawn.placements for cell in part.cells) == comb(20, 20)
+
+
+def test_saved_units_keep_their_meaning():
+    """Checkpoints hold them. A count in each is changed, so it shows where the unit is used."""
+    model = plain_model(8, [[i, i + step] for i in range(8) for step in (1, 2, 3) if i + step < 8])
+    job, unit = resume_tree(model, 'buckets-1 0 1 2 3 4 5 6 7: sparse-1'), (0, 2, 2, 0, 1, 2, 3, 2, 2, 10, 1, 2, 9, 1)
+    assert counted(job.counter(0), unit) == 16
+    assert counted(job.counter(0), (*unit[:-1], 1000)) == 1015
+    options = [[0], [0, 1], [1, 2], [1], [2, 3], [2], [3]]
+    model = model_of(covers.Cover([(1, 2)] * 4, [dict.fromkeys(option, 0) for option in options]))
+    counter = resume_tree(model, "components-1").counter(0)
+    assert counted(counter) == 41
+    # Options 4, 5 and 6, where item 2 has had one use, and item 3 none.
+    assert dict(zip(*[iter(counter.save()[1])] * 2, strict=True))[KEY] == 0

@@ -19,7 +19,6 @@ from fastpoly.cover.kernels.scan import ordering
 from fastpoly.cover.model import Model
 from fastpoly.search import Counter, Job, Summand, Unit
 
-WIDEST = 63  # a bag's items are the bits of a word
 _PYTHON_STEPS = 500  # what setting up a join costs
 _MOST_SAVED_ROWS = 1 << 18
 
@@ -27,7 +26,10 @@ _MOST_SAVED_ROWS = 1 << 18
 class Bucket(NamedTuple):
     bit: int
     """Its item's, in the masks."""
-    is_required: bool
+    needed: int
+    """The required items that can get no more options once its own are joined."""
+    needed_above: int
+    """The further ones, once its result is joined with what its parent holds so far."""
     options: list[int]
     """Those of which it is the first item."""
     masks: list[int]
@@ -71,25 +73,42 @@ def buckets_of(model: Model, order: bytes) -> list[Bucket]:
     end, position = len(items), {item: place for place, item in enumerate(items)}
     places = [position.get(item, end) for item in entries]
     owned: list[list[int]] = [[] for _ in items]
-    scopes: list[set[int]] = [{end} for _ in range(end + 1)]
     for option in range(model.n_options):
-        if (first := min(own := places[starts[option] : starts[option + 1]])) == end:
+        if (first := min(places[starts[option] : starts[option + 1]])) == end:
             raise ValueError("an option is free")
         owned[first].append(option)
-        scopes[first].update(own)
-    for place in range(end):
-        scopes[place].discard(place)
-        scopes[min(scopes[place])] |= scopes[place]
+    degrees = ordering.degrees(model)
+    closing = [degrees[item] if lows[item] > 0 else -1 for item in items] + [-1]
+    scopes = [{end: 0} for _ in range(end + 1)]  # by bucket and item: its options that are joined so far
+    closed = []
+    for place, scope in enumerate(scopes[:end]):
+        for option in owned[place]:
+            for other in places[starts[option] : starts[option + 1]]:
+                scope[other] = scope.get(other, 0) + 1
+        scope.pop(place, None)
+        above, needed, needed_above = scopes[min(scope)], list[int](), list[int]()
+        for other, seen in scope.items():
+            above[other] = above.get(other, 0) + seen
+            if above[other] == closing[other]:
+                (needed if seen == closing[other] else needed_above).append(other)
+        closed.append((needed, needed_above))
     bits = [0] * (end + 1)
     for place in reversed(range(end)):  # each gets the lowest bit that the rest of its bag lacks
         taken = sum(map(bits.__getitem__, scopes[place]))
         bits[place] = ~taken & (taken + 1)
-    if max(bits) >> WIDEST > 1:
+    if max(bits) >> 64:
         raise ValueError("a bag is too large")
     held = [bits[place] for place in places]
     return [
-        Bucket(bit, lows[item] > 0, own, [sum(held[starts[o] : starts[o + 1]]) for o in own], min(scope))
-        for bit, item, own, scope in zip(bits, items, owned, scopes, strict=False)
+        Bucket(
+            bit,
+            bit * (lows[item] > 0) + sum(map(bits.__getitem__, needed)),
+            sum(map(bits.__getitem__, above)),
+            own,
+            [sum(held[starts[option] : starts[option + 1]]) for option in own],
+            min(scope),
+        )
+        for bit, item, (needed, above), own, scope in zip(bits, items, closed, owned, scopes, strict=False)
     ]
 
 
@@ -147,10 +166,12 @@ class BucketElimination:
         waiting = self._waiting
         for bucket in self._buckets[self._done :]:
             options = CountTable({0: 1, **Multiset(bucket.masks)})
-            table = yield from self._joined(waiting.get(self._done) or CountTable({0: 1}), options, bucket)
+            table = yield from self._joined(
+                waiting.get(self._done) or CountTable({0: 1}), options, bucket.needed, bucket
+            )
             if other := waiting.get(bucket.parent):
                 smaller, larger = sorted((table, other), key=len)
-                table = yield from self._joined(larger, smaller)
+                table = yield from self._joined(larger, smaller, bucket.needed_above)
             if not table:
                 self._done, self._waiting = len(self._buckets), {len(self._buckets): table}
                 return
@@ -163,9 +184,9 @@ class BucketElimination:
             self._done += 1
 
     def _joined(
-        self, first: CountTable, second: CountTable, bucket: Bucket | None = None
+        self, first: CountTable, second: CountTable, needed: int, bucket: Bucket | None = None
     ) -> Generator[Join, None, CountTable]:
-        dropped, needed = (bucket.bit, bucket.bit * bucket.is_required) if bucket else (0, 0)
+        dropped = bucket.bit if bucket else 0
         yield (join := Join(first, second, dropped, needed, self._memory - self._held))
         if self._recording:
             self.steps.append(JoinStep(first, second, dropped, needed, join.result, bucket))

@@ -89,11 +89,11 @@ def _merge_estimate(instance: Instance, ceiling: float) -> float:
 
 
 def _frontier_estimate(instance: Instance, ceiling: float) -> float:
-    """It is slower than a merging scan, unless that has more bits of counters than this has open at once."""
+    """It is slower than a merging scan, unless that has far more bits in its state than this has open at once."""
     model, stations = instance.model, instance.scan.stations if instance.scan else None
     if (
         not model.n_options
-        or (stations and (instance.is_tiling or not stations.n_counters))
+        or (stations and instance.is_tiling)
         or ceiling < 2 * tuning.ORDER_STEPS_PER_ENTRY * model.n_entries
     ):
         return math.inf
@@ -103,10 +103,14 @@ def _frontier_estimate(instance: Instance, ceiling: float) -> float:
     if job is None:
         return math.inf
     open_bits = math.log2(job.stages.most_moves / (model.n_options + 1))
-    if stations and open_bits >= max(stations.n_counters, probes.counter_bits(stations)):
+    if stations and open_bits >= max(stations.n_counters, tuning.NARROWER * probes.state_bits(stations)):
         return math.inf
     instance.jobs["stages-1"], bound = job, tuning.FRONTIER_STEPS * job.stages.most_moves
-    if min(bound, ceiling) < tuning.PROBE_SHARE * tuning.LONGEST_PROBE or not instance.may_settle:
+    is_deep = model.max_depth >= tuning.LEAST_DEPTH
+    if (
+        not (is_deep and instance.may_settle)
+        or min(bound, ceiling) < tuning.PROBE_SHARE * tuning.LONGEST_PROBE
+    ):
         return bound
     return min(bound, probes.extrapolated_cost(job, instance.poll))
 

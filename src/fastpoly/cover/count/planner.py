@@ -70,7 +70,7 @@ class Planner:
     def short_count(self) -> Job | None:
         """What settles an easy problem: a scan of a tiling, or a walk of a model whose structure is unknown."""
         if self.instance.is_tiling:
-            return self._first_scan()
+            return self.first_scan()
         return self.short_walk()
 
     def short_walk(self) -> Job | None:
@@ -92,7 +92,7 @@ class Planner:
         refutes_first = is_large(model) and not instance.is_tiling
         if refutes_first and is_refuted(model, self.control):
             return Settled(0)
-        if job := (None if instance.is_tiling else self._first_scan()) or self._other_scans():
+        if job := self.first_scan() or self._other_scans():
             return job
         if not refutes_first and _looks_long(instance) and is_refuted(model, self.control):
             return Settled(0)
@@ -101,13 +101,15 @@ class Planner:
 
     @property
     def first_cost(self) -> float:
-        """That of the first scan, if `short_count` has laid one out."""
+        """That of the first scan, if it is laid out."""
         return self._scans[0].cost if self._scans else math.inf
 
     @property
-    def solutions_met(self) -> int:
-        """By the short walk."""
-        return self.instance.walk.tally()
+    def first_merge(self) -> Stations | None:
+        """That scan, if its states repeat."""
+        return (
+            self._scans[0].stations if self._scans and probes.states_repeat(self._scans[0].stations) else None
+        )
 
     @property
     def least_cost(self) -> float:
@@ -135,10 +137,10 @@ class Planner:
                 return job
         return engine.job(instance)
 
-    def _first_scan(self) -> Job | None:
+    def first_scan(self) -> Job | None:
         """By the likeliest order. A job, if that needs no comparison with anything else."""
         instance, model = self.instance, self.instance.model
-        if (scan := next(self._untried, None)) is None:
+        if self._scans or (scan := next(self._untried, None)) is None:
             return None
         self._scans.append(scan)
         stations, repeats = scan.stations, probes.states_repeat(scan.stations)

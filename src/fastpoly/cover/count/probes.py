@@ -149,9 +149,9 @@ def extrapolated_cost(job: Job, poll: Poll) -> float:
     return 2 * tuning.LONGEST_PROBE * math.exp2(min(doublings, 500))
 
 
-def counter_bits(stations: Stations) -> int:
-    """At least so many of a state's bits are not its window. A chunk has 6."""
-    return 6 * (stations.n_chunks - 1) - stations.window_bits
+def state_bits(stations: Stations) -> int:
+    """Of the window and the counters, to within one chunk of 6."""
+    return max(6 * (stations.n_chunks - 1), stations.window_bits + stations.n_counters)
 
 
 def probe_sharing(instance: Instance, scan: Scan) -> float:

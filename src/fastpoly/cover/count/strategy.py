@@ -2,18 +2,19 @@
 
 1. A planar matching is a determinant, and a short scan or walk ends an easy count.
 2. Presolve. If that strikes much out or splits the model, each component starts again at 1.
-3. Each engine estimates its steps. A long count is first tried along a tree decomposition, and with CDCL as a
-   stronger presolve.
-4. The least estimate wins, perhaps cut into branches by symmetry.
+3. A very narrow tree decomposition is used at once. A puzzle gets a short run of CDCL, as a stronger presolve.
+4. Each engine estimates its steps. A long count is tried along a wider decomposition, and with more of CDCL.
+5. The least estimate wins, perhaps cut into branches by symmetry.
 """
 
+import math
 from collections.abc import Sequence
 
 from fastpoly import _log
 from fastpoly.cover.aliases import Orders
 from fastpoly.cover.count import tuning
 from fastpoly.cover.count.jobs import Settled
-from fastpoly.cover.count.planner import Planner
+from fastpoly.cover.count.planner import Planner, is_large
 from fastpoly.cover.model import Model
 from fastpoly.cover.presolve.components import Presolved, presolve
 from fastpoly.cover.steps import run_through
@@ -21,7 +22,6 @@ from fastpoly.search import Job, SearchControl
 
 _FEW_CHOICES = 8  # options for each item; with fewer, a short run of CDCL goes before any scan is laid out
 _QUICK_STEPS = 500  # for each entry: of that run, and of a scan that is too short for presolve
-_MANY_SOLUTIONS = 1 << 32  # but not if a short walk has already counted so many
 _MOST_LEFT = 0.6  # of the options, after a strong reduction; CDCL stops once so many are in solutions
 
 
@@ -39,11 +39,16 @@ def plan_presolved(
         return job
     if job := planner.determinant() or planner.short_count():
         return job
+    is_puzzle = _has_few_choices(model)
+    if not (is_puzzle or is_large(model)) and (job := planner.first_scan()):
+        return job
     if found := planner.short_walk() if is_component else _by_presolve(planner):
         return found
-    is_puzzle = _has_few_choices(model) and planner.solutions_met < _MANY_SOLUTIONS
     return (
-        _by_support(planner, is_puzzle * min(_QUICK_STEPS * model.n_entries, tuning.LEAST_REFUTED))
+        _by_narrow_tree(planner)
+        or _by_support(
+            planner, is_puzzle * min(_QUICK_STEPS * model.n_entries, tuning.LEAST_REFUTED), is_hasty=True
+        )
         or planner.settled_by_probes()
         or _by_tree(planner)
         or _by_support(
@@ -58,38 +63,47 @@ def _has_few_choices(model: Model) -> bool:
 
 
 def _by_presolve(planner: Planner) -> Settled | Presolved | None:
-    """A scan avoids by itself most of what a mild reduction strikes out, so only a long count takes one."""
+    """A scan avoids by itself most of what a mild reduction strikes out, so only a long or irregular count takes one."""
     model, cost = planner.instance.model, planner.first_cost
-    if cost < _QUICK_STEPS * model.n_entries:
+    if cost < _QUICK_STEPS * model.n_entries and not planner.first_merge:
         return None
     if (presolved := run_through(presolve(model), planner.control)) is None:
         _log.debug("presolve shows that there is no solution")
         return Settled(0)
     parts = presolved.components
     is_strong = len(parts) != 1 or parts[0].model.n_options < _MOST_LEFT * model.n_options
-    is_long = cost > tuning.HOPELESS if planner.instance.is_tiling else _has_few_choices(model)
+    is_long = presolved.forced or _has_few_choices(model) or tuning.HOPELESS < cost < math.inf
     return _logged("presolve", presolved) if is_strong or (is_long and presolved.is_worthwhile) else None
+
+
+def _by_narrow_tree(planner: Planner) -> Job | None:
+    if (stations := planner.first_merge) is None:
+        return None
+    from fastpoly.cover.count.trees import plan_narrow_tree
+
+    return plan_narrow_tree(planner.instance, stations)
 
 
 def _by_tree(planner: Planner) -> Job | None:
     instance = planner.instance
-    if planner.least_cost < tuning.LEAST_WALK_RIVAL:
+    # Where states repeat among many constraints, the samples of a survey die out, and its estimate is far too low.
+    if planner.least_cost < tuning.LEAST_WALK_RIVAL and not instance.states_repeat:
         return None
     from fastpoly.cover.count.trees import plan_tree
 
     return plan_tree(instance, planner.least_cost, planner.best_engine().job(instance))
 
 
-def _by_support(planner: Planner, steps: float) -> Settled | Presolved | None:
+def _by_support(planner: Planner, steps: float, is_hasty: bool = False) -> Settled | Presolved | None:
     """Where a deep search has few solutions, CDCL finds which options they use."""
     model = planner.instance.model
     depth = min(model.n_items * model.n_options / (model.n_entries + 1), model.max_depth)
-    if steps < tuning.SHORT_SEARCH or depth < tuning.LEAST_LEARNED_DEPTH:
+    if steps < tuning.SHORT_SEARCH or depth < tuning.LEAST_DEPTH:
         return None
     from fastpoly.cover.presolve.support import support
 
     limits = int(_MOST_LEFT * model.n_options), min(steps, tuning.LONGEST_RIVAL)
-    if (used := run_through(support(model, *limits), planner.control)) is None:
+    if (used := run_through(support(model, *limits, is_hasty), planner.control)) is None:
         return None
     if (rest := run_through(presolve(model.select(used)), planner.control)) is None:
         return Settled(0)

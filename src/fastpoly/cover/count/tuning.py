@@ -48,13 +48,15 @@ WINDOW_WEIGHT = 0.15  # for each bit of the window
 
 # Tree decompositions, and CDCL as presolve
 NARROWER = 0.75  # a decomposition is used if its width is at most this part of the bits of a scan's state
-WIDEST_SEARCHED = 32  # component caching is not tried on a wider decomposition
+WIDEST_TREE = 32  # a wider one is of no use
 TRUSTED_COST = (
     1e10  # a decomposition only gets a probe against a lower estimate, and is chosen over a higher one
 )
 RIVAL_SHARE = 4  # that probe takes one part in so many of the estimate,
 LONGEST_RIVAL = 200_000_000  # and at most so many steps, as does CDCL
-LEAST_LEARNED_DEPTH = 40  # options in a solution; backtracking loses little to CDCL in a shallower tree
+LEAST_DEPTH = (
+    40  # options in a solution; with fewer, backtracking loses little to CDCL or to the frontier engine
+)
 LEARNING_SHARE = 16  # CDCL takes one part in so many of the estimate
 LEAST_SCANNED_COMPONENT = 200  # options; a smaller component is walked before a scan is laid out
 

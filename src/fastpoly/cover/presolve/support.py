@@ -5,8 +5,13 @@ from fastpoly.cover.model import Model
 from fastpoly.cover.steps import Steps, efforts
 
 
-def support(model: Model, most_options: int, most_steps: float) -> Steps[list[int] | None]:
-    """By incremental CDCL, each solution of which must hold a new option. None if it passes one of the limits."""
+def support(
+    model: Model, most_options: int, most_steps: float, is_hasty: bool = False
+) -> Steps[list[int] | None]:
+    """By incremental CDCL, each solution of which must hold a new option. None if it passes one of the limits.
+
+    If hasty, also if a solution comes without any conflict, since there are then likely to be very many.
+    """
     learner, unseen, charged = CoverLearner(model), set(range(model.n_options)), 0
     spent, turns = 0, efforts()
     while unseen and not learner.finished:
@@ -14,6 +19,8 @@ def support(model: Model, most_options: int, most_steps: float) -> Steps[list[in
             return None
         steps = 0
         for cover in learner.find(next(turns), 1):
+            if is_hasty and not learner.conflicts:
+                return None
             unseen.difference_update(cover)
             learner.follow(cover)
             learner.assume(())

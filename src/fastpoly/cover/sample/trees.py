@@ -85,7 +85,7 @@ def _pairs(step: JoinStep, row: int, seconds: list[tuple[int, int]]) -> list[tup
     """The rows of the two tables that join to this one, with their counts."""
     return [
         (count * other, (union ^ mask, mask))
-        for union in dict.fromkeys((row | step.dropped, row | step.needed))
+        for union in dict.fromkeys((row | step.dropped, row | step.needed & step.dropped))
         for mask, count in seconds
         if mask | union == union and (other := step.first.get(union ^ mask))
     ]

@@ -34,6 +34,7 @@ cdef struct ItemState:
 
 
 @cython.final
+@cython.internal
 cdef class OpenComponent:
     """A component being counted. Branch i takes candidate i and none before it; the last branch takes none."""
 

@@ -6,13 +6,18 @@ With `of_items`, secondary items are vertices too, and two are adjacent only if 
 """
 
 cimport cython
+from libc.math cimport ldexp
 from libc.stdint cimport int64_t
 from libc.string cimport memcpy
 
 from heapq import heapify, heappop, heappush
 
 from fastpoly._core.arena cimport Arena
+from fastpoly._core.bits cimport next_random, word
 from fastpoly.cover.model cimport SECONDARY, Model, degree, pack_ints
+
+cdef enum:
+    STEPS_PER_CHECK = 1 << 19
 
 
 cdef struct Vertex:
@@ -24,7 +29,11 @@ cdef struct Vertex:
 
 @cython.final
 cdef class Decomposition:
-    """Decomposition(model, of_items, by_fill, widest, effort). Unless `is_complete`, it met one of those two limits."""
+    """Decomposition(model, of_items, by_fill, widest, effort, seed=0, check=None).
+
+    Unless it `is_complete`, it met one of the two limits. A seed adds noise to the scores. `check` is
+    called now and then, and may raise.
+    """
 
     cdef Arena arena
     cdef Model model
@@ -34,14 +43,20 @@ cdef class Decomposition:
     cdef int n_vertices, n_eliminated
     cdef int64_t stamp
     cdef bint of_items
+    cdef word seed
+    cdef object check
+    cdef int64_t checked  # the work at its latest call
     cdef readonly bint is_complete
     cdef readonly int width  # the size of the largest bag, less 1
+    cdef readonly double size  # the sum over the bags of 2 to the power of theirs
     cdef readonly int64_t work
 
-    def __cinit__(self, Model model not None, bint of_items, bint by_fill, int widest, int64_t effort):
+    def __cinit__(
+        self, Model model not None, bint of_items, bint by_fill, int widest, int64_t effort, word seed=0, check=None
+    ):
         cdef int vertex, option, item
         self.arena, self.model, self.n_vertices = Arena(), model, model.n_items + model.n_options
-        self.of_items = of_items
+        self.of_items, self.seed, self.check = of_items, seed, check
         self.vertices = <Vertex*>self.arena.take(self.n_vertices, sizeof(Vertex))
         self.owner = <int*>self.arena.take(model.n_options, sizeof(int))
         self.order = <int*>self.arena.take(self.n_vertices, sizeof(int))
@@ -56,7 +71,7 @@ cdef class Decomposition:
                 present.append(model.n_items + option)
         for vertex in present:
             self.connect(vertex)
-            if self.work > effort:
+            if self.has_spent(effort):
                 return
         self.is_complete = self.eliminate_all(present, by_fill, widest, effort)
 
@@ -102,6 +117,12 @@ cdef class Decomposition:
                 depth[other] = min(depth[other], level[vertex])
         return pack_ints(depth, self.n_vertices)
 
+    cdef int has_spent(self, int64_t effort) except -1:
+        if self.work > self.checked + STEPS_PER_CHECK and self.check is not None:
+            self.checked = self.work
+            self.check()
+        return self.work > effort
+
     cdef inline bint binds(self, int item) noexcept:
         cdef int low = self.model.low[item]
         return low > 0 or ((self.of_items or low != SECONDARY) and self.model.high[item] < self.model.supply[item])
@@ -118,7 +139,11 @@ cdef class Decomposition:
             for item in model.item[model.start[options[i]]:model.start[options[i] + 1]]:
                 if self.binds(item):
                     self.link(vertex, item)
-                elif model.low[item] == SECONDARY and not self.of_items and self.owner[options[i]] == vertex:
+                elif (
+                    model.low[item] == SECONDARY and not self.of_items and self.owner[options[i]] == vertex
+                    and self.vertices[item].stamp != self.stamp
+                ):
+                    self.vertices[item].stamp = self.stamp
                     self.work += degree(model, item) // 4
                     for other in model.user[model.user_start[item]:model.user_start[item + 1]]:
                         self.link(vertex, self.owner[other])
@@ -147,7 +172,7 @@ cdef class Decomposition:
         cdef Vertex* here
         queue = [self.rescore(vertex, by_fill, widest) for vertex in present]
         heapify(queue)
-        while queue and self.work <= effort:
+        while queue and not self.has_spent(effort):
             entry = heappop(queue)
             here, vertex = self.vertices + entry % self.n_vertices, entry % self.n_vertices
             if here.position or here.score != entry // self.n_vertices:
@@ -156,6 +181,7 @@ cdef class Decomposition:
                 return False
             self.order[self.n_eliminated], self.width = vertex, max(self.width, here.size)
             self.n_eliminated += 1
+            self.size += ldexp(1, here.size)
             here.position = self.n_eliminated
             for other in here.neighbours[:here.size]:
                 self.replace(other, vertex)
@@ -194,4 +220,6 @@ cdef class Decomposition:
                 self.work += 1 + self.vertices[other].size // 6
                 for far in self.vertices[other].neighbours[:self.vertices[other].size]:
                     here.score -= self.vertices[far].stamp == self.stamp
+        if self.seed:
+            here.score = here.score * <int64_t>(64 + next_random(&self.seed) % 24) // 16
         return here.score * self.n_vertices + vertex
