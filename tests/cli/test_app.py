@@ -98,7 +98,7 @@ def test_a_picture_that_cannot_be_saved_is_refused_before_the_search(refused, mo
     refused("fillomino solve 1./.. -o nowhere/a.svg", "no folder")
     refused("fillomino solve 1./.. -o folder.svg", "is a folder")
     monkeypatch.setitem(sys.modules, "PIL.Image", None)
-    refused("fillomino solve 1./.. -o a.png", "Pillow")
+    refused("fillomino solve 1./.. -o a.png", "pillow")
 
 
 def test_a_picture_is_saved_only_when_there_is_one(run):

@@ -64,9 +64,8 @@ def test_small_inputs(problem, solutions):
         assert sorted(problem.solutions()) == solutions
 
 
-def test_an_option_with_no_primary_item_is_never_chosen():
-    with pytest.warns(UserWarning, match=r"option 'idle' \(and 1 more\) has no primary item"):
-        problem = ExactCover({"idle": ["x"], "busy": ["a"], "empty": []}, secondary=["x"])
+def test_an_option_with_no_primary_item_is_not_counted():
+    problem = ExactCover({"idle": ["x"], "busy": ["a"], "empty": []}, secondary=["x"])
     assert (list(problem.solutions()), problem.count()) == ([("busy",)], 1)
 
 

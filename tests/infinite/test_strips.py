@@ -38,7 +38,7 @@ def test_random_pieces_against_the_reference(seed):
     rng = random.Random(seed)
     section = rng.choice([(1,), (2,), (3,), (2, 2), (1, 2)])
     room = [cell[-len(section) - 1 :] for cell in fp.box(len(section), 2, 3)]
-    pieces = {fp.Shape(rng.sample(room, rng.randint(1, 3))) for _ in range(rng.randint(1, 2))}
+    pieces = {fp.Shape(set(rng.sample(room, rng.randint(1, 3)))) for _ in range(rng.randint(1, 2))}
     rules = {"flip": rng.random() < 0.5, "rotate": rng.random() < 0.6}
     strip = fp.strip(section, dict.fromkeys(pieces, fp.ANY), **rules)
     listed = [({(0, *cell)[-len(section) - 1 :] for cell in piece.cells}, 0, 99) for piece in pieces]

@@ -55,7 +55,7 @@ def test_orientations(lattice, dimensions, flip, rotate):
     rng = random.Random(lattice)
     for _ in range(5):
         cells = scattered(rng, dimensions)
-        turns_over = dimensions == 2 or (rotate and lattice == "ball" and euclid.is_flat(lattice, cells))
+        turns_over = rotate and (dimensions == 2 or (lattice == "ball" and euclid.is_flat(lattice, cells)))
         expected = euclid.orientations(
             lattice, cells, dimensions, turns_over if flip is None else flip, rotate
         )

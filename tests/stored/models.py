@@ -3,7 +3,7 @@
 import hashlib
 
 from fastpoly.search import SearchControl
-from fastpoly.tiling import division, symmetry
+from fastpoly.tiling.classes import division, symmetry
 from fastpoly.tiling.numbering import Numbering
 
 

@@ -8,8 +8,8 @@ from functools import partial
 from fastpoly.cli.source import parsed
 from fastpoly.errors import InputError
 from fastpoly.shapes import Shape
-from fastpoly.tiling.piece_files import read_file
-from fastpoly.tiling.reading import Listed, counted, is_drawn, is_spaced, read_pieces, split_count
+from fastpoly.tiling.readers.files import read_file
+from fastpoly.tiling.readers.strings import Listed, counted, is_drawn, is_spaced, read_pieces, split_count
 
 _COUNT = re.compile(r"(:[\w-]+)?$")
 _FILE_NAME = re.compile(r"-|.*\w\.[a-z]{2,4}")

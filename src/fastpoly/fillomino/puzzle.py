@@ -16,12 +16,12 @@ from fastpoly.fillomino.arguments import checked_entries, checked_grid, checked_
 from fastpoly.fillomino.checking import Verdict, check
 from fastpoly.fillomino.deduction.steps import Step, grade, steps
 from fastpoly.fillomino.formats.spec import Grid, PuzzleSpec, Wall
-from fastpoly.fillomino.setting.reduce import reduced
 from fastpoly.fillomino.solution import Solution
 from fastpoly.fillomino.solver.clash import clash
 from fastpoly.fillomino.solver.model import model_of
 from fastpoly.fillomino.solver.parts import cut_of
 from fastpoly.fillomino.solver.probing import forced, only_solution
+from fastpoly.fillomino.solver.reduce import reduced
 from fastpoly.render import BLANK, Drawable, Drawing
 from fastpoly.search import Problem, ProgressCallback, SearchControl
 

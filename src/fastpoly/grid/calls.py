@@ -10,7 +10,7 @@ from fastpoly._public import documented
 from fastpoly.grid import labelling
 from fastpoly.grid.arguments import Unnamed, Wrap, read_background, read_slant, read_start, read_wrap
 from fastpoly.grid.filling import fill
-from fastpoly.grid.reading import Listed, Table, TextGrid, read_any_grid, read_real_grid
+from fastpoly.grid.reading import ListGrid, Table, TextGrid, read_any_grid, read_real_grid
 from fastpoly.grid.shortcuts import plain_flood, plain_label, plain_region_size
 from fastpoly.grid.table import Regions, tabulate
 from fastpoly.search import ProgressCallback, SearchControl
@@ -269,17 +269,17 @@ def regions(
     return table
 
 
-def _memory_order(cells: NDArray[Any] | Table | TextGrid | Listed) -> list[int]:
+def _memory_order(cells: NDArray[Any] | Table | TextGrid | ListGrid) -> list[int]:
     """The axes from the longest step in memory to the shortest: the quickest order in which to read them."""
     axes = list(range(len(cells.shape)))
-    if not isinstance(cells, Table | TextGrid | Listed):
+    if not isinstance(cells, Table | TextGrid | ListGrid):
         strides = cells.strides
         axes.sort(key=lambda axis: -abs(strides[axis]))
     return axes
 
 
 def _fill(
-    cells: NDArray[Any] | Table | TextGrid | Listed,
+    cells: NDArray[Any] | Table | TextGrid | ListGrid,
     order: list[int],
     start: object,
     connectivity: int,
@@ -298,7 +298,7 @@ def _fill(
     boolean, keys = False, None
     if isinstance(cells, Table | TextGrid):
         buffer = cells.view()
-    elif isinstance(cells, Listed):
+    elif isinstance(cells, ListGrid):
         from fastpoly.grid.tolerance import mask_within
 
         buffer = mask_within(cells, cell, tolerance)

@@ -100,7 +100,7 @@ class TextGrid:
         return memoryview(code_points(self.characters)).cast("I", self.shape)
 
 
-class Listed:
+class ListGrid:
     """Nested sequences as rows of the user's own values, which are not checked yet."""
 
     __slots__ = ("rows", "shape")
@@ -202,20 +202,20 @@ def read_any_grid(grid: Any, background: object = None) -> NDArray[Any] | Table 
     return _read_array(cells, None)
 
 
-def read_real_grid(grid: Any) -> NDArray[Any] | Listed:
+def read_real_grid(grid: Any) -> NDArray[Any] | ListGrid:
     """A flat grid or a volume whose values need not be whole. An array has this machine's byte order."""
     if not _is_array_like(grid):
         depth, first = _first_value(grid)
         if isinstance(first, str) and depth:
             raise InputError("the grid is text, but a tolerance needs numbers")
-        return Listed(grid, 3 if depth == 3 else 2)
+        return ListGrid(grid, 3 if depth == 3 else 2)
     cells = _plain_array(grid)
     if cells.dtype.kind not in "biufO":
         raise InputError(f"a tolerance needs real numbers, not values of type {cells.dtype}")
     _check_axes(cells)
     within_limit(cells.size, MAX_CELLS, "cells in a grid")
     if cells.size and (cells.dtype.kind == "O" or cells.itemsize > 8):
-        return Listed(cells, cells.ndim)
+        return ListGrid(cells, cells.ndim)
     return cells.astype(cells.dtype.newbyteorder("="), copy=False)
 
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from fastpoly._checks import show, whole
 from fastpoly.errors import InputError
-from fastpoly.grid.reading import Listed, cell_at
+from fastpoly.grid.reading import ListGrid, cell_at
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -68,7 +68,7 @@ def key_range(cells: NDArray[Any], start: tuple[int, ...], tolerance: object) ->
     return math.ceil(max(low, least)), math.floor(min(high, least + (1 << 8 * width) - 1)), False
 
 
-def mask_within(cells: Listed, start: tuple[int, ...], tolerance: object) -> memoryview:
+def mask_within(cells: ListGrid, start: tuple[int, ...], tolerance: object) -> memoryview:
     """A byte for each cell: whether its value is within `tolerance` of that at `start`."""
     row = start[0] if len(start) == 2 else start[0] * cells.shape[1] + start[1]
     low, high = _bounds(cells.rows[row][start[-1]], start, tolerance)

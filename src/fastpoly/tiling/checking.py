@@ -13,9 +13,9 @@ from fastpoly.shapes import Shape, layout_of
 from fastpoly.shapes.cells import checked_cells
 from fastpoly.shapes.forms import Cell, Form
 from fastpoly.tiling.exporting import PlacementData, SolutionData, piece_data
+from fastpoly.tiling.legality import Legality
 from fastpoly.tiling.pieces import orbit_of
 from fastpoly.tiling.placing.lazy import lazy
-from fastpoly.tiling.placing.legality import Legality
 from fastpoly.tiling.solution import Placement, Solution
 from fastpoly.tiling.statement import Statement
 

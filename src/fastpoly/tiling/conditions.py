@@ -17,7 +17,7 @@ from fastpoly.shapes.forms import Cell
 from fastpoly.tiling.checking import Fitter, Part, Parts, describe, parts_in
 from fastpoly.tiling.numbering import Numbering
 from fastpoly.tiling.proofs import why_not
-from fastpoly.tiling.reading import read_pieces
+from fastpoly.tiling.readers.strings import read_pieces
 from fastpoly.tiling.solution import Placement, Solution
 from fastpoly.tiling.statement import Statement
 

@@ -12,11 +12,11 @@ from fastpoly.cover.model import Model, pack
 from fastpoly.cover.presolve.components import Presolved, presolve
 from fastpoly.cover.steps import run_through
 from fastpoly.search import Job, ProductPlan, SearchControl
-from fastpoly.tiling import division, symmetry
-from fastpoly.tiling.division import Part
+from fastpoly.tiling.classes import division, symmetry
+from fastpoly.tiling.classes.division import Part
+from fastpoly.tiling.classes.symmetry import Symmetry
 from fastpoly.tiling.numbering import Numbering, Statement
 from fastpoly.tiling.proofs import why_not
-from fastpoly.tiling.symmetry import Symmetry
 
 _CAGED = 0.5  # of the placements; see `_caged`
 _QUOTIENT_COST = 0.01  # of the cost of a part, for progress reports

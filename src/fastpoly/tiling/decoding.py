@@ -11,7 +11,7 @@ from fastpoly.tiling.numbering import Numbering
 from fastpoly.tiling.solution import Placement, Solution
 
 if TYPE_CHECKING:
-    from fastpoly.tiling.symmetry import Symmetry
+    from fastpoly.tiling.classes.symmetry import Symmetry
 
 
 class Decoder:

@@ -123,7 +123,7 @@ def _letters(board: Board, placements: Placed) -> list[str]:
 
 def _shared_numbers(board: Board, placements: Placed) -> list[int]:
     """Connected pieces share a number where they do not touch. Any other piece has its own, below 0."""
-    from fastpoly.tiling.placing.wrapping import Seams
+    from fastpoly.shapes.wrapping import Seams
 
     neighbours = Seams(board).neighbours if board.wrap else layout_of(board).lattice.neighbours
     number_at: dict[Cell, int] = {}

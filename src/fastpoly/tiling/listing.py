@@ -13,8 +13,8 @@ from fastpoly.cover.portfolio.context import Context
 from fastpoly.search import Job, Plan, SearchControl
 from fastpoly.search.control import DEFAULT_MEMORY
 from fastpoly.shapes.forms import Cell
-from fastpoly.tiling import division, symmetry
-from fastpoly.tiling.classes import representatives
+from fastpoly.tiling.classes import division, symmetry
+from fastpoly.tiling.classes.orbital import representatives
 from fastpoly.tiling.decoding import Decoder, cover_of
 from fastpoly.tiling.finding import tuning
 from fastpoly.tiling.numbering import Numbering

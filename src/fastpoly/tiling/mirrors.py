@@ -9,13 +9,13 @@ from collections.abc import Iterator
 
 from fastpoly.search import SearchControl
 from fastpoly.shapes import layout_of
+from fastpoly.tiling.classes.symmetry import symmetries
 from fastpoly.tiling.listing import list_tilings
 from fastpoly.tiling.numbering import Numbering
 from fastpoly.tiling.pieces import Kind
 from fastpoly.tiling.proofs import why_not
 from fastpoly.tiling.solution import Placement, Solution
 from fastpoly.tiling.statement import Statement
-from fastpoly.tiling.symmetry import symmetries
 
 
 def summands(statement: Statement) -> list[tuple[int, Statement]]:

@@ -209,7 +209,7 @@ class Numbering:
         forms: list[Sequence[Form]] = [k.forms if k.high and k.size <= self.area else () for k in self.kinds]
         if self._is_plain:
             return Stamper(self.form, forms, self.control.poll)
-        from fastpoly.tiling.placing.legality import Legality
+        from fastpoly.tiling.legality import Legality
 
         return Legality(self.statement).stamper(self._free, forms, self.control.poll)
 

@@ -23,8 +23,8 @@ from fastpoly.shapes import (
 )
 from fastpoly.shapes.forms import MAX_CELLS, Form, Motion, size_of
 from fastpoly.shapes.lattice import mixed
-from fastpoly.tiling.reading import MAX_PIECES as MAX_PIECES
-from fastpoly.tiling.reading import Listed, read_pieces
+from fastpoly.tiling.readers.strings import MAX_PIECES as MAX_PIECES
+from fastpoly.tiling.readers.strings import Listed, read_pieces
 
 Pieces: TypeAlias = "str | Shape | Board | Iterable[Source]"
 """Names with counts, one piece, a list of pieces, or a dict from pieces to counts."""

@@ -10,10 +10,10 @@ from fastpoly.shapes import Board, lattice_named, layout_of, picture_of, shape_o
 from fastpoly.shapes.connectivity import connected_groups, is_connected
 from fastpoly.shapes.forms import Cell
 from fastpoly.shapes.sketches import TO_FILL, as_drawn, read_position
+from fastpoly.shapes.wrapping import Seams
 from fastpoly.tiling.checking import Fitter
 from fastpoly.tiling.pieces import Pieces
-from fastpoly.tiling.placing.wrapping import Seams
-from fastpoly.tiling.reading import read_pieces
+from fastpoly.tiling.readers.strings import read_pieces
 from fastpoly.tiling.solution import Placement
 from fastpoly.tiling.statement import Statement
 

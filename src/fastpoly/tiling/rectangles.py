@@ -11,9 +11,9 @@ from fastpoly.errors import InputError, SearchTimeout
 from fastpoly.search import ProgressCallback, SearchControl
 from fastpoly.shapes import geometry, rect
 from fastpoly.shapes.forms import MAX_CELLS
+from fastpoly.tiling.finding import tiny
 from fastpoly.tiling.numbering import Numbering
 from fastpoly.tiling.pieces import Pieces
-from fastpoly.tiling.placing import tiny
 from fastpoly.tiling.statement import Statement, statement_of
 from fastpoly.tiling.sums import totals
 

@@ -14,7 +14,8 @@ from fastpoly.cover.presolve.components import reduce
 from fastpoly.cover.steps import Steps, run_through
 from fastpoly.errors import InputError, LimitError, SearchTimeout
 from fastpoly.search import Job, Plan, SearchControl
-from fastpoly.tiling import division, storing, symmetry
+from fastpoly.tiling import storing
+from fastpoly.tiling.classes import division, symmetry
 from fastpoly.tiling.conditions import check_rules, legal_placements, with_rules
 from fastpoly.tiling.decoding import Decoder
 from fastpoly.tiling.listing import list_tilings

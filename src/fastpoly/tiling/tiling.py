@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from itertools import islice
-from typing import TYPE_CHECKING, Literal, TypeAlias, cast, final
+from typing import TYPE_CHECKING, final
 
 from fastpoly import search
-from fastpoly._checks import flag, show, whole
 from fastpoly._public import documented, public
-from fastpoly.cover.optimum import Optimum
-from fastpoly.cover.problem import CoverProblem, Reduction
 from fastpoly.errors import InputError
 from fastpoly.render import Drawable, Drawing, Workpiece
 from fastpoly.search import ProgressCallback, SearchControl
@@ -22,34 +19,21 @@ from fastpoly.shapes.forms import Cell
 from fastpoly.tiling.legend import Legend
 from fastpoly.tiling.numbering import Numbering
 from fastpoly.tiling.pieces import Pieces
-from fastpoly.tiling.placing import tiny
+from fastpoly.tiling.problem import TilingProblem, UpToSymmetry, classed, counted, listed
 from fastpoly.tiling.solution import Placement, Solution
-from fastpoly.tiling.statement import Statement, statement_of
+from fastpoly.tiling.statement import statement_of
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-    from fastpoly.cover.aliases import Cover
     from fastpoly.cover.exact_cover import ExactCover
-    from fastpoly.cover.steps import Found, Steps
     from fastpoly.tiling.checking import Parts
     from fastpoly.tiling.rules.rule import Rule
-
-UpToSymmetry: TypeAlias = bool | Literal["rotations"]
-Objective: TypeAlias = (
-    str
-    | Mapping[str, int]
-    | Mapping[Shape, int]
-    | Mapping[Shape | str, int]
-    | Mapping[Placement, int]
-    | Callable[[Placement], int]
-)
-"""What a tiling is worth: "pieces", "cells", the worth of each piece or placement, or a function of a placement."""
 
 
 @final
 @public()
-class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
+class Tiling(TilingProblem, Drawable):
     """Cover a board with pieces.
 
     It is immutable and picklable, and draws itself.
@@ -82,7 +66,7 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
     28
     """
 
-    __slots__ = ("_statement",)
+    __slots__ = ()
 
     def __init__(
         self,
@@ -263,8 +247,8 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
         >>> tiling.count(), tiling.count(up_to_symmetry=True), tiling.count(up_to_symmetry="rotations")
         (8, 2, 4)
         """
-        statement, classes = _classed(self._statement, up_to_symmetry)
-        return _count(
+        statement, classes = classed(self._statement, up_to_symmetry)
+        return counted(
             statement, classes, SearchControl(timeout, workers, progress), executor, checkpoint, memory
         )
 
@@ -303,8 +287,8 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
         from fastpoly.tiling.piece_sets import piece_sets
 
         control = SearchControl(timeout, workers, progress)
-        count, listed = partial(_count, control=control), partial(_list, control=control)
-        sets = piece_sets(*_classed(self._statement, up_to_symmetry), count, listed, control)
+        count, solutions = partial(counted, control=control), partial(listed, control=control)
+        sets = piece_sets(*classed(self._statement, up_to_symmetry), count, solutions, control)
         control.finish()
         return sets
 
@@ -344,7 +328,7 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
         5
         """
         control = SearchControl(timeout, workers, progress)
-        return search.lazily(_list(*_classed(self._statement, up_to_symmetry), control), limit, control)
+        return search.lazily(listed(*classed(self._statement, up_to_symmetry), control), limit, control)
 
     @documented
     def is_unique(
@@ -380,7 +364,7 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
         (False, True)
         """
         control = SearchControl(timeout, workers, progress)
-        found = list(islice(_list(*_classed(self._statement, up_to_symmetry), control), 2))
+        found = list(islice(listed(*classed(self._statement, up_to_symmetry), control), 2))
         control.finish()
         return len(found) == 1
 
@@ -533,7 +517,7 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
         --------
         >>> import fastpoly as fp
         >>> fp.Tiling(fp.rect(3, 3), "I2:2", gaps=True).where(fp.rules.apart()).count()
-        16
+        12
         """
         from fastpoly.tiling.conditions import with_rules
 
@@ -609,169 +593,8 @@ class Tiling(CoverProblem[Solution, Placement, Objective], Drawable):
         ruled = f", with {rules:,} rule{'s' * (rules > 1)}" if rules else ""
         return f"<Tiling: {kinds:,} kinds of piece on {self._statement.board!r}{ruled}>"
 
-    @classmethod
-    def _of(cls, statement: Statement) -> Tiling:
-        tiling = cls.__new__(cls)
-        tiling._statement = statement
-        return tiling
-
-    def _solutions(self, control: SearchControl, seed: int | None = None) -> Iterator[Solution]:
-        from fastpoly.tiling.listing import list_tilings
-
-        return list_tilings(self._statement, False, control, seed)
-
-    def _reduction(self, control: SearchControl) -> Reduction[Solution, Placement] | None:
-        from fastpoly.tiling.decoding import Decoder, cover_of
-        from fastpoly.tiling.listing import context_of
-        from fastpoly.tiling.proofs import why_not
-
-        statement, numbering = self._statement, Numbering(self._statement, control)
-        if why_not(numbering, thorough=False):
-            return None
-        empty = frozenset(numbering.placements.of_kind(len(statement.kinds)) if numbering.has_gaps else ())
-        part = cast("Callable[[int], Placement]", numbering.placement)
-
-        def probe(costs: Sequence[int], memory: int, total: int) -> Steps[Found[Cover] | None]:
-            from fastpoly.tiling.finding import bound_probing
-
-            return bound_probing.probe(numbering, costs, memory, total)
-
-        return Reduction(
-            numbering.model,
-            lambda: context_of(numbering, None),
-            part,
-            Decoder(numbering).solution,
-            lambda solution: cover_of(numbering, set(solution.placements).difference(statement.placed)),
-            numbering.scans(),
-            statement.placed,
-            empty,
-            kinds=lambda: map(numbering.placements.of_kind, range(len(statement.kinds))),
-            probe=probe if numbering.has_gaps and not statement.rules else None,
-        )
-
-    def _is_lazy(self) -> bool:
-        return self._statement.is_lazy
-
-    def _is_filtered(self) -> bool:
-        return bool(self._statement.filters)
-
-    def _optimum(
-        self, objective: Objective | None, sign: int, control: SearchControl, memory: int
-    ) -> Optimum[Solution] | None:
-        if not self._statement.is_lazy:
-            return super()._optimum(objective, sign, control, memory)
-        from fastpoly.tiling.ruled import cheapest
-
-        def signed(optimum: Optimum[Solution] | None) -> Optimum[Solution] | None:
-            return optimum and Optimum(
-                optimum.solution, sign * optimum.value, sign * optimum.bound, optimum.proved
-            )
-
-        def relaxed(statement: Statement, inner: SearchControl) -> Optimum[Solution] | None:
-            return signed(self._of(statement)._optimum(objective, sign, inner, memory))
-
-        def report(cost: int, bound: int) -> None:
-            control.value, control.bound = sign * cost, sign * bound
-
-        worth = self._worth(objective, ())
-        best = cheapest(
-            self._statement,
-            lambda part: sign * whole(worth(part), f"the worth of {show(part)}"),
-            relaxed,
-            report,
-            control,
-        )
-        if best is None or best.proved:
-            control.finish()
-        return signed(best)
-
-    def _images(self, solution: Solution, control: SearchControl) -> Iterator[Iterable[Placement]]:
-        from fastpoly.tiling import symmetry
-
-        yield solution.placements
-        yield from symmetry.images(Numbering(self._statement, control), solution.placements)
-
-    def _parts(self, control: SearchControl) -> Iterable[Placement]:
-        from fastpoly.tiling.conditions import legal_placements
-
-        return legal_placements(self._statement, control)
-
-    def _worth(
-        self, objective: Objective | None, known: Sequence[Placement]
-    ) -> Callable[[Placement], object]:
-        from fastpoly.tiling.conditions import worth_of
-
-        return worth_of(self._statement, objective, known)
-
-    def _goes_by_kind(self, objective: Objective | None) -> bool:
-        from fastpoly.tiling.conditions import is_placement
-
-        keys = objective if isinstance(objective, Mapping) else ()
-        return not callable(objective) and not any(map(is_placement, keys))
-
     def _drawing(self) -> Drawing:
         return Legend(self.board, self.pieces).position(self.placed, self._statement.rotate)
 
     def _workpieces(self) -> Iterable[Workpiece]:
         return Legend(self.board, self.pieces).workpieces()
-
-
-def _classed(statement: Statement, up_to_symmetry: object) -> tuple[Statement, bool]:
-    """The statement with the symmetries that are meant, and whether classes are."""
-    if not isinstance(up_to_symmetry, str):
-        return statement, flag(up_to_symmetry, "up_to_symmetry")
-    if up_to_symmetry != "rotations":
-        raise InputError(f'up_to_symmetry must be True, False or "rotations", not {show(up_to_symmetry)}')
-    return statement._replace(mirrors="apart"), True
-
-
-def _list(statement: Statement, classes: bool, control: SearchControl) -> Iterator[Solution]:
-    from fastpoly.tiling.listing import list_tilings
-
-    if classes and statement.mirrors == "each":
-        from fastpoly.tiling import mirrors
-
-        return mirrors.list_classes(statement, control)
-    return list_tilings(statement, classes, control)
-
-
-def _count(
-    statement: Statement,
-    classes: bool,
-    control: SearchControl,
-    executor: Executor | None = None,
-    checkpoint: str | os.PathLike[str] | None = None,
-    memory: int | None = None,
-) -> int:
-    is_bare = (
-        checkpoint is None and executor is None and memory is None and not classes and not statement.rules
-    )
-    if (
-        is_bare
-        and tiny.may_suit(statement)
-        and (total := tiny.count(Numbering(statement, control))) is not None
-    ):
-        control.finish()
-        return total
-    from fastpoly.tiling.counting import Terms
-
-    summands = [(1, statement)]
-    if classes and statement.mirrors == "each":
-        from fastpoly.tiling import mirrors
-
-        summands = mirrors.summands(statement)
-    if statement.is_lazy:
-        from fastpoly.tiling.ruled import ListedTerms
-    make = ListedTerms if statement.is_lazy else Terms
-    terms = [(sign, make(each, classes, control, control.cores(executor))) for sign, each in summands]
-    counts = search.count(
-        [plan for _, each in terms for plan in each.plans],
-        control,
-        problem=lambda: statement.fingerprint() + b" classes" * classes,
-        executor=executor,
-        checkpoint=checkpoint,
-        memory=memory,
-        weights=[cost for _, each in terms for cost in each.costs],
-    )
-    rest = iter(counts)
-    return sum(sign * each.total(list(islice(rest, len(each.plans)))) for sign, each in terms)

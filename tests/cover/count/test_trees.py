@@ -173,12 +173,17 @@ def test_a_comb(caplog):
 def test_saved_units_keep_their_meaning():
     """Checkpoints hold them. A count in each is changed, so it shows where the unit is used."""
     model = plain_model(8, [[i, i + step] for i in range(8) for step in (1, 2, 3) if i + step < 8])
-    job, unit = resume_tree(model, 'buckets-1 0 1 2 3 4 5 6 7: sparse-1'), (0, 2, 2, 0, 1, 2, 3, 2, 2, 10, 1, 2, 9, 1)
+    job, unit = (
+        resume_tree(model, "buckets-1 0 1 2 3 4 5 6 7: sparse-1"),
+        (0, 2, 2, 0, 1, 2, 3, 2, 2, 10, 1, 2, 9, 1),
+    )
     assert counted(job.counter(0), unit) == 16
     assert counted(job.counter(0), (*unit[:-1], 1000)) == 1015
     options = [[0], [0, 1], [1, 2], [1], [2, 3], [2], [3]]
     model = model_of(covers.Cover([(1, 2)] * 4, [dict.fromkeys(option, 0) for option in options]))
     counter = resume_tree(model, "components-1").counter(0)
     assert counted(counter) == 41
-    # Options 4, 5 and 6, where item 2 has had one use, and item 3 none.
-    assert dict(zip(*[iter(counter.save()[1])] * 2, strict=True))[KEY] == 0
+    # The components of one option, which is taken or not: a key is a bitmap of options, then any bounds.
+    saved = dict(zip(*[iter(counter.save()[1])] * 2, strict=True))
+    assert {key: count for key, count in saved.items() if key < 2**64} == {1: 2, 8: 2, 32: 2, 64: 2}
+    assert saved[max(saved)] == 41 and max(saved) % 2**64 == 0b1111111

@@ -11,7 +11,7 @@ import fastpoly as fp
 from fastpoly import rules
 from fastpoly.cover.portfolio.method import switched_off
 from fastpoly.shapes import layout_of, periods_of
-from fastpoly.tiling import symmetry
+from fastpoly.tiling.classes import symmetry
 from fastpoly.tiling.numbering import Numbering
 from tests.reference.rules import Geometry
 

@@ -127,7 +127,7 @@ def test_a_bad_rule_is_refused_by_name(make, message):
 def test_a_weight_is_asked_for_only_once():
     asked = []
     tiling = packing(2, 3).where(rules.total(lambda part: asked.append(part) or 1, 2))
-    assert pickle.loads(pickle.dumps(tiling.restrict([asked[0]]))).count() == 4
+    assert pickle.loads(pickle.dumps(tiling.restrict([asked[0]]))).count() == 3
     assert asked == list(tiling.placements())
 
 

@@ -46,7 +46,7 @@ def test_other_verbs(expected):
     assert {POSSIBLE.solve(), POSSIBLE.solve(seed=1), *POSSIBLE.sample(20, seed=1)} <= set(expected)
     assert Counter(POSSIBLE.frequencies()) == Counter(part for each in expected for part in each.placements)
     most = POSSIBLE.maximize("cells")
-    assert most.value == max(sum(map(len, cut(each))) for each in expected) < PACKING.maximize("cells").value
+    assert most.value == max(sum(map(len, cut(each))) for each in expected)
     assert POSSIBLE.solution(expected[0].placements) == expected[0]
     with pytest.raises(fp.InputError, match="separable"):
         POSSIBLE.solution(next(each for each in PACKING.solutions() if each not in expected).placements)

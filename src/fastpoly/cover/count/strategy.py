@@ -63,7 +63,7 @@ def _has_few_choices(model: Model) -> bool:
 
 
 def _by_presolve(planner: Planner) -> Settled | Presolved | None:
-    """A scan avoids by itself most of what a mild reduction strikes out, so only a long or irregular count takes one."""
+    """A scan avoids most of what a mild reduction strikes out, so only a long or irregular count takes one."""
     model, cost = planner.instance.model, planner.first_cost
     if cost < _QUICK_STEPS * model.n_entries and not planner.first_merge:
         return None

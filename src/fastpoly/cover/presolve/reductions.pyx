@@ -348,8 +348,10 @@ cdef class Presolver:
                 item, mark = model.item[entry], model.mark[entry]
                 if is_kept[item]:
                     if mark and self.low[item] == SECONDARY:
-                        n_colors += not color[mark]
-                        mark = color[mark] = color[mark] or n_colors
+                        if not color[mark]:
+                            n_colors += 1
+                            color[mark] = n_colors
+                        mark = color[mark]
                     items[end], marks[end] = number[item], mark
                     has_marks |= mark != 0
                     end += 1

@@ -9,7 +9,7 @@ from libc.stdint cimport int64_t, uint8_t
 from fastpoly._core.arena cimport Arena
 from fastpoly._core.bits cimport word
 
-cdef enum:  # why a cell lost candidates, as Rule in sentences.py has it
+cdef enum:  # why a cell lost candidates, as Inference in sentences.py has it
     GIVEN = 0
     SAME_OR_DIFFERENT = 1
     FULL_REGION = 2

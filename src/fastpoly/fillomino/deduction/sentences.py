@@ -9,7 +9,7 @@ from typing import NamedTuple
 from fastpoly.fillomino.solver.clash import listed
 
 
-class Rule(IntEnum):
+class Inference(IntEnum):
     """Why a cell lost candidates, as the kernel numbers it."""
 
     GIVEN = 0
@@ -41,40 +41,42 @@ class Event(NamedTuple):
 _MOST_PREMISES = 4  # a sentence spells out so many, and counts the rest
 
 _PREMISES = {
-    Rule.NO_ROOM: "{cell} has too little room for {sizes}",
-    Rule.OUT_OF_REACH: "{cell} is out of reach of any clue of {sizes}",
-    Rule.TRIAL: "trying {sizes} at {cell} soon leads to a contradiction",
+    Inference.NO_ROOM: "{cell} has too little room for {sizes}",
+    Inference.OUT_OF_REACH: "{cell} is out of reach of any clue of {sizes}",
+    Inference.TRIAL: "trying {sizes} at {cell} soon leads to a contradiction",
 }
 _CONCLUSIONS = {
-    Rule.GIVEN: "{size} is the only number left for {cell}",
-    Rule.SAME_OR_DIFFERENT: "a wall parts {cell} from the {known} at {source}, which leaves it only {size}",
-    Rule.FULL_REGION: "{cell} cannot join the full region of {known} at {source}, which leaves it only {size}",
-    Rule.OVERFLOW: "any number for {cell} but {size} would make a region too large, or is ruled out already",
-    Rule.ENCLOSED: "{cell} cannot join any neighbour, so it is a region of 1",
-    Rule.ONLY_EXIT: "the region of the {size} at {source} needs more cells, and can grow only into {cell}",
-    Rule.MUST_JOIN: "{cell} cannot be a 1, and the only neighbour that it can join is the {size} at {source}",
-    Rule.BOTTLENECK: "the {size} at {source} has too little room for its region unless it takes {cell}",
+    Inference.GIVEN: "{size} is the only number left for {cell}",
+    Inference.SAME_OR_DIFFERENT: "a wall parts {cell} from the {known} at {source}, which leaves it only {size}",
+    Inference.FULL_REGION: "{cell} cannot join the full region of {known} at {source}, which leaves it only {size}",
+    Inference.OVERFLOW: "any number for {cell} but {size} would make a region too large, or is ruled out already",
+    Inference.ENCLOSED: "{cell} cannot join any neighbour, so it is a region of 1",
+    Inference.ONLY_EXIT: "the region of the {size} at {source} needs more cells, and can grow only into {cell}",
+    Inference.MUST_JOIN: "{cell} cannot be a 1, and the only neighbour that it can join is the {size} at {source}",
+    Inference.BOTTLENECK: "the {size} at {source} has too little room for its region unless it takes {cell}",
 }
 _JOINED = "{cell} must be joined to the {size} at {source}, for lack of any other way out"
 _SHARED = "{cell} must be joined to {source}, and {size} is the only number that both can take"
 _OF_SEVERAL = {
-    Rule.ENCLOSED: "{cell} is one of {members} cells that must be joined and can grow no further, so it is {size}",
-    Rule.MUST_JOIN: "{cell} is one of {members} cells that must be joined but cannot be a region of {members}, "
+    Inference.ENCLOSED: "{cell} is one of {members} cells that must be joined and can grow no further, so it is {size}",
+    Inference.MUST_JOIN: "{cell} is one of {members} cells that must be joined but cannot be a region of {members}, "
     "and their only way out is to the {size} at {source}",
 }
 
 
 def rule_name(rule: int) -> str:
     """The name of the deduction in the manual."""
-    return Rule(Rule.ONLY_EXIT if rule == Rule.MUST_JOIN else rule).name.lower().replace("_", " ")
+    return (
+        Inference(Inference.ONLY_EXIT if rule == Inference.MUST_JOIN else rule).name.lower().replace("_", " ")
+    )
 
 
 def sentence(premises: Sequence[Event], found: Event, numbers: Sequence[int], cols: int) -> str:
     """Why a cell takes its number, once `premises` are struck. `numbers` are those written so far."""
-    rule, known = Rule(found.rule), numbers[found.source]
-    if rule == Rule.SAME_OR_DIFFERENT and known == found.size:
+    rule, known = Inference(found.rule), numbers[found.source]
+    if rule == Inference.SAME_OR_DIFFERENT and known == found.size:
         wording = _JOINED
-    elif rule == Rule.MUST_JOIN and not known:
+    elif rule == Inference.MUST_JOIN and not known:
         wording = _SHARED
     else:
         wording = (found.members > 1 and _OF_SEVERAL.get(rule)) or _CONCLUSIONS[rule]
@@ -86,9 +88,9 @@ def sentence(premises: Sequence[Event], found: Event, numbers: Sequence[int], co
 
 
 def _premises(premises: Sequence[Event], cols: int) -> str:
-    struck: dict[tuple[Rule, int], list[int]] = {}
+    struck: dict[tuple[Inference, int], list[int]] = {}
     for event in premises:
-        struck.setdefault((Rule(event.rule), event.cell), []).append(event.size)
+        struck.setdefault((Inference(event.rule), event.cell), []).append(event.size)
     clauses = [
         _PREMISES[rule].format(cell=divmod(cell, cols), sizes=_sizes(sizes))
         for (rule, cell), sizes in struck.items()

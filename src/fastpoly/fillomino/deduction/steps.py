@@ -14,7 +14,7 @@ from fastpoly._checks import show, within_limit
 from fastpoly._core.frozen import SMALL_SIZES
 from fastpoly._public import public
 from fastpoly.fillomino.deduction.pencil import Pencil
-from fastpoly.fillomino.deduction.sentences import Event, Rule, rule_name, sentence
+from fastpoly.fillomino.deduction.sentences import Event, Inference, rule_name, sentence
 from fastpoly.fillomino.formats.spec import Cell, Grid, PuzzleSpec
 from fastpoly.fillomino.solver.probing import flat
 from fastpoly.search import SearchControl
@@ -144,7 +144,7 @@ class _Walk:
             if found is not None:
                 break
         premises: list[Event] = []
-        while found is not None and level > EASY and (level, found.rule) != (MEDIUM, Rule.BOTTLENECK):
+        while found is not None and level > EASY and (level, found.rule) != (MEDIUM, Inference.BOTTLENECK):
             level -= 1
             premises += self._needed(premises, sorted(strikes, key=self._distance_from(found)), level)
             found, strikes = self._first_number(premises, level)

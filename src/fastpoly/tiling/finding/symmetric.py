@@ -5,12 +5,12 @@ from fastpoly.cover.portfolio.context import Context
 from fastpoly.cover.portfolio.scheduler import Scheduler, Subsolver
 from fastpoly.cover.steps import Found, Steps
 from fastpoly.search import SearchControl
-from fastpoly.tiling import division, symmetry
+from fastpoly.tiling.classes import division, symmetry
+from fastpoly.tiling.classes.symmetry import Symmetry
 from fastpoly.tiling.decoding import Decoder
 from fastpoly.tiling.finding import tuning
 from fastpoly.tiling.numbering import Numbering
 from fastpoly.tiling.solution import Placement
-from fastpoly.tiling.symmetry import Symmetry
 
 
 def cost(numbering: Numbering) -> float:

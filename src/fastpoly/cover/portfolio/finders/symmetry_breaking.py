@@ -39,7 +39,7 @@ def learn_without_symmetry(context: Context) -> Steps[Found[Cover] | None]:
 
 def _spared(model: Model, orbits: Automorphisms) -> set[int]:
     """Of the items with fewest orbits, the one with fewest options is the most constrained, or else the longest."""
-    savers = [(count, size, item) for item, size, count in orbits.branchings() if 3 * count <= 2 * size]
+    savers = [(count, size, item) for item, size, count in orbits.branchings() if 0 < 3 * count <= 2 * size]
     if not savers:
         return set()
     least, lengths = min(savers)[:2], Counter[int]()

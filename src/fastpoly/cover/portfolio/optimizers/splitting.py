@@ -49,7 +49,7 @@ def presolve_and_split(context: Context) -> Steps[Prepared[Context] | None]:
         cover = tuple(options[option] for option in presolved.postsolve(covers))
         return packing.restored(cover) if is_reduced else cover
 
-    total, taken = _Total(whole, len(presolved.components), postsolve), set(whole.best or ())
+    total, taken = _SumOfOptima(whole, len(presolved.components), postsolve), set(whole.best or ())
     firsts = presolved.project(tuple(new for new, old in enumerate(options) if old in taken))
     weight = sum(component.model.n_entries**2 for component in presolved.components)
     subsolvers: list[Subsolver[Cover]] = []
@@ -65,7 +65,7 @@ def presolve_and_split(context: Context) -> Steps[Prepared[Context] | None]:
     return None
 
 
-class _Total:
+class _SumOfOptima:
     """Adds up the costs and the bounds of the components, for the incumbent of the whole."""
 
     def __init__(self, whole: Incumbent, count: int, postsolve: Callable[[list[Cover]], Cover]) -> None:

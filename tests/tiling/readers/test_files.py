@@ -5,8 +5,8 @@ import pytest
 import fastpoly as fp
 from fastpoly.cli.pieces import pieces_of
 from fastpoly.cover.bounds import UNLIMITED
-from fastpoly.tiling.piece_files import read_file
 from fastpoly.tiling.pieces import pieces
+from fastpoly.tiling.readers.files import read_file
 
 ONCE, ANY = None, (0, UNLIMITED)
 

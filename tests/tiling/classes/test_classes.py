@@ -5,7 +5,7 @@ from itertools import permutations, product
 import pytest
 
 import fastpoly as fp
-from fastpoly.tiling import classes
+from fastpoly.tiling.classes import orbital as classes
 
 
 def canonical(solution, sides):

@@ -176,7 +176,7 @@ def _of_bounded_board(numbering: Numbering, keeper: _Keeper) -> Iterator[tuple[I
 
 def _of_wrapped_board(numbering: Numbering, keeper: _Keeper) -> Iterator[tuple[Image, list[int]]]:
     """The shifts that keep the problem form a group. Any motion that can keep it does so once with each shift."""
-    from fastpoly.tiling.placing.wrapping import WrappedBoard
+    from fastpoly.shapes.wrapping import WrappedBoard
 
     board = WrappedBoard(numbering.statement.board, keeper.features(), numbering.control)
     unmoved = list(range(len(numbering.kinds)))

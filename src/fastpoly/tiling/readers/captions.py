@@ -5,7 +5,7 @@ import re
 from fastpoly._text import ambiguous
 from fastpoly.cover.bounds import Bounds
 from fastpoly.shapes import Shape, geometry, layout_of, names
-from fastpoly.tiling.reading import is_drawn, read_count
+from fastpoly.tiling.readers.strings import is_drawn, read_count
 
 # A number after one of these words is no count.
 PROPERTY = (

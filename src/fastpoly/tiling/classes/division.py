@@ -9,8 +9,8 @@ from fastpoly._core.frozen import MOST_RESTRICTED_PIECES
 from fastpoly.cover.encoding import ONCE, make_model
 from fastpoly.cover.model import Model, pack
 from fastpoly.search import SearchControl
+from fastpoly.tiling.classes.symmetry import Symmetry
 from fastpoly.tiling.numbering import Numbering
-from fastpoly.tiling.symmetry import Symmetry
 
 _ORBITS_PER_CHECK = 1 << 11
 _OPTIONS_PER_CHECK = 1 << 8

@@ -3,7 +3,7 @@
 import pytest
 
 import fastpoly as fp
-from fastpoly.tiling import symmetry
+from fastpoly.tiling.classes import symmetry
 from fastpoly.tiling.numbering import Numbering
 
 

@@ -11,8 +11,8 @@ from fastpoly._text import Line, ambiguous
 from fastpoly.errors import InputError
 from fastpoly.shapes import Shape, geometry, layout_of, names
 from fastpoly.shapes.connectivity import is_connected
-from fastpoly.tiling.captions import PROPERTY, check_prose, read_caption
-from fastpoly.tiling.reading import Listed, check_length, counted, is_drawn, read_pieces
+from fastpoly.tiling.readers.captions import PROPERTY, check_prose, read_caption
+from fastpoly.tiling.readers.strings import Listed, check_length, counted, is_drawn, read_pieces
 
 _FRAMED = r"\s*(?:[\[{|\u2500-\u257f](?![A-Z][a-z]+[\] ])|\+[-=+]|\(\s*[\[(\d].*,|[\w.]*array\()"
 _LAYER = re.compile(r"(?i)\s*layer ?(\d{1,9})")

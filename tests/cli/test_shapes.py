@@ -7,7 +7,7 @@ import pytest
 
 import fastpoly as fp
 from fastpoly.cli import main
-from fastpoly.cli.shapes import _Sheet
+from fastpoly.cli.shapes import _Gallery
 from fastpoly.shapes import lattice_named
 
 FAMILIES = ["square", "hex", "triangle", "ball", "cubic", "hex-prism", "triangle-prism"]
@@ -24,7 +24,7 @@ def test_listed_pictures_read_back(lattice, capsys, tmp_path):
 @pytest.mark.parametrize("lattice", FAMILIES)
 def test_on_a_sheet_no_two_shapes_touch(lattice):
     shapes = list(fp.polyforms(4, lattice, "one-sided"))
-    regions = {place[1:]: region for place, region in _Sheet(shapes)._drawing().cells()}
+    regions = {place[1:]: region for place, region in _Gallery(shapes)._drawing().cells()}
     assert len(regions) == 4 * len(shapes)
     neighbours = lattice_named(lattice).neighbours
     assert all(regions.get(other, own) == own for cell, own in regions.items() for other in neighbours(cell))

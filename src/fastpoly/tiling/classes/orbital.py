@@ -5,9 +5,9 @@ from functools import cache, partial
 from itertools import chain, islice
 
 from fastpoly.cover.aliases import Cover
-from fastpoly.tiling.division import Part
+from fastpoly.tiling.classes.division import Part
+from fastpoly.tiling.classes.symmetry import Symmetry
 from fastpoly.tiling.numbering import Numbering
-from fastpoly.tiling.symmetry import Symmetry
 
 _EARLY = 64  # covers that may come from any method, and so need not be the first of their class
 # Each branch plans its own search. That pays on a small board, with many symmetries and an orbit for each branch.

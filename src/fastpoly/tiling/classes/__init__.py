@@ -1,0 +1,1 @@
+"""Tilings up to symmetry: the group of a problem, and the searches that it cuts down."""

@@ -1,0 +1,1 @@
+"""Reading a set of pieces, from strings and from files."""
