@@ -1,6 +1,8 @@
 """Seeded families for `solve`, `is_unique` and `forced`: boards with holes, Latin squares and pencil puzzles."""
 
+from collections import Counter
 from itertools import product
+from math import prod
 from random import Random
 
 import fastpoly as fp
@@ -20,6 +22,15 @@ def loose_rim(side, pieces, seed):
     board = fp.rect(side, side + seed % 4)
     rim = [(y, x) for y, x in board if min(y, x, side - 1 - y, side + seed % 4 - 1 - x) < 2]
     return fp.Tiling(fp.Board(board, optional=rim), pieces)
+
+
+def cartons(side, kinds, fill, seed):
+    """Bricks of a few random sizes, to go in a cube of which they take nearly this share."""
+    rng, counts, room = Random(seed), Counter(), fill * side**3
+    sizes = [sorted(rng.randint(side // 4, side * 5 // 9) for _ in range(3)) for _ in range(kinds)]
+    while (room := room - prod(size := rng.choice(sizes))) >= 0:
+        counts[fp.Shape(fp.box(*size))] += 1
+    return fp.Tiling(fp.box(side, side, side), counts, gaps=True)
 
 
 def latin_square(order, blanks, seed):
@@ -81,6 +92,8 @@ CASES = {
     "P5 on a porous 50x50": ("solve", lambda seed: porous(50, 1, "P5:any", seed)),
     "L4 on a porous 36x36": ("solve", lambda seed: porous(36, 1, "L4:any", seed)),
     "T5 within a loose rim": ("solve", lambda seed: loose_rim(24, "T5:any", seed)),
+    "cartons of one size": ("solve", lambda seed: cartons(18, 1, 0.8, seed)),
+    "cartons of two sizes": ("solve", lambda seed: cartons(16, 2, 0.8, seed)),
     "a Latin square of order 30": ("solve", lambda seed: latin_square(30, 320, seed)),
     "a Latin square of order 40": ("solve", lambda seed: latin_square(40, 560, seed)),
     "four colours for 90 vertices": ("solve", lambda seed: colourings(90, 8.8, 4, seed)),

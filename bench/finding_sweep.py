@@ -24,7 +24,7 @@ def timed(call, seconds):
 
     try:
         return call(progress=stop), time.process_time() - started
-    except fp.SearchTimeout:
+    except (fp.SearchTimeout, fp.LimitError):
         return None, seconds
 
 

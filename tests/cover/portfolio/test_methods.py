@@ -233,26 +233,26 @@ def test_a_remainder_has_the_solutions_that_hold_the_kept_options(name):
 
 
 @pytest.mark.parametrize("name", FEATURES)
-def test_stirring_leads_from_solution_to_solution(name):
+def test_perturbation_leads_from_solution_to_solution(name):
     for seed, (model, expected) in enumerate(problems(name)):
         if expected and model.n_items and not any(model.data[4]):
-            stirring = Perturbation(model, expected[0], seed)
+            perturbation = Perturbation(model, expected[0], seed)
             for _ in range(4):
-                stirring.patches = 3
-                assert stirring.run(WHOLE) and stirring.options() in expected
-                assert stirring.kept == len(set(expected[0]).intersection(stirring.options()))
+                perturbation.patches = 3
+                assert perturbation.run(WHOLE) and perturbation.options() in expected
+                assert perturbation.kept == len(set(expected[0]).intersection(perturbation.options()))
 
 
-def test_stirring_reaches_every_solution_of_a_small_problem():
+def test_perturbation_reaches_every_solution_of_a_small_problem():
     options = list(combinations(range(6), 2))
-    stirring, seen = (
+    perturbation, seen = (
         Perturbation(plain_model(6, options), map(options.index, [(0, 1), (2, 3), (4, 5)]), 1),
         set(),
     )
     for _ in range(300):
-        stirring.patches = 1
-        stirring.run(WHOLE)
-        seen.add(stirring.options())
+        perturbation.patches = 1
+        perturbation.run(WHOLE)
+        seen.add(perturbation.options())
     assert len(seen) == 15
     for wrong in [0], [0, 1, 14], [0, 9, 15]:
         with pytest.raises(ValueError, match="no solution"):

@@ -64,7 +64,7 @@ def test_threads_change_nothing(seed, monkeypatch):
     assert not [thread for thread in threading.enumerate() if thread.name == "fastpoly"]
 
 
-def race(subsolvers, control, until=math.inf):
+def schedule(subsolvers, control, until=math.inf):
     return Scheduler(subsolvers, until).run(control)
 
 
@@ -85,9 +85,9 @@ def test_the_earliest_clock_wins(workers, monkeypatch):
         Subsolver("parent", runner(200, [heir])),
         Subsolver("delayed", runner(1, Found("delayed")), 1, 1e7),
     ]
-    assert race(subsolvers, SearchControl(workers=workers)) == ("favoured", "favoured")
+    assert schedule(subsolvers, SearchControl(workers=workers)) == ("favoured", "favoured")
     assert (
-        race(
+        schedule(
             [Subsolver("", runner(5, [])), Subsolver("", runner(9, Found(1)))],
             SearchControl(workers=workers),
             50_000,
@@ -95,14 +95,14 @@ def test_the_earliest_clock_wins(workers, monkeypatch):
         is None
     )
     with pytest.raises(ZeroDivisionError):
-        race(
+        schedule(
             [Subsolver("", runner(9, ZeroDivisionError())), Subsolver("", runner(10**6, []))],
             SearchControl(workers=workers),
         )
 
 
 @pytest.mark.parametrize("workers", [1, 2])
-def test_a_race_times_out(workers):
+def test_a_portfolio_times_out(workers):
     with pytest.raises(fp.SearchTimeout):
         fp.Tiling(fp.box(5, 9, 11), "F5:any").solve(timeout=0.3, workers=workers)
 
@@ -114,7 +114,7 @@ def test_further_solutions_do_not_wait_for_a_plain_search():
     assert len(list(tiling.solutions(1, up_to_symmetry=True, timeout=200))) == 1
 
 
-def test_a_list_that_begins_with_races_is_whole():
+def test_a_list_that_begins_with_a_portfolio_is_whole():
     tiling = fp.Tiling(fp.rect(10, 16), "Y5:any")
     found = list(tiling.solutions())
     assert len(found) == len(set(found)) == tiling.count() > 0

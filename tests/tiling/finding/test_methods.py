@@ -158,9 +158,9 @@ def test_a_library_holds_what_straight_cuts_divide():
 def test_a_keystone_completes_the_largest_box():
     library = Library((21, 25), rotate=True)
     library.add((2, 5), [])
-    keystones = [sides for sides in Frame((1, 1), (12, 12)).cells() if library.is_keystone(sides)]
-    assert (5, 7) in keystones and (4, 10) not in keystones
-    assert all((21, 25) in library.with_box(sides) for sides in keystones)
+    completing = [sides for sides in Frame((1, 1), (12, 12)).cells() if library.is_completing(sides)]
+    assert (5, 7) in completing and (4, 10) not in completing
+    assert all((21, 25) in library.with_box(sides) for sides in completing)
 
 
 @pytest.mark.parametrize(

@@ -5,9 +5,7 @@ RESTARTS_SHARE = 0.25
 MANY_PIECES = 12  # with so many items that are no cells, beams widen slowly, and restarts hurry at first
 
 # With a seed
-MOST_WALKED = (
-    250  # a problem with no more primary items begins with a random walk, and a larger one is perturbed
-)
+MOST_WALKED = 250  # primary items; a smaller problem begins with a random walk, and a larger is perturbed
 NARROW_BEAMS = 3  # that go first if perturbation fails,
 VARIED_STEPS = 60_000_000  # and what they get to beat the fallback
 NOISE_RANK = 200  # each option's rank in a beam gains a random number below this
@@ -22,12 +20,11 @@ FIRST_WIDTH = 8  # the states in a layer of the first beam
 WIDENING = 4  # each beam is so many times as wide as the one before
 SLOW_WIDENING = 1.2  # or so many, where beams learn from each other which pieces are awkward
 TAIL = 3  # one part in so many of a scan, the last, is searched so many times as widely
-MENDING = 6  # the steps spent on mending a beam's best state, over those of the beam
-MENDED_OPTIONS = 150  # far fewer if a solution has fewer options than this, as a patch is then much of it
-MENDING_STEPS = 500  # and so many more for each position of the scan
-LARGE_SET = 64  # with so many pieces, each used once, there is no mending
-RIGID_PATCHES = 12  # mending ends after so many patches that a beam searches through without a cut
-LEAST_PATCH = 24  # options that mending takes back
+LNS_SHARE = 6  # the steps of large-neighbourhood search from a beam's best state, over those of the beam
+LNS_OPTIONS = 150  # far fewer if a solution has fewer options than this, as a patch is then much of it
+LNS_STEPS = 500  # and so many more for each position of the scan
+RIGID_PATCHES = 12  # LNS ends after so many patches that a beam searches through without a cut
+LEAST_PATCH = 24  # options that LNS takes back
 PATCH_SIZES = 2  # each twice the one before
 PATCH_WIDTH = 1.5  # of a patch's beam, over one that costs a third as much as the whole scan's
 PATCH_EDGE_RANKS = 16, 32, 64, 128  # a beam on a patch draws one of these as its EDGE_RANK,

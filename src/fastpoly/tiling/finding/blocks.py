@@ -1,7 +1,8 @@
 """A large board as blocks: small boxes are tiled once each, and copied.
 
 Straight cuts may divide the whole board into boxes of the library. If not, blocks cover what they can, and
-the rest, with a margin, is a smaller problem of its own. A keystone is a box that would complete the board.
+the rest, with a margin, is a smaller problem of its own.
+A box is *completing* if, with the library, it would divide the whole board.
 """
 
 import math
@@ -51,15 +52,15 @@ class Blocks:
         self._refuted: set[Sides] = set()
         self._given: dict[Sides, float] = {}  # the steps of each box's longest try
         self._outline = cutting.Outline(statement, self._frame, self._area)
-        # In a box, with no piece that must be used, a keystone is quickly known and is all that is needed.
+        # In a box, with no piece that must be used, a completing box is quickly known, and is enough.
         self._is_free = self._outline.is_box and not any(kind.low for kind in self._kinds)
 
     def search(self) -> Steps[Found[list[Placement]] | None]:
-        share = tuning.KEYSTONE_PEELING_SHARE if self._is_free else tuning.PEELING_SHARE
+        share = tuning.COMPLETING_PEELING_SHARE if self._is_free else tuning.PEELING_SHARE
         return Scheduler([Subsolver("", self._collect()), Subsolver("", self._peel(), share)]).turns()
 
     def _collect(self) -> Steps[Found[list[Placement]] | None]:
-        """Round by round, larger boxes are tried, and for longer. Keystones come sooner, and get more steps."""
+        """Round by round, larger boxes are tried, and for longer. Completing ones come sooner, and get more steps."""
         for number in count():
             largest, steps = tuning.FIRST_BLOCK * 2 ** (number / 2), tuning.BLOCK_STEPS * 2**number
             is_open = False
@@ -67,20 +68,20 @@ class Blocks:
                 if (outcome := (yield from self._try(sides, steps))) is not None:
                     return outcome or None
                 if self._is_open(sides):
-                    is_keystone = yield from self._outline.cut(self._library.with_box(sides))
-                    longer = steps * tuning.KEYSTONE_GAIN
-                    if is_keystone and (outcome := (yield from self._try(sides, longer))) is not None:
+                    is_completing = yield from self._outline.cut(self._library.with_box(sides))
+                    longer = steps * tuning.COMPLETING_GAIN
+                    if is_completing and (outcome := (yield from self._try(sides, longer))) is not None:
                         return outcome or None
                 is_open |= self._is_open(sides)
-            larger = self._sizes(largest * tuning.KEYSTONE_SIZE) if self._is_free else []
+            larger = self._sizes(largest * tuning.COMPLETING_SIZE) if self._is_free else []
             yield tuning.CELL_STEPS * 10 * len(larger)
-            rivals = 0  # keystones that are still open
+            rivals = 0  # completing boxes that are still open
             # A thin box is no cheaper to search, and far less often has a tiling.
-            for sides in filter(self._library.is_keystone, filter(self._is_open, sorted(larger, key=max))):
-                longer = max(steps * tuning.KEYSTONE_GAIN, tuning.KEYSTONE_STEPS) / (1 + rivals)
+            for sides in filter(self._library.is_completing, filter(self._is_open, sorted(larger, key=max))):
+                longer = max(steps * tuning.COMPLETING_GAIN, tuning.COMPLETING_STEPS) / (1 + rivals)
                 if (outcome := (yield from self._try(sides, longer))) is not None:
                     return outcome or None
-                if (rivals := rivals + self._is_open(sides)) == tuning.MOST_KEYSTONES:
+                if (rivals := rivals + self._is_open(sides)) == tuning.MOST_COMPLETING:
                     break
             if not is_open and largest > max(self._frame.sides) ** len(self._frame.sides):
                 break

@@ -49,7 +49,7 @@ class Library:
         library.add(sides, [])
         return library
 
-    def is_keystone(self, sides: Sides) -> bool:
+    def is_completing(self, sides: Sides) -> bool:
         """Whether copies of this box can fill a corner of the largest, and leave one known slab along each axis."""
         turns = set(permutations(sides)) if self._rotate else {sides}
         return any(self._reduces(self._limit, turn, range(len(sides))) for turn in turns)

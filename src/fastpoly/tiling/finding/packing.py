@@ -1,5 +1,6 @@
 """Bricks in a box, with gaps: each need only be tried where its distances from a corner are sums of sides.
 
+These are the normal patterns of Herz (1972), and of Christofides and Whitlock (1977).
 Spare bricks can be taken out of any packing, and the others pushed towards that corner until each rests, along
 every axis, on a wall or on another brick. One that has no room for another beyond it can then go to the far wall.
 So a search of just these places, for the fewest bricks, is complete.

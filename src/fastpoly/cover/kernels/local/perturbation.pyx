@@ -49,7 +49,7 @@ cdef class Perturbation:
     def __cinit__(self, Model model not None, options, word seed):
         cdef int item, option
         if any(model.data[4]) or not model.n_items:
-            raise ValueError("stirring needs items, and no colours or weights")
+            raise ValueError("perturbation needs items, and no colours or weights")
         self.arena, self.model, self.seed = Arena(), model, seed
         self.owner = <int*>self.arena.take(model.n_items, sizeof(int))
         self.uses = <int*>self.arena.take(model.n_items, sizeof(int))
@@ -75,7 +75,7 @@ cdef class Perturbation:
                 self.patches -= 1
                 centre = self.below(self.model.n_items)
                 if self.is_cell(centre):
-                    self.stir(centre)
+                    self.move(centre)
         return self.patches <= 0
 
     def options(self):
@@ -111,7 +111,7 @@ cdef class Perturbation:
             self.uses[item] -= 1
             self.lacking += self.uses[item] < self.model.low[item]
 
-    cdef void stir(self, int centre) noexcept nogil:
+    cdef void move(self, int centre) noexcept nogil:
         cdef int i
         self.n_cells = self.n_taken = 0
         self.most_taken = LEAST_PATCH + self.below(PATCH - LEAST_PATCH + 1)

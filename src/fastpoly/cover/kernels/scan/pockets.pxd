@@ -1,7 +1,7 @@
 # Two ways for a scan to see early that a free position can no longer be covered. Both go into its tables, and
 # so cost nothing as it runs. Neither loses a solution, so a checkpoint does not depend on them.
 #
-# A position is *sealed* in a state that covers all its neighbours. It is *stranded* by an option that leaves it
+# A position is *isolated* in a state that covers all its neighbours. It is *stranded* by an option that leaves it
 # no other, whatever the state; that option then fits only if the position is covered already.
 
 from libc.string cimport memcpy
@@ -11,7 +11,7 @@ from fastpoly.cover.model cimport Model, degree
 
 cdef enum:
     NOWHERE = -1  # the position of an item that has none
-    MOST_NEIGHBOURS = 8  # a position with more goes without the test for being sealed
+    MOST_NEIGHBOURS = 8  # a position with more goes without the test for being isolated
 
 
 cdef inline int choose_neighbours(

@@ -22,7 +22,7 @@ cdef enum:
 
 cdef struct Verdict:
     word fits  # the moves that this chunk of the state allows
-    word sealed  # the window's free positions that have no free neighbour, as far as this chunk tells
+    word isolated  # the window's free positions that have no free neighbour, as far as this chunk tells
 
 
 cdef struct Station:
@@ -66,7 +66,7 @@ cdef class Stations:
 
 
 cdef inline word moves_that_fit(const Station* station, const word* state, int words, int n_chunks) noexcept nogil:
-    """One bit for each; none if a free position is sealed off."""
+    """One bit for each; none if a free position is isolated."""
     cdef const Verdict* table = station.table
     cdef pair verdict = pair_of_ones()
     cdef word bits

@@ -13,7 +13,7 @@ from fastpoly._core.tree cimport NO_CHOICE
 cdef enum:
     MOST_TABLE_BYTES = 96 << 20
     POSITIONS_PER_POLL = 64
-    NEIGHBOUR_BUDGET = 20_000_000  # entries times the length of an option; a larger model is not watched for sealing
+    NEIGHBOUR_BUDGET = 20_000_000  # entries times the length of an option; a larger model has no test for isolation
 
 
 cdef struct Draft:
@@ -72,7 +72,7 @@ def lay_out(Model model not None, bytes order, poll=None):
 
 
 cdef inline Verdict both(Verdict a, Verdict b) noexcept:
-    return Verdict(a.fits & b.fits, a.sealed & b.sealed)
+    return Verdict(a.fits & b.fits, a.isolated & b.isolated)
 
 
 cdef void tabulate(Verdict* table, const Draft* draft, int chunk) noexcept:
@@ -288,11 +288,11 @@ cdef class _Builder:
                 relevant[counter.shift >> 6] &= ~(low_bits(counter.bits) << (counter.shift & 63))
 
     cdef void begin_draft(self, int p) noexcept:
-        """The verdicts that hold for every move: on counters out of bounds, and on sealed positions."""
+        """The verdicts that hold for every move: on counters out of bounds, and on isolated positions."""
         cdef Draft* draft = self.draft
         cdef const Counter* counter
         cdef int i, top
-        draft.n_moves = draft.start.fits = draft.start.sealed = 0
+        draft.n_moves = draft.start.fits = draft.start.isolated = 0
         memset(draft.if_set, 255, self.state_bits * sizeof(Verdict))
         memset(draft.if_clear, 255, self.state_bits * sizeof(Verdict))
         for i in range(self.result.n_counters):
@@ -303,20 +303,20 @@ cdef class _Builder:
             elif counter.last < p and self.model.low[counter.item] == self.model.high[counter.item] > 0:
                 draft.if_clear[top].fits = 0
         for i in range(1, min(64, self.result.window_bits, self.track.length - p)):
-            self.watch_for_sealing(p, i)
+            self.test_isolation(p, i)
 
-    cdef void watch_for_sealing(self, int p, int index) noexcept:
+    cdef void test_isolation(self, int p, int index) noexcept:
         cdef const int* neighbours = self.neighbours + (p + index) * MOST_NEIGHBOURS
         cdef int i, count = self.n_neighbours[p + index]
         for i in range(count):
             if neighbours[i] - p >= self.result.window_bits:
                 return
         if count:
-            self.draft.start.sealed |= bit(index)
-            self.draft.if_set[index].sealed &= ~bit(index)
+            self.draft.start.isolated |= bit(index)
+            self.draft.if_set[index].isolated &= ~bit(index)
         for i in range(count):
             if neighbours[i] >= p:
-                self.draft.if_clear[neighbours[i] - p].sealed &= ~bit(index)
+                self.draft.if_clear[neighbours[i] - p].isolated &= ~bit(index)
 
     cdef void draft_moves(self, int p, int first, int* options) noexcept:
         cdef Draft* draft = self.draft

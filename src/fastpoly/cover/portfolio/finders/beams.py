@@ -1,7 +1,7 @@
-"""Ever wider beams, each followed by tries to mend its best state.
+"""Ever wider beams, each followed by large-neighbourhood search (LNS) from its best state.
 
 A beam that ends near the far side of a board has failed for want of luck in its last rows, which it crossed the
-long way. Mending takes back the options around what is still uncovered, and scans just that patch, in a
+long way. LNS takes back the options around what is still uncovered, and scans just that patch, in a
 direction that suits it.
 """
 
@@ -70,10 +70,8 @@ class Beams:
         weights = context.weights or [0.0] * self._model.n_items
         self._ranks = [-tuning.WEIGHT_RANK * weight for weight in weights]  # by item
         self._random = Random(seed or 0)
-        self._mended: tuple[int, Cover] = (
-            len(self._places),
-            (),
-        )  # where mending left off: a hole, and the options
+        # Where LNS left off: the size of the hole, and the options.
+        self._incumbent: tuple[int, Cover] = len(self._places), ()
         self._noise = 0 if seed is None else tuning.NOISE_RANK
 
     def once(self, width: int) -> Steps[Found[Cover] | None]:
@@ -85,18 +83,16 @@ class Beams:
         yield 3 * self._model.n_entries
         width: float = tuning.FIRST_WIDTH
         learns = self._stations.n_counters >= tuning.MANY_PIECES
-        # With a large set of different pieces and no gaps, a whole beam teaches more for its steps than patches do.
-        is_set = (
-            self._stations.n_counters >= tuning.LARGE_SET
-            and max(memoryview(self._model.data[1]).cast("i")) == 1
-        )
+        # A patch gets back too few of a large set of different pieces to have much choice.
+        is_set = max(memoryview(self._model.data[1]).cast("i"), default=0) == 1
+        has_patches = not is_set or self._stations.n_counters <= tuning.LEAST_PATCH * tuning.PATCH_SIZES
         while (most := most - 1) >= 0:
             beam = yield from self._beam(self._contacts, self._ranks, int(width))
             if found := _verdict(beam):
                 return found
             self._blame(beam)
-            if not is_set and (mended := (yield from self._mend(beam, width))):
-                return Found(mended, "beam, with LNS")
+            if has_patches and (cover := (yield from self._search_neighbourhoods(beam, width))):
+                return Found(cover, "beam, with LNS")
             width *= 0.5 if beam.out_of_memory else tuning.SLOW_WIDENING if learns else tuning.WIDENING
             width = max(width, 1)
         return None
@@ -134,15 +130,15 @@ class Beams:
         for item, shortfall in shortfalls.items():
             self._ranks[item] -= tuning.BLAME_RANK * shortfall / most
 
-    def _mend(self, first: Beam, width: float) -> Steps[Cover | None]:
+    def _search_neighbourhoods(self, first: Beam, width: float) -> Steps[Cover | None]:
         """A patch that ends no worse than the best so far becomes the best, so the hole wanders and shrinks."""
         length, best = len(self._places), first.options()
         hole = length - first.reached
         whole = len(best) * length / max(first.reached, 1)  # the options of a solution
-        gain = tuning.MENDING * min(whole / tuning.MENDED_OPTIONS, 1) ** 4
-        allowance = credit = gain * first.work + tuning.MENDING_STEPS * length
-        if self._mended[0] + tuning.HOLE_SLACK < hole:
-            hole, best = self._mended
+        gain = tuning.LNS_SHARE * min(whole / tuning.LNS_OPTIONS, 1) ** 4
+        allowance = credit = gain * first.work + tuning.LNS_STEPS * length
+        if self._incumbent[0] + tuning.HOLE_SLACK < hole:
+            hole, best = self._incumbent
         least = min(tuning.LEAST_PATCH * (length - hole) // max(len(best), 1), (length - hole) // 4)
         while credit > 0 and least:
             area = least << self._random.randrange(tuning.PATCH_SIZES)
@@ -162,7 +158,7 @@ class Beams:
             if size - beam.reached <= hole + tuning.HOLE_SLACK * self._random.random() ** 2 / 2:
                 best = tuple(sorted([*kept, *map(options.__getitem__, beam.options())]))
                 hole = size - beam.reached
-                self._mended = hole, best
+                self._incumbent = hole, best
             if beam.solved:
                 return best
         return None
