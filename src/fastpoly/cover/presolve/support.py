@@ -29,4 +29,5 @@ def support(
         steps, charged = steps + learner.work - charged, learner.work
         spent += steps
         yield steps
-    return [option for option in range(model.n_options) if option not in unseen]
+    used = [option for option in range(model.n_options) if option not in unseen]
+    return used if len(used) <= most_options else None
