@@ -22,7 +22,7 @@ PAGES = OUTPUT / "pages"
 
 # A page that is not named here goes under "Guide", in the order of the README's links.
 SECTIONS = {
-    "Start": ["tutorial", "gallery", "founding-problems"],
+    "Start": ["tutorial", "gallery"],
     "Guide": [],
     "Reference": ["reference/index", "command-line", "formats", "examples/index", "changelog"],
     "Methods": ["finding", "counting", "performance"],
