@@ -3,7 +3,7 @@
 import json
 import pickle
 import random
-from itertools import product
+from itertools import permutations, product
 
 import numpy as np
 import pytest
@@ -235,7 +235,13 @@ def test_a_size_of_ones_is_no_row():
 
 @pytest.mark.parametrize(
     "text",
-    ["......\n..**..\n..**..\n......", "x.../..../..../...x", "#......./......../.......#", "+++\n+x+\n+++"],
+    [
+        "......\n..**..\n..**..\n......",
+        "x.../..../..../...x",
+        "#......./......../.......#",
+        "+++\n+x+\n+++",
+        ".../.X.",
+    ],
 )
 def test_a_board_that_may_mark_its_holes_is_refused(text):
     with pytest.raises(fp.InputError, match="the board is ambiguous"):
@@ -248,8 +254,35 @@ def test_few_marks_are_cells_where_that_is_plain():
     assert len(fp.Board("#...../#...../#...../#...../#...../######")) == 11
 
 
+@pytest.mark.parametrize("size", [1, 2, 3, 4])
+def test_a_list_of_tuples_is_cells_in_any_order(size):
+    for cells in map(list, permutations(product((0, 1), repeat=2), size)):
+        assert fp.Shape(cells) == fp.Shape(set(cells))
+    for cells in map(list, permutations(product((0, 1), repeat=3), size)):
+        assert fp.Board(cells).cells == set(cells)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1 ###\n2 ##.\n3 #..",
+        "0: 111\n1: 110\n2: 100",
+        "+---+\n|###|\n|## |\n|#  |\n+---+",
+        "第1問\n###\n##\n#",
+    ],
+)
+def test_row_numbers_and_frames_are_no_cells(text):
+    assert fp.Board(text) == fp.Board("###/##./#..")
+
+
+@pytest.mark.parametrize("text", ["Q1\n{}", "OK\n{}", "{}\nend", "1 AA..\n2 ....\n3 ...."])
+def test_stray_labels_are_no_pieces_of_one_cell(text):
+    with pytest.raises(fp.InputError, match="ambiguous"):
+        fp.Tiling.from_position(text.format("AA..\n...."), "I2:any O1:any")
+
+
 def test_tuples_that_may_be_a_mask():
-    for rows in ((1, 1, 1), (0, 1, 0)), ((1, 0), (1, 1), (0, 1)), [(1, 1), (1, 0)], [(1, 0), (1, 0), (1, 1)]:
+    for rows in ((1, 1, 1), (0, 1, 0)), ((1, 0), (1, 1), (0, 1)), [(1, 1, 1), (0, 1, 0)], [(1, 1), (1, 1)]:
         with pytest.raises(fp.InputError, match="cells or rows of a mask"):
             fp.Shape(rows)
         assert len(fp.Shape(set(rows))) == len(set(rows))

@@ -93,6 +93,10 @@ def _listed(lines: Sequence[Line]) -> Tokens | None:
         problem = "is cut off: a bracket is not closed" if opened else "is not made of rows of values"
         raise InputError(f"the list in line {lines[0][0]} {problem}")
     rows = rows if rows[-1][1] else rows[:-1]
+    if depths == {3} and len({len(fields) for _, fields in rows if fields}) > 1:
+        raise ambiguous(
+            lines[0][0], "ragged layers or a list of pieces", "put each piece on a line of its own"
+        )
     if len(rows) == 1 and depths == {1} and "".join(lines[0][1].split())[1:2] in ("", "'", '"'):
         number, words = rows[0]  # a list of strings, each of them a row
         spaced = len({len(word.split()) for word in words}) == 1 and len(words[0].split()) > 1

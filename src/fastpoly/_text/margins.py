@@ -10,6 +10,7 @@ from fastpoly._text.frames import Style, Tokens
 from fastpoly._text.titles import Alphabet
 from fastpoly.errors import InputError
 
+_MOST_HEADINGS = 1000  # that are looked at
 _CORNERS = ("", "id", "index", "row", "no", "name")  # what heads a column of headings
 
 
@@ -32,7 +33,7 @@ def without_headings(tokens: Tokens, title: list[Line], alphabet: Alphabet, is_s
     if style is Style.DRAWING or (style is Style.LIST and not alphabet.has_names):
         return tokens
     if is_typed and (alphabet.is_staggered or not counts_up(str(rows[0][1]).replace(" ", ""))):
-        return tokens
+        return tokens if alphabet.is_staggered else _without_row_numbers(tokens, alphabet)
     box = _columns(rows) if style is Style.FIELDS else slice(None)
     rows = [(number, str(cells).replace(" ", "") if is_typed else cells[box]) for number, cells in rows]
     filled = [cells for _, cells in rows if any(cells)] or [""]
@@ -51,7 +52,7 @@ def without_headings(tokens: Tokens, title: list[Line], alphabet: Alphabet, is_s
         """Headings on one side alone. A few numbers that count up are more likely to be cells, or a slip."""
         if not are_headings(cells) or is_foreign(cells):
             return are_headings(cells) and (len(cells) > 2 or not cells[0].isdigit())
-        are_many = len(cells) > 2 + is_typed or (cells[0] == "0" and {"", "0"} & others == {""})
+        are_many = len(cells) > 2 + is_typed or (cells[0] == "0" and {"", ".", "0"} & others in ({""}, {"."}))
         are_pieces = alphabet.is_picture and (others & {*cells} or "".join(cells[:is_typed]).isalpha())
         if are_many and not are_pieces and not is_settled:
             remedy = "change the labels" if alphabet.is_picture else 'give the format as "plain"'
@@ -69,7 +70,8 @@ def without_headings(tokens: Tokens, title: list[Line], alphabet: Alphabet, is_s
         top, is_indented = named[0][1][:width] if named else (), bool(title) and title[-1][1][:1] == " "
     side, others = [cells[0] for cells in filled if cells], set(chain(*(cells[1:] for cells in filled)))
     are_labels = is_foreign(side) and are_headings(side)
-    top = ["", *top] if len(top) == width - 1 and (is_indented or are_labels) else top
+    is_index = are_labels or (is_indented and (counts_up(side) or not alphabet.has_names))
+    top = ["", *top] if len(top) == width - 1 and is_index else top
     inner: list[Row] = [(n, cells[1:] if any(cells) else ()) for n, cells in rows]
     if len(top) == width > 1 and (top[0].lower() in _CORNERS or (is_foreign(top[:1]) and are_labels)):
         is_small = is_typed and alphabet.lone_labels and width + len(side) < 6  # so they may be labels
@@ -83,6 +85,21 @@ def without_headings(tokens: Tokens, title: list[Line], alphabet: Alphabet, is_s
     if width > 1 and not is_typed and are_apart(side, others, "the top of a column of headings"):
         return Tokens(Style.RULED, inner, headings=tokens.headings[1:])
     return tokens
+
+
+def _without_row_numbers(tokens: Tokens, alphabet: Alphabet) -> Tokens:
+    """A typed picture less the numbers before its rows. In a position they could be labels."""
+    parts = [
+        re.split(r"(?<=\d):? ", str(line).lstrip(), maxsplit=1) for _, line in tokens.rows[:_MOST_HEADINGS]
+    ]
+    if len(parts) < 3 or not counts_up([part[0] for part in parts]) or min(map(len, parts)) < 2:
+        return tokens
+    if not alphabet.lone_labels:
+        return tokens._replace(rows=[(n, re.sub(r"^ *\d+:? ", "", str(line))) for n, line in tokens.rows])
+    if any(mark.isdigit() for _, row in parts for mark in row):
+        return tokens
+    remedy = "remove the headings, or change the labels"
+    raise ambiguous(tokens.rows[0][0], "the top of a column of headings or a part of the grid", remedy)
 
 
 def _columns(rows: Sequence[Row]) -> slice:

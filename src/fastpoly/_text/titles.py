@@ -11,8 +11,11 @@ _SEPARATORS = ' ,;\t"'
 _LONGEST = 1000  # characters in a line of a title, and lines in it
 _WORD = re.compile(rf"(?:[^\W\d_]|{UNDECODED}){{2,}}")
 _NUMBERED = re.compile(r"[A-Z][a-z]+\.? ?#?\d+|[^\W\d_]{2,} \d+")  # No.5, LEVEL 1
+_COORDINATES = re.compile(r"(?i)(layer\W+)?row\W+col(umn)?(\W+(value|clue|number))?")
 # A title without a word: #3, A, Q1, 2b, or a date.
-_TAG = re.compile(r"# ?\d+|[^\W\d_][ -]?\d*[:)]?|\d+(?:[^\W\d_]|\))|\d{1,4}([-/.])\d\d?\1\d\d?(\d\d)?")
+_TAG = re.compile(
+    r"# ?\d+|[^\W\d_][ -]?\d*[:)]?|第\d+\w|\d+(?:[^\W\d_]|\))|\d{1,4}([-/.])\d\d?\1\d\d?(\d\d)?"
+)
 _LABEL = r"(?:(?:size|rows?|col(?:umn)?s?|width|height|layers|by|[nmwhrc])\b[ :=]*){0,2}\d{1,9}"
 SIZE = re.compile(rf'(?i)[(" ]*{_LABEL}(?:(?: ?[x×*,;\t] ?| +|"[,;]"){_LABEL}){{0,2}}[)",;\s]*')
 
@@ -66,6 +69,12 @@ def is_title(number: int, line: str, grid: list[str], alphabet: Alphabet) -> boo
         return False
     words = [word for word in _WORD.findall(text) if len(set(word.lower())) > 1]
     words = [word for word in words if not alphabet.is_cell(word)]
+    if _COORDINATES.fullmatch(text):
+        raise ambiguous(
+            number, "a title or the heading of a list of cells", "draw the grid, without that line"
+        )
+    if not words and alphabet.lone_labels and alphabet.is_picture and is_stray(line, grid):
+        return _unless_pieces(number, alphabet)
     if not words:
         is_mark = text[0].isalpha() and text[0] in re.sub("(?i)true|false", "", "".join(grid))
         is_slip = len(text) == len(last) and (len(text) == 1 or text.islower())
@@ -126,12 +135,29 @@ def _is_word(number: int, line: str, grid: list[str], alphabet: Alphabet) -> boo
         return True
     if not lone or (re.search(r"(^|\s)[.+~]|[.+~][^\s\d]|/", text) and not re.search("[a-z]{3} ", text)):
         return False
+    if alphabet.is_picture and not are_labels and is_stray(line, grid):
+        return (is_prose and (letters > 3 or not is_cased)) or _unless_pieces(number, alphabet)
     if not is_prose and (are_labels or lone < 3 or (is_as_wide and not alphabet.is_picture)):
         return False
     if not are_labels and (not under or not all(map(alphabet.is_cell, text.replace(" ", "")))):
         return True
     could_be_row = is_as_wide or not is_prose or (is_cased and (letters <= 3 or 2 * lone == letters))
     is_plain = is_as_wide and not is_prose  # so a slip in a row is not lost
-    if are_labels or is_plain or (could_be_row and alphabet.lone_labels and alphabet.lone_labels()):
-        raise ambiguous(number, "a title or a row", "underline a title with ===, or label pieces A, B, C")
+    return not (are_labels or is_plain or could_be_row) or _unless_pieces(
+        number, alphabet, are_labels or is_plain
+    )
+
+
+def is_stray(line: str, grid: list[str]) -> bool:
+    """Whether `line` has labels that each stand alone, and is shorter than rows that are all of one length."""
+    marks, widths = line.replace(" ", ""), set(map(len, grid))
+    are_lone = marks.isalnum() and len(set(marks) - set(grid[0])) == len(marks) > 1
+    return are_lone and len(widths) == 1 and len(grid) > 1 and len(line) < len(grid[0])
+
+
+def _unless_pieces(number: int, alphabet: Alphabet, is_likely: bool = False) -> bool:
+    """True, for a title, unless its letters could be cells that stand alone."""
+    if is_likely or (alphabet.lone_labels and alphabet.lone_labels()):
+        remedy = "label pieces A, B, C" if alphabet.is_picture else "write clues in digits"
+        raise ambiguous(number, "a title or a row", f"underline a title with ===, or {remedy}")
     return True

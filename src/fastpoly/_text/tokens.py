@@ -17,7 +17,7 @@ from fastpoly import _text
 from fastpoly._text import Line, ambiguous, frames
 from fastpoly._text.frames import Style, Tokens
 from fastpoly._text.margins import counts_up, layers, without_blank_lines, without_headings, without_margins
-from fastpoly._text.titles import SIZE, Alphabet, is_title, split_title
+from fastpoly._text.titles import SIZE, Alphabet, is_stray, is_title, split_title
 from fastpoly.errors import InputError
 
 __all__ = ["Alphabet", "First", "Style", "Tokens", "layers", "tokenize"]
@@ -53,14 +53,18 @@ def _split(lines: list[Line], alphabet: Alphabet) -> Tokens:
     for line in lines:
         _text.check_decoded(*line)
     if framed := frames.read(lines, alphabet.empty_is_cell):
-        return framed
+        inner = [(n, line[1:-1]) for n, line in lines if re.fullmatch(r"[|│][^|│]{2,}[|│]", line)]
+        is_boxed = alphabet.is_picture and framed.style is Style.RULED and len(inner) == len(framed.rows)
+        if not is_boxed or all(alphabet.is_cell(cells[0]) for _, cells in framed.rows):
+            return framed
+        lines = _text.trimmed(inner)  # one frame around the whole picture
     if alphabet.is_picture:
         (number, last), above = lines[-1], [line for _, line in lines[-2:-100:-1]]
         is_prose = (
             alphabet.lone_labels
             and "." in (marks := set("".join(above)))
             and len(marks) < 20
-            and re.search("[A-Z][a-z]{2}", last)
+            and (re.search("[A-Z][a-z]{2}", last) or is_stray(last, above))
         )
         if is_prose and is_title(number, last, above, alphabet):
             raise ambiguous(number, "a title or the last row", "write a title above the grid")

@@ -66,15 +66,18 @@ def _read_cells(source: Any, what: str, lattice: Lattice) -> list[Cell]:
 
 
 def _could_be_mask(given: Sequence[Cell], cells: list[Cell], what: str) -> bool:
-    """Whether tuples of 0 and 1 are a shape as a mask, and odd as cells. Pickles hold sorted lists."""
-    has_origin, is_list = not all(map(any, cells)), isinstance(given, list)
-    if (is_list and (has_origin or len(given) < 2)) or not set(chain(*cells)) <= {0, 1} or not is_mask(given):
+    """Whether tuples of 0 and 1 are a shape as a mask, and odd as cells.
+
+    A list is how programs and pickles give cells, so it is odd only if it repeats one, or is a shape in parts.
+    """
+    if len(given) < 2 or not set(chain(*cells)) <= {0, 1} or not is_mask(given):
         return False
-    is_sorted, is_whole = list(given) == sorted(cells), is_connected(cells)
-    is_usual = len(given) == len(cells) and starts_at_zero(cells)
-    if is_list:
-        return not (is_usual or (is_sorted and (is_whole or what == "board")))
-    return not (is_usual and is_whole and (is_sorted or has_origin))
+    has_origin, repeats = not all(map(any, cells)), len(cells) < len(given)
+    if isinstance(given, list):
+        is_scattered = what == "shape" and not (is_connected(cells) or starts_at_zero(cells))
+        return not has_origin and (repeats or is_scattered)
+    is_usual = has_origin or (starts_at_zero(cells) and list(given) == sorted(cells))
+    return repeats or not (is_usual and is_connected(cells))
 
 
 def _ambiguous(rows: object, remedy: str) -> InputError:

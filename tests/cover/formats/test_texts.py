@@ -136,3 +136,15 @@ def test_too_many_items_are_refused_before_the_memory_is_taken(options):
         assert tracemalloc.get_traced_memory()[1] < 1 << 20
     finally:
         tracemalloc.stop()
+
+
+@pytest.mark.parametrize("top", ["% c", "A B"])
+def test_too_few_names_take_no_column_away(top):
+    with pytest.raises(InputError, match="line 1"):
+        ExactCover.from_matrix(f"{top}\n1 0 0\n0 1 1\n1 1 0")
+
+
+def test_a_comment_of_another_format_is_no_item():
+    with pytest.raises(InputError, match="a comment after # or items"):
+        ExactCover.from_dlx("a b # items\na\nb")
+    assert ExactCover.from_dlx("a #\na\n#").count() == 1

@@ -244,3 +244,26 @@ def test_a_drawing_of_forced_numbers_has_no_walls(capsys):
 def test_capitals_in_a_game_id_are_refused(text):
     with pytest.raises(InputError, match="capital"):
         read(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *[
+            "ABC\n2.3\n1..",
+            "2.3\n1..\n---",
+            "012\n2.3\n1..",
+            "2 . 3 .\n. . . 1\n1 2 3 4",
+            "4 .\n3 2\n2 .\n1 .",
+        ],
+        *[
+            "2.31...4.2.3",
+            "[2, 0, 3, 1, 0, 0, 0, 4, 0]",
+            "3 2 0 3 1 0 0 0 4 0",
+            "row,col,value\n0,0,2\n0,2,3",
+        ],
+    ],
+)
+def test_what_may_surround_a_grid_or_list_its_cells_is_refused(text):
+    with pytest.raises(InputError, match=r"line \d is ambiguous"):
+        Puzzle.parse(text)

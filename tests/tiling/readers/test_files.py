@@ -34,7 +34,7 @@ def test_a_file_of_pieces(text, expected, tmp_path):
     assert found == [(fp.Shape(piece), bounds) for piece, bounds in expected]
 
 
-@pytest.mark.parametrize("text", ["I2:any\n###", "##/#.\n###", "Trominoes\n\n###\n\n##\n#."])
+@pytest.mark.parametrize("text", ["I2:any\n###", "##/#.\n###", "Trominoes\n\n###\n\n##"])
 def test_a_caption_that_could_be_more_pieces_is_refused(text, tmp_path):
     (path := tmp_path / "pieces.txt").write_bytes(text.encode())
     with pytest.raises(fp.InputError, match="ambiguous"):
@@ -68,6 +68,7 @@ def test_files_among_other_pieces(tmp_path, monkeypatch):
             (text, text, ONCE)
             for text in ("square 2 x 2", "Piece 2", "#2", "2.", "1.", "1", "size: 3", "3 cells")
         ],
+        *[(text, text, ONCE) for text in ("#1", "1)", "a)", "p_1", "ID=4", "score: 5", "year: 2020")],
         *[(text, text, ONCE) for text in ("угол", "V3", "L-tromino", "Soma piece 1", "T", "small L")],
         ("Piece 3 x2", "Piece 3", (2, 2)),
         ("V3:0-2", "V3", (0, 2)),
@@ -92,6 +93,8 @@ def test_a_caption_gives_a_name_and_a_count(caption, name, bounds, drawing):
         ("1\n##\n\n2\n###", [("I2", "1", ONCE), ("I3", "2", ONCE)]),
         ("A\n##\nB\n###", [("I2", "A", ONCE), ("I3", "B", ONCE)]),
         ("##\n---\n###", [("I2", "I2", ONCE), ("I3", "I3", ONCE)]),
+        ("Trominoes\n\n###\n\n##\n#.", [("I3", "I3", ONCE), ("V3", "V3", ONCE)]),
+        ("A = ##/#.\nB = ###", [("V3", "A", ONCE), ("I3", "B", ONCE)]),
         ("L\nL\nLL", [("L4", "L4", ONCE)]),
         ("A\nAA\n\nBB", [("#./##", "V3", ONCE), ("I2", "I2", ONCE)]),
         ("layer 0\n##\n\nlayer 1\n#.\n\nlayer 0\n##", [("##//#.", "V3", ONCE), ("I2", "I2", ONCE)]),
@@ -113,6 +116,9 @@ def test_names_in_a_file(text, expected):
             f"{line}\n##\n#."
             for line in ("corner x2\n", "2 dominoes\n", "I3", "x2 x3", "A: ##", "## x2", "# x2")
         ],
+        *[f"{line}\n##\n#." for line in ("box: 2", "piece: 2", "corner: inf", "Two of each\n", "Board")],
+        *["AABBB\nA....", "2 by 3\nI2", "I2\nbox 2x2", "[[[1,1],[1,0]],[[1,1,1]]]"],
+        *["top  bottom\n##   #.\n#.   ..", "Level 1\n##\n#.\nLevel 2\n#.\n.."],
         *["I\nIIII", "T\nTTT\n T", "A\nAA\n\nB\nBB", "L\nL.\nL.\nLL", "A ##\n  #."],
         *["corner V3\nI2", "I2\nand two more", "F I L N\n\nI2", "# V3\nI2", "##\n#.:2", "##\n#  corner"],
         *[

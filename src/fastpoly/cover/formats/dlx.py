@@ -28,10 +28,9 @@ class Parsed(NamedTuple):
 def read(text: str | bytes) -> Parsed:
     text = _text.decode(text)
     lines, has_comments = _words(text), "//" in text
-    if lines:
-        lines[0] = lines[0][0], _with_bar_spaced(list(takewhile("//".__ne__, lines[0][1])))
     if not lines:
         raise InputError("the DLX text has no line of items")
+    lines[0] = lines[0][0], _with_bar_spaced(list(takewhile("//".__ne__, lines[0][1])))
     _text.check_decoded(lines[0][0], "".join(lines[0][1]))
     primary, secondary = _read_items(*lines[0])
     terms: dict[str, tuple[str, Hashable]] = {name: (name, name) for name in (*primary, *secondary)}
@@ -50,6 +49,9 @@ def read(text: str | bytes) -> Parsed:
         if len(set(names)) < len(names):
             raise InputError(f"line {number}: the item {show(_first_repeat(names))} is repeated")
         options.append([terms[word][1] for word in words])
+    for mark in {"#", "%"} & primary.keys():
+        if not any(mark in option for option in options):
+            raise _text.ambiguous(lines[0][0], f"a comment after {mark} or items", "start a comment with //")
     return Parsed(options, primary, secondary)
 
 

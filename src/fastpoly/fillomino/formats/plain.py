@@ -7,6 +7,7 @@ from contextlib import suppress
 from itertools import chain
 
 from fastpoly._text import Line, Row, ambiguous, as_typed, count_rows, lines
+from fastpoly._text.margins import counts_up
 from fastpoly._text.tokens import Alphabet, First, Style, Tokens, tokenize
 from fastpoly.errors import InputError
 from fastpoly.fillomino.formats.spec import UNKNOWN, Grid, PuzzleSpec, Wall, check_area, edges, read_clue
@@ -68,7 +69,12 @@ def _read(text: str, first: First) -> PuzzleSpec:
                 f"{grid[0][0]}: write all rows alike, with no text below them"
             )
     clues = _clues(grid, _MARKS | _LETTERS if style in (Style.WORDS, Style.CHARACTERS) else _MARKS)
-    if first is None and not tokens.size and style in (Style.WORDS, Style.CHARACTERS, Style.FIELDS):
+    is_bare = style in (Style.WORDS, Style.CHARACTERS, Style.FIELDS)
+    if (
+        first is None
+        and not tokens.size
+        and (is_bare or (style is Style.LIST and text.count("[") == 1 == len(grid)))
+    ):
         _check_rows(tokens, clues)
     if style in (Style.WORDS, Style.CHARACTERS) and not tokens.headings and min(map(min, clues)) > 0:
         numbers = {number for number, _ in grid}
@@ -92,14 +98,24 @@ def _clues(grid: Sequence[Row], marks: dict[str, int]) -> Grid:
 
 
 def _check_rows(tokens: Tokens, clues: Grid) -> None:
-    """Refuse a grid that may have lost the ends of its rows, or the spaces between its cells."""
-    number, top = tokens.rows[0]
-    side, area = math.isqrt(len(top)), len(clues) * len(top)
-    remedy = 'or give the format as "plain"'
-    is_square, is_sized = side * side == len(top) > 4, math.prod(clues[0][:2]) == len(top) - 2 > 3
-    if len(clues) == 1 and (is_square or (is_sized and tokens.style is not Style.CHARACTERS)):
+    """Refuse a grid that may have lost the ends of its rows or the spaces between its cells, or gained an edge."""
+    number, flat = tokens.rows[0][0], tuple(chain(*clues))
+    area, remedy = len(flat), 'or give the format as "plain"'
+    is_block = any(area % side == 0 for side in range(3, math.isqrt(area) + 1))
+    is_sized = area > 5 and area in (flat[0] * flat[1] + 2, flat[0] ** 2 + 1)
+    if len(clues) == 1 and (is_block or (is_sized and tokens.style is not Style.CHARACTERS)):
         raise ambiguous(
             number, "one row or all rows of a grid", f"write the size above it, like 4x4, {remedy}"
+        )
+    for (line, edge), rest in (tokens.rows[0], tokens.rows[1:]), (tokens.rows[-1], tokens.rows[:-1]):
+        marks = "".join(set(chain(*(cells for _, cells in rest))))
+        is_word = all(map(str.isalpha, edge)) and not re.search("[a-fA-F]", marks)
+        is_rule = {*edge} in ({"-"}, {"_"}) and edge[0] not in marks and "." in marks
+        if rest and len(edge) > 2 and (is_word or is_rule or (len(edge) > 3 and counts_up(edge))):
+            raise ambiguous(line, "a row, or a title, a rule or headings", f"remove it, {remedy}")
+    if len(clues) > 3 and counts_up([cells[0] for _, cells in reversed(tokens.rows)]):
+        raise ambiguous(
+            number, "the top of a column of headings or of clues", f"remove the headings, {remedy}"
         )
     lengths = {len(cell) for _, cells in tokens.rows for cell in cells}
     if len(lengths) == 1 and min(lengths) > 1 and max(map(max, clues)) > area > 1:

@@ -33,14 +33,12 @@ def caps(rows: int, cols: int) -> tuple[int | None, ...]:
 
 
 def recognises(rows: Sequence[Line]) -> bool:
-    """A row of a grid may have a # in it too."""
-    found = _game_id(rows[-1])
-    is_row = (
-        found
-        and found["kind"] == "#"
-        and not (found["game"] or found["rows"] or re.fullmatch(r"\d{6,}", found["body"]))
+    """A row of a grid may have a # or a colon in it too."""
+    if (found := _game_id(rows[-1])) is None:
+        return _is_save(rows)
+    return bool(
+        found["game"] or found["rows"] or re.fullmatch(r":\S*|#\d{6,}", found["kind"] + found["body"])
     )
-    return (found is not None and not is_row) or _is_save(rows)
 
 
 def read(rows: Sequence[Line], text: str, filled: bool) -> PuzzleSpec:

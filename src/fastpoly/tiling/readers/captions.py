@@ -9,15 +9,20 @@ from fastpoly.tiling.readers.strings import is_drawn, read_count
 
 # A number after one of these words is no count.
 PROPERTY = (
-    r"(?i:\b(?:no|nr|number|id|type|set|puzzle|problem|level|version|title|name|board|grid|box|size|area|"
+    r"(?i:\b(?:no|nr|number|id|index|type|set|puzzle|problem|level|page|year|version|title|name|"
+    r"board|grid|box|size|area|volume|cells|squares|cubes|order|width|height|length|depth|perimeter|rows|cols|"
+    r"colou?r|weight|worth|value|cost|price|score|points|difficulty|rotations|orientations))"
 )
-PROPERTY += r"volume|cells|squares|cubes|order|width|height|rows|cols|colou?r|weight|worth|value|cost))"
-_NUMBERING = rf"(?:(?:{PROPERTY}|(?i:piece|shape|tile|part|block))[.:]?[ _-]?#?|#|[^\W\d_]-?)\d+\b|^\d+[.)]"
+_NOUN = r"(?i)\b(number|piece|shape|box|squares|cubes) ?[:=] ?(?=\d+$)"  # after these it may be either
+_NUMBERING = (
+    rf"(?:(?:{PROPERTY}|(?i:piece|shape|tile|part|block))[.:]?[ _-]?#?|#|[^\W\d_][-_]?)\d+\b|^\d+[.)]"
+)
 _AMOUNT = r"(\d+(?:-(?:\d+|any))?|any)(?!\.?\d)"
 _COUNT = rf"(?i:\b(?:count|copies|quantity|qty)[ :=]*{_AMOUNT}|\b{_AMOUNT} ?(?:copies|copy|times|pcs)\b)"
 _COUNT += rf"|(?<![^\s(,;])(?:(?:[x×] ?|X(?!5)){_AMOUNT}\b|{_AMOUNT} ?[x×](?![^\s)]))|: ?{_AMOUNT}$"
 _NUMBER = (
-    r"(?i)\d|\b(two|three|four|five|six|seven|eight|nine|ten|twice|pair|both|any|many|unlimited|optional)\b"
+    r"(?i)[\d∞²³②-⑳]|: ?\*|\b(two|three|four|five|six|seven|eight|nine|ten|dozen|twice|times|copies|pair|"
+    r"both|any|many|inf|infinite|unlimited|optional)\b"
 )
 _SIZE = r"\b\d{1,9}(?:(?:[xX×*]| (?:[xX×*]|by) )\d{1,9}){1,2}\b"
 _FAMILY = r"(?i)omino|[ai]cubes|hexes|iamonds|\b(?:soma|kanoodle|tetris)\b"
@@ -30,7 +35,12 @@ def read_caption(number: int, text: str, shape: Shape, stems: list[str]) -> tupl
     sizes = re.findall(rf"{_SIZE}|^\d{{1,9}}[ ,;]\d{{1,9}}$", text)
     if any(sorted([1, *map(int, re.findall(r"\d+", size))][-3:]) != extents for size in sizes):
         raise ambiguous(number, "a size that the drawing has not or a count", "write a count like :2")
-    rest = re.sub(rf"(?i)({PROPERTY}|piece|shape): ?\d+$|\b{len(shape)}[ -]?(cell|square|cube)s?\b", "", text)
+    if re.fullmatch(r"(?i)(the )?(board|target|goal):?", text):
+        raise ambiguous(
+            number, "the caption of the board or of a piece", "give the board in a file of its own"
+        )
+    rest = re.sub(_NOUN, r"\1 = ", text)
+    rest = re.sub(rf"(?i){PROPERTY}(: ?| ?=)\d+$|\b{len(shape)}[ -]?(cell|square|cube)s?\b", "", rest)
     rest = rest.replace(sizes[0], "") if sizes else rest
     found, bounds = re.search(_COUNT, rest), None
     if found and not (found[0] == "x5" and shape.name == "X5"):
@@ -49,7 +59,8 @@ def read_caption(number: int, text: str, shape: Shape, stems: list[str]) -> tupl
 
 def check_prose(number: int, text: str, lattice: str, is_title: bool, drawings: int) -> None:
     """Refuse words that belong to no drawing, if they may hold a piece or a count."""
-    is_named = re.fullmatch(rf"(?!{PROPERTY}|(?i:for))\w+(?:[ :=]+{_SIZE}|[:=] *[A-Za-z]\d+)", text.strip())
+    name = rf"(?!{PROPERTY}|(?i:for))\w+" if is_title else r"(?!(?i:board|grid))\w+"
+    is_named = re.fullmatch(rf"(?:{name}[ :=]+)?{_SIZE}|{name}[:=] *[A-Za-z]\d+", text.strip())
     text = re.sub(rf"{_SIZE}|{PROPERTY}: ?\d+$", "size", text.strip(' ,;\t"'))
     words = re.split(r"[\s,;:()=]+", text)
     letters = sum(len(word) == 1 and word.isupper() for word in words)
@@ -57,7 +68,8 @@ def check_prose(number: int, text: str, lattice: str, is_title: bool, drawings: 
     is_lone = not words[1:] and not (is_title or drawings)
     has_set = re.search(_FAMILY, text) and not (drawings and is_title and words[1:])
     has_count = re.search(rf"{_COUNT}|\(\d+\)|^(?!{drawings} )\d+( |$)", text)
-    has_number = not is_title and re.search(_NUMBER, re.sub(_NUMBERING, "", text))
+    may_count = not is_title or re.search(r"(?i)\b(each|every|twice|copies|times)\b", text)
+    has_number = may_count and re.search(_NUMBER, re.sub(_NUMBERING, "", text))
     if has_piece or is_lone or has_set or has_count or has_number:
         remedy = (
             "start a comment with //, write pieces like V3:2, and put a caption directly above its drawing"

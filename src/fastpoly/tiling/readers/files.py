@@ -16,15 +16,20 @@ from fastpoly.tiling.readers.strings import Listed, check_length, counted, is_dr
 
 _FRAMED = r"\s*(?:[\[{|\u2500-\u257f](?![A-Z][a-z]+[\] ])|\+[-=+]|\(\s*[\[(\d].*,|[\w.]*array\()"
 _LAYER = re.compile(r"(?i)\s*layer ?(\d{1,9})")
+_LAYER_WORD = r"(?i)\b(layer|level|floor|slice|bottom|lower|upper|back|z ?= ?\d)"
 
 
 def read_file(text: str, lattice: str, is_solid: bool) -> list[Listed]:
     """`is_solid` says whether the board has layers, and so whether drawings could be the layers of one piece."""
     check_length(text)
     lines = _text.lines(_text.as_typed(text))
-    if entries := list(read_pieces(_PieceFile(lines, lattice, is_solid).entries())):
-        return entries
-    raise InputError("it holds no piece")
+    file = _PieceFile(lines, lattice, is_solid)
+    if not (entries := list(read_pieces(file.entries()))):
+        raise InputError("it holds no piece")
+    for number, title, members in file.titles:
+        if sorted(len(entry.piece) for entry in members) != sorted(len(entry.piece) for entry in entries):
+            raise ambiguous(number, "a title or a set of pieces", f"remove it, or write {title}:1")
+    return entries
 
 
 class _PieceFile:
@@ -36,10 +41,8 @@ class _PieceFile:
         self._drawings = len(drawings)
         self._have_lone_tops = all(len(run[0][1].strip()) == 1 for run in drawings)
         self._stems: list[str] = []  # of the captions so far
-        self._frame = (
-            (0, 0),
-            True,
-        )  # the lines and columns of the last drawing, and whether it is plainly whole
+        self._frame = (0, 0), True  # the size of the last drawing, and whether it is plainly whole
+        self.titles: list[tuple[int, str, list[Listed]]] = []  # that name a set, which must then be drawn
 
     def entries(self) -> Iterator[Listed]:
         roles = ["blank", *(role for role, _ in self._runs)]
@@ -63,8 +66,9 @@ class _PieceFile:
         """The pieces that a line lists, perhaps after a name. Any other line is a comment or a title."""
         if re.match(r"//\s*\w|# +.*[^\W\d_]{2}", text):
             return []
-        if text.rpartition(": ")[2].lower() in names.PIECE_SETS and is_top and self._drawings:
-            raise ambiguous(number, "a title or a set of pieces", f"remove it, or write {text}:1")
+        if (name := text.rpartition(": ")[2].lower()) in names.PIECE_SETS and is_top and self._drawings:
+            self.titles.append((number, text, self._listed(name)))
+            return []
         if entries := self._listed(re.sub(r": +(?=\d|any)", ":", text)):
             if re.match(r"([#*]|1\.) \w", text):
                 raise ambiguous(
@@ -106,8 +110,12 @@ class _PieceFile:
         captions = next((parts for parts in splits if len(parts) == len(shapes)), [])
         frames = [(len(rows), max(len(line.strip()) for line in lines)) for lines in drawings]
         is_tight = frames == [geometry.extents(layout_of(shape).form)[1:] for shape in shapes]
-        is_abreast = not captions and (caption or (len(set(frames)) == 1 and rows[1:]))
-        is_stacked = not caption and frames[0] == self._frame[0] and not (is_tight and self._frame[1])
+        is_layer = re.search(_LAYER_WORD, text)
+        is_abreast = (is_layer and shapes[1:]) or (
+            not captions and (caption or (len(set(frames)) == 1 and rows[1:]))
+        )
+        is_loose = not caption and not (is_tight and self._frame[1])
+        is_stacked = frames[0] == self._frame[0] and (is_layer or is_loose)
         if (self._is_solid and (is_abreast or is_stacked)) or (is_abreast and len(text.strip()) == 1):
             remedy = "give each piece a caption, and put a line // between layers"
             raise ambiguous(number, "the top of separate pieces or of the layers of one", remedy)
@@ -154,7 +162,9 @@ def _roles(lines: list[Line], lattice: str) -> Iterator[Literal["blank", "row", 
         elif not text.strip("-=_~ "):
             goes_on = layer is not None and (found := _LAYER.match(below)) and int(found[1]) > layer
             is_row = bool(goes_on or (is_row and "-" in text and "-" in above + below))
-        elif "/" in text or not all(
+        elif re.fullmatch(r"([A-Za-z])\1[A-Za-z]+", text) and text[0] in above * is_row + below[:1]:
+            is_row = True  # of pieces that touch, which is no caption
+        elif re.search(r"/|^(#\d+|\w\))$| = ", text) or not all(
             len(w) == 1 or _text.as_bit(w) != w or is_drawn(w, lattice) for w in words
         ):
             is_row = False
