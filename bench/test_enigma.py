@@ -89,7 +89,7 @@ def count_by_copying(grid, pieces):
 
 
 @pytest.mark.parametrize("by", ["fastpoly", "plain Python"])
-def test_the_race(measure, by):
+def test_beside_plain_python(measure, by):
     """The method that took two hours, on a part of the puzzle that it finishes in seconds."""
 
     def in_python():

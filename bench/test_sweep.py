@@ -1,4 +1,4 @@
-"""The unpruned sweep of Fillomino grids on 3x3, and a race with a flood fill in plain Python."""
+"""The unpruned sweep of Fillomino grids on 3x3, also beside a flood fill in plain Python."""
 
 from itertools import product
 
@@ -34,7 +34,7 @@ def test_sweep(measure):
 
 
 @pytest.mark.parametrize("by", ["fastpoly", "plain Python"])
-def test_the_race(measure, by):
+def test_beside_plain_python(measure, by):
     """A sweep that plain Python finishes too."""
     numbers = range(1, 6)
     grids = len(numbers) ** 9

@@ -70,6 +70,8 @@ def test_the_support_is_the_union_of_the_solutions():
         cover = local_cover(rng, rng.random() < 0.3)
         expected = sorted({option for found in covers.solutions(cover) for option in found})
         assert run_through(support(model_of(cover), 99, 1e9), SearchControl()) == expected, cover
+        if expected:
+            assert run_through(support(model_of(cover), len(expected) - 1, 1e9), SearchControl()) is None
 
 
 def dominosa(n, seed):

@@ -1,5 +1,7 @@
 """Each method for the cheapest cover, alone, against brute force; and the whole portfolio on problems in parts."""
 
+import subprocess
+import sys
 from collections import Counter
 from itertools import islice
 from random import Random
@@ -283,3 +285,19 @@ def test_a_timeout_among_components_leaves_a_solution_and_a_true_bound():
         assert not best.proved
         assert (best.value, best.bound) == seen[-1]
         assert len(tiling.solution(best.solution.placements).placements) == best.value <= most <= best.bound
+
+
+@pytest.mark.no_sanitizer
+def test_the_search_for_a_first_solution_heeds_memory():
+    pytest.importorskip("resource")
+    code = """
+import contextlib, resource, sys
+import fastpoly as fp
+def peak():
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss << (0 if sys.platform == "darwin" else 10)
+tiling, before = fp.Tiling(fp.box(5, 5, 9), "F5:any"), peak()
+with contextlib.suppress(fp.SearchTimeout):
+    tiling.maximize(memory=8 << 20, timeout=2)
+print(peak() - before)
+"""
+    assert int(subprocess.check_output([sys.executable, "-c", code])) < 40 << 20

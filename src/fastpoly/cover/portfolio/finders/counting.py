@@ -29,6 +29,7 @@ _REACH = 12  # a longer one hurries once what it has left is at most so many tim
 _SURE_GAIN = 40  # on the share of a walk, once a count has met a solution in the same tree
 _LONGEST_PLAN = 3_000_000  # the most that the clock runs before a count is planned,
 _WIDE_PLAN = 200  # or so much for each item and bit of the window, as laying out wide scans is slow
+_PLANNING_MEMORY = 64 << 20  # what the planner's probes may take
 _OPENING_WIDTH = 16  # of the beam that goes before a short count
 _OPENING_BEAMS = 9  # the most, each wider, that seek a solution which it has counted
 
@@ -46,6 +47,10 @@ def is_short(context: Context) -> bool:
     """A small board with unlimited pieces. Where they are counted, short proofs would too often be kept waiting."""
     points = context.points if _is_small(context) and not context.is_nested else None
     return points is not None and len(points()) == context.model.n_items
+
+
+def may_refute(context: Context) -> bool:
+    return not context.is_nested and context.memory >= _PLANNING_MEMORY
 
 
 def before_refuting(context: Context) -> float:

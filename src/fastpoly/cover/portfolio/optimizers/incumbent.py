@@ -1,12 +1,11 @@
 """The cheapest cover so far, and a lower bound on every other."""
 
-import math
 from collections import defaultdict
 from collections.abc import Callable
 from functools import cached_property
-from itertools import compress
 
 from fastpoly.cover.aliases import Cover
+from fastpoly.cover.kernels.lp.grain import coarsest
 from fastpoly.cover.kernels.lp.relaxation import cost_limit
 from fastpoly.cover.model import Model
 
@@ -23,7 +22,7 @@ class Incumbent:
 
     def __init__(self, model: Model, costs: list[int], report: Callable[[str], None]) -> None:
         self.model, self._report = model, report
-        self._offset, self._grain, self.values = _coarsest(model, costs)
+        self._offset, self._grain, self.values = coarsest(model, costs)
         bits = max(map(abs, self.values), default=0).bit_length()
         wanted = max(_COST_BITS - bits, _LEAST_FRACTION_BITS)
         self._shift = min(wanted, cost_limit(model).bit_length() - 2 - bits)
@@ -118,27 +117,3 @@ class Incumbent:
 
 def _shifted(number: int, bits: int) -> int:
     return number << bits if bits >= 0 else number >> -bits
-
-
-def _coarsest(model: Model, costs: list[int]) -> tuple[int, int, list[int]]:
-    """An offset, a grain and values. The coarser the grain, the further a lower bound can be rounded up.
-
-    Where an item that is used just once has an option to itself, that option's cost can be paid in advance
-    and taken off the item's options. Then "fewest gaps" has the grain of a piece's area, as "most pieces" has.
-    """
-    low, high, start, item = (memoryview(data).cast("i") for data in model.data[:4])
-    advances = {
-        only: costs[option]
-        for option in compress(range(len(costs)), costs)
-        if start[option + 1] - start[option] == 1 and low[only := item[start[option]]] == high[only] == 1
-    }
-    offset, grain = 0, math.gcd(*costs)
-    if advances:
-        rest, common = [], 0
-        for option, cost in enumerate(costs):
-            rest.append(cost - sum(advances.get(i, 0) * (1 + mark) for i, mark in model.entries(option)))
-            if 0 < (common := math.gcd(common, rest[-1])) <= grain:
-                break
-        else:
-            offset, grain, costs = sum(advances.values()), common, rest
-    return offset, grain or 1, costs if grain <= 1 else [cost // grain for cost in costs]

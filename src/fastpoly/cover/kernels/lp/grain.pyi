@@ -1,0 +1,3 @@
+from fastpoly.cover.model import Model
+
+def coarsest(model: Model, costs: list[int]) -> tuple[int, int, list[int]]: ...
