@@ -170,3 +170,23 @@ def test_words_and_pictures():
     assert [step.split(" ", 2)[2] for step in steps] == ["east 1", "south 1", "out east"]
     assert all(f">{caption}<" in plan.to_svg() for caption in ["Assembled", *steps])
     assert [position[1] for position in plan._positions()] == [(0, 0, 0), (0, 0, 1), (0, 1, 1), (0, 1, 5)]
+
+
+@pytest.mark.parametrize(
+    ("lattice", "shift", "words"),
+    [
+        ("square", (0, -3, 0), "north 3"),
+        ("triangle", (2, 0, 0), "down 2"),
+        ("triangle", (0, 0, -4), "west 2"),
+        ("triangle", (0, -1, 1), "northeast 1"),
+        ("hex", (0, 0, 2), "east 2"),
+        ("hex", (0, 2, 0), "southeast 2"),
+        ("hex", (0, 1, -1), "southwest 1"),
+        ("hex", (0, 4, -2), "south 2"),
+        ("hex", (0, 1, -2), "west-southwest 1"),
+        ("hex", (0, 1, 1), "east-southeast 1"),
+    ],
+)
+def test_directions_in_words(lattice, shift, words):
+    solution = assembled([{(0, 0)}, {(0, 1)}], lattice)
+    assert str(fp.Disassembly(solution, 1, (fp.Move((0,), shift, False),))).endswith(f" {words}")

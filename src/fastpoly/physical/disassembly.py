@@ -18,7 +18,6 @@ Assembly: TypeAlias = tuple[tuple[Shape, frozenset[Cell]], ...]
 """Each piece, and the cells that it covers."""
 Shift: TypeAlias = tuple[int, int, int]
 
-_DIRECTIONS = ("up", "down"), ("north", "south"), ("west", "east")
 _COLUMNS = 4
 
 
@@ -127,11 +126,9 @@ class Disassembly(Series):
 
     def _captions(self, arranger: Arranger) -> Iterator[str]:
         for number, (pieces, shift, frees) in enumerate(self.moves, 1):
-            way = f"by {shift}"
-            if not shift[1] or self._solution.board.lattice == "square":
-                axis = next(axis for axis in range(3) if shift[axis])
-                way = _DIRECTIONS[axis][shift[axis] > 0] + ("" if frees else f" {abs(shift[axis])}")
-            yield f"{number}. {' '.join(arranger.labels[piece] for piece in pieces)} {'out ' * frees}{way}"
+            way, steps = _in_words(shift, self._solution.board.lattice)
+            names = " ".join(arranger.labels[piece] for piece in pieces)
+            yield f"{number}. {names} out {way}" if frees else f"{number}. {names} {way} {steps}"
 
     def _sheet(self) -> Sheet:
         arranger = self._arranger()
@@ -156,6 +153,18 @@ class Disassembly(Series):
 
     def _workpieces(self) -> Iterable[Workpiece]:
         return self._arranger().workpieces()
+
+
+def _in_words(shift: Shift, lattice: str) -> tuple[str, int]:
+    """Its direction in the drawing of a layer, and its steps."""
+    layers, rows, cols = shift
+    if layers:
+        return "down" if layers > 0 else "up", abs(layers)
+    across = 2 * cols + rows if lattice == "hex" else cols
+    side = "east" if across > 0 else "west" if across else ""
+    way = ("south" if rows > 0 else "north" if rows else "") + side
+    steps = gcd(rows, cols) // (2 if lattice == "triangle" and not rows else 1)
+    return f"{side}-{way}" if 0 < abs(rows) < abs(across) else way, steps
 
 
 def added(a: Shift, b: Shift) -> Shift:

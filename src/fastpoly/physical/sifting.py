@@ -1,16 +1,20 @@
 """Keeping the assemblies that come apart. Threads work on batches, while the calling thread lists more."""
 
+from __future__ import annotations
+
 from collections import deque
 from collections.abc import Iterator
-from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from itertools import islice, takewhile, zip_longest
-from typing import Generic, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 from fastpoly.errors import LimitError
 from fastpoly.physical.disassembler import APART, STUCK, Disassembler
 from fastpoly.physical.disassembly import Assembled
 from fastpoly.search import SearchControl
 from fastpoly.search.control import SLICE_SECONDS
+
+if TYPE_CHECKING:
+    from concurrent.futures import ThreadPoolExecutor
 
 S = TypeVar("S", bound=Assembled)
 
@@ -35,6 +39,8 @@ def separable_ones(
 def _on_threads(
     disassembler: Disassembler, solutions: Iterator[S], control: SearchControl, memory: int
 ) -> Iterator[S]:
+    from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
+
     with ThreadPoolExecutor(control.workers, "fastpoly") as pool:
         batches: deque[_Batch[S]] = deque()
         done = _ALONE
