@@ -1,5 +1,6 @@
 """`fastpoly tile` for physical puzzles, with rules, and with --unique."""
 
+import gzip
 from itertools import product
 from pathlib import Path
 
@@ -77,6 +78,24 @@ def test_writing_a_file(run, refused):
     refused("tile 2x4 I2:4 --wrap 1 -o soma.XMPUZZLE", "wraps")
     refused("tile 4x4 I2:8 --no-crossroads -o soma.XMPUZZLE", "no_crossroads")
     assert Path("soma.XMPUZZLE").read_bytes() == before
+    assert run("tile 2x2 I2:2 -o soma.XMPUZZLE").status == 0
+    assert run("tile soma.XMPUZZLE --count").out == "2\n"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("</problems>", "<problem/></problems>", "several problems"),
+        ("<shapes>", '<shapes><voxel x="1" y="1" z="1">#</voxel>', "shapes that no problem uses"),
+        ("<comment />", "<comment>A year of work</comment>", "a comment"),
+        ("</problem>", "<solutions><solution/></solutions></problem>", "saved solutions"),
+    ],
+)
+def test_a_file_that_holds_more_is_not_written_over(refused, old, new, cause):
+    text = gzip.decompress(fp.Tiling("##", "I2").to_burrtools()).decode().replace(old, new, 1)
+    Path("mine.xmpuzzle").write_text(text, "utf-8")
+    refused("tile 3x3x3 soma -o mine.xmpuzzle", cause)
+    assert Path("mine.xmpuzzle").read_text("utf-8") == text
 
 
 @pytest.mark.parametrize(

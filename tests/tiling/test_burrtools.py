@@ -357,3 +357,13 @@ def test_the_command_line(tmp_path, capsys):
     assert capsys.readouterr() == ("1\n", "")
     assert main(["tile", str(path), "--problem", "1"]) == 2
     assert "no problem 1" in capsys.readouterr().err
+
+
+def test_pieces_keep_short_names_that_are_their_own():
+    names = {"O1": "G", "I2": "x4", "I3": "x4", "V3": "the corner", "O4": None, "I4": "Lid"}
+    tiling = fp.Tiling(fp.rect(1, 17), [fp.Shape(piece, name=name) for piece, name in names.items()])
+    read = fp.Tiling.from_burrtools(tiling.to_burrtools())
+    assert [piece.name for piece in read.pieces] == ["G", "I2", "I3", "V3", "O4", "Lid"]
+    soma = fp.Tiling(fp.box(3, 3, 3), "soma")
+    again = fp.Tiling.from_burrtools(soma.to_burrtools())
+    assert list(map(repr, again.pieces))[:4] == list(map(repr, soma.pieces))[:4]

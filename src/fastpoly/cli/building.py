@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from fastpoly import Solution, Tiling
 from fastpoly.cli.console import Console, Status
 from fastpoly.cli.flags import Args, Parser
-from fastpoly.cli.pictures import is_problem_file, save_picture
+from fastpoly.cli.pictures import check_writable, is_problem_file, save_picture
 from fastpoly.cli.searching import keywords
 from fastpoly.errors import InputError
 from fastpoly.tiling.exporting import placement_data
@@ -65,18 +65,26 @@ def save_problem(args: Args, tiling: Tiling) -> None:
     """If --output is a BurrTools file, write it before any search. No picture is then saved."""
     if not is_problem_file(args):
         return
-    if (
-        os.path.exists(args.board)
-        and os.path.exists(args.output)
-        and os.path.samefile(args.board, args.output)
-    ):
-        raise InputError(
-            f"cannot write {args.output} over itself: its other problems and comments would be lost"
-        )
+    from fastpoly.search.files import replace
+
+    check_writable(args.output)
     content = tiling.to_burrtools()
     try:
-        with open(args.output, "wb") as file:
-            file.write(content)
+        if os.path.isfile(args.output):
+            _check_nothing_is_lost(args)
+        replace(os.path.realpath(args.output), [content])
     except OSError as error:
         raise InputError(f"cannot write {args.output}: {error.strerror}") from None
     args.output = None
+
+
+def _check_nothing_is_lost(args: Args) -> None:
+    from fastpoly.tiling.burrtools import unwritten
+
+    if os.path.exists(args.board) and os.path.samefile(args.board, args.output):
+        raise InputError(f"cannot write {args.output} over itself: only the problem would be kept")
+    lost = None
+    with open(args.output, "rb") as file, contextlib.suppress(InputError):  # it is no BurrTools file
+        lost = unwritten(file.read())
+    if lost:
+        raise InputError(f"cannot write over {args.output}, which has {lost}: choose another name")

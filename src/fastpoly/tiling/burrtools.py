@@ -23,6 +23,7 @@ from fastpoly.errors import InputError, LimitError
 from fastpoly.search import SearchControl
 from fastpoly.shapes import Board, Color, Shape, layout_of
 from fastpoly.shapes.forms import MAX_CELLS, Cell
+from fastpoly.shapes.shape import given_name
 from fastpoly.tiling import mirrors
 from fastpoly.tiling.numbering import Numbering
 from fastpoly.tiling.pieces import MAX_PIECES, Kind, Orbit, merged, orbit_of
@@ -32,6 +33,7 @@ MAX_BYTES = 1 << 26  # unpacked
 MAX_TAGS = 1 << 21
 MAX_SPOTS = 1 << 24  # in the box of a voxel
 MAX_COLORS = 63
+_LONGEST_LABEL = 4
 
 _Pairs: TypeAlias = set[tuple[Color, Color]]
 _MARKED = re.compile(r"([#+])([0-9]*)")
@@ -64,6 +66,7 @@ class _Voxel(NamedTuple):
     colors: dict[Cell, Color | None]  # of each cell
     variable: set[Cell]
     weight: int
+    name: str
 
     @property
     def paint(self) -> dict[Cell, Color]:
@@ -75,7 +78,7 @@ class _Voxel(NamedTuple):
 
     def flattened(self) -> "_Voxel":
         colors = {cell[1:]: color for cell, color in self.colors.items()}
-        return _Voxel(colors, {cell[1:] for cell in self.variable}, self.weight)
+        return self._replace(colors=colors, variable={cell[1:] for cell in self.variable})
 
 
 def read(data: bytes | str, problem: int = 0) -> Statement:
@@ -97,7 +100,7 @@ def read(data: bytes | str, problem: int = 0) -> Statement:
         voxels = [voxel.flattened() for voxel in voxels]
     board = Board(set(voxels[0].colors), grid.lattice, voxels[0].paint, optional=voxels[0].variable)
     bounds = [_bounds(element) for element in listed]
-    pieces = [Shape(set(voxel.colors), grid.lattice, voxel.paint) for voxel in voxels[1:]]
+    pieces = list(_pieces(voxels[1:], grid))
     matches = _matches(root, chosen, voxels)
     lattice, _, corner, _ = layout_of(board)
     kinds, motions, _ = merged(list(zip(pieces, bounds, strict=True)), lattice, len(corner), None, True)
@@ -119,6 +122,18 @@ def read(data: bytes | str, problem: int = 0) -> Statement:
     return statement._replace(
         roles=tuple(role for role in roles if role[0] in usable and role[1:] != ((), 1))
     )
+
+
+def unwritten(data: bytes) -> str | None:
+    """What a file holds that `write` never gives, and that writing over it would lose for good."""
+    root = _parsed(data)
+    found = {
+        "several problems": len(root.findall("problems/problem")) > 1,
+        "shapes that no problem uses": len(root.findall("shapes/voxel")) > len(root.findall(".//*[@id]")),
+        "a comment": (root.findtext("comment") or "").strip(),
+        "saved solutions": root.findall(".//solution"),
+    }
+    return next(filter(found.get, found), None)
 
 
 def _parsed(data: bytes | str) -> Element:
@@ -216,7 +231,7 @@ def _voxel(element: Element, grid: _Grid) -> _Voxel:
         raise InputError(f"it has {found:,} marks, where its size of {width}x{depth}x{height} needs {size:,}")
     if not re.fullmatch(r"\s*-?[0-9]{1,18}\s*", weight := element.get("weight", "1")):
         raise InputError(f"its weight must be a whole number, not {show(weight)}")
-    voxel = _Voxel({}, set(), int(weight))
+    voxel = _Voxel({}, set(), int(weight), element.get("name", "").strip())
     spot = start = 0
     for mark in _MARKED.finditer(marks):
         spot += marks.count("_", start, mark.start())
@@ -232,6 +247,15 @@ def _voxel(element: Element, grid: _Grid) -> _Voxel:
     if not voxel.colors:
         raise InputError("it is empty")
     return voxel
+
+
+def _pieces(voxels: list[_Voxel], grid: _Grid) -> Iterator[Shape]:
+    """A name is written in every cell, so a piece keeps only a short one that is its own."""
+    uses = Counter(voxel.name for voxel in voxels)
+    for voxel in voxels:
+        piece, name = Shape(set(voxel.colors), grid.lattice, voxel.paint), voxel.name
+        is_label = name.isascii() and name.isalnum() and len(name) <= _LONGEST_LABEL and uses[name] == 1
+        yield Shape(piece, name=name) if is_label and name != piece.name else piece
 
 
 def _matches(root: Element, problem: Element, voxels: list[_Voxel]) -> _Pairs:
@@ -255,7 +279,8 @@ def _told_apart(listed: list[Shape], board: Board, matches: _Pairs) -> tuple[lis
         if seen[orbit] > 1:
             colors = dict(zip(piece.cells, map(piece.colors.get, piece.cells), strict=True))
             own = {color: (whole(color or 0, "a colour"), seen[orbit]) for color in colors.values()}
-            piece = Shape(piece.cells, lattice.name, {cell: own[old] for cell, old in colors.items()})
+            paint = {cell: own[old] for cell, old in colors.items()}
+            piece = Shape(piece.cells, lattice.name, paint, name=given_name(piece))
             pairs = product(own, set(board.colors.values()))
             extended |= {(own[old], under) for old, under in pairs if old is None or (old, under) in matches}
         pieces.append(piece)
