@@ -281,6 +281,14 @@ def test_stray_labels_are_no_pieces_of_one_cell(text):
         fp.Tiling.from_position(text.format("AA..\n...."), "I2:any O1:any")
 
 
+@pytest.mark.parametrize(
+    "text", ["ABB..\nAB.CC\nDE", "A,B,C\nD,E,E\nD,D,E", "1 2 3\n4 4 3\n4 5 5", "123\n44.55\n64..5"]
+)
+def test_labels_in_order_are_pieces(text):
+    tiling = fp.Tiling.from_position(text, "O1:any I2:any V3:any")
+    assert len(tiling.board) == sum(mark not in " ,\n" for mark in text)
+
+
 def test_tuples_that_may_be_a_mask():
     for rows in ((1, 1, 1), (0, 1, 0)), ((1, 0), (1, 1), (0, 1)), [(1, 1, 1), (0, 1, 0)], [(1, 1), (1, 1)]:
         with pytest.raises(fp.InputError, match="cells or rows of a mask"):

@@ -23,23 +23,19 @@ MAX_LINES = 1 << 23
 CAPTION = r"(?i:layer ?\d+:?)"
 UNDECODED = r"[\udc80-\udcff\ufffd]"
 
-# In order. CR CR LF is a Windows line end that was converted twice, not a blank line.
+# CR CR LF is a Windows line end that was converted twice, not a blank line.
 _LOOKALIKES = {
-    "\r\r\n": "\n",
-    "\r\n": "\n",
-    "\r": "\n",
-    "\u2028": "\n",  # line separator
-    "\ufeff": "",  # a byte-order mark, also where files were joined
-    "\u200b": "",  # zero-width space
-    "\ufe0f": "",  # asks for the character before it as an emoji
-    "\xa0": " ",  # no-break space
-    "\u202f": " ",  # narrow no-break space
+    "\n": ["\r\r\n", "\r\n", "\r", "\u2028"],
+    "": "\ufeff\u200b\ufe0f",  # a byte-order mark, a zero-width space, and the request for an emoji
+    " ": "\xa0\u202f",  # no-break spaces
 }
+_FENCED = r"(?s)(\s*)```[^\n]*(\n.*\n|\n)[ \t]*```\s*"  # as text is pasted from Markdown
 # What word processors make of dots and dashes: an ellipsis, a middle dot, an en dash and an em dash.
 _RETYPED = str.maketrans({"\u2026": "...", "\xb7": ".", "\u2013": "-", "\u2014": "-", "\u3000": " "})
 _RETYPED |= {code + 0xFEE0: chr(code) for code in range(0x21, 0x7F)}  # the full-width forms of ASCII
 _FRAME_END = r"[\])}][,;]?$|[|\u2500-\u257f]|[-=]\+|\+[-=]|^ *[-=]{3,}$"
 _DECIMAL_BIT = r"[01](\.0+)?([eE]\+00)?"
+_BOOLEANS = {"false": "0", "true": "1"}
 _FILE_NAME = r"([A-Z]:)?[\w ./\\~-]{0,255}\w\.(txt|csv|tsv|dlx|xmpuzzle)"
 
 
@@ -61,9 +57,7 @@ def decode(data: str | bytes) -> str:
         except UnicodeDecodeError:
             raise InputError("this is a binary file, or it is damaged: save it as UTF-8 text") from None
     if "\0" in data:
-        raise InputError(
-            "this is a binary file, with a NUL character: save it as UTF-8 text, or save the sheet as CSV"
-        )
+        raise InputError("this is a binary file, with a NUL: save it as UTF-8 text, or save the sheet as CSV")
     return data
 
 
@@ -82,13 +76,13 @@ def lines(text: str | bytes) -> list[Line]:
     [(2, '##'), (3, ''), (4, ' #')]
     """
     text = decode(text).removesuffix("\x1a")  # the end-of-file mark of DOS
-    for old, new in _LOOKALIKES.items():
-        text = text.replace(old, new)
+    for new, olds in _LOOKALIKES.items():
+        for old in olds:
+            text = text.replace(old, new)
     within_limit(text.count("\n"), MAX_LINES, "lines of text")
-    raw = text.split("\n")
-    if "```" in text:
-        _blank_out_fence(raw)
-    return trimmed(list(enumerate(raw, 1)))
+    if "```" in text and (fenced := re.fullmatch(_FENCED, text)):
+        text = fenced[1] + fenced[2]
+    return trimmed(list(enumerate(text.split("\n"), 1)))
 
 
 def trimmed(rows: Sequence[Line]) -> list[Line]:
@@ -100,8 +94,7 @@ def trimmed(rows: Sequence[Line]) -> list[Line]:
     if not kept or not kept[0][1][0].isspace():
         return kept
     indents = [line[: len(line) - len(line.lstrip(space))] for _, line in kept if line]
-    low, high = min(indents), max(indents)  # what these two share, all share
-    indent = next((index for index, char in enumerate(low) if char != high[index]), len(low))
+    indent = len(os.path.commonprefix(indents))  # noqa: RUF071
     return [(number, line[indent:]) for number, line in kept]
 
 
@@ -156,25 +149,13 @@ def layers_of(rows: Sequence[Line]) -> list[list[Line]]:
 
 def as_bit(field: str) -> str:
     """`field`, but 0 or 1 where a program or a spreadsheet wrote that as 1.0, 1.000e+00 or TRUE."""
-    if len(field) < 3:
-        return field
-    return (
-        field[0]
-        if re.fullmatch(_DECIMAL_BIT, field)
-        else {"false": "0", "true": "1"}.get(field.lower(), field)
-    )
+    if len(field) > 2 and re.fullmatch(_DECIMAL_BIT, field):
+        return field[0]
+    return _BOOLEANS.get(field.lower(), field)
 
 
 def ambiguous(number: int, readings: str, remedy: str) -> InputError:
     return InputError(f"line {number} is ambiguous, being either {readings}: {remedy}")
-
-
-def _blank_out_fence(raw: list[str]) -> None:
-    """Text that was pasted from Markdown may still lie between two lines of backquotes."""
-    filled = [index for index, line in enumerate(raw) if line.strip()]
-    first, last = filled[0], filled[-1]
-    if first < last and raw[first].lstrip().startswith("```") and raw[last].strip() == "```":
-        raw[first] = raw[last] = ""
 
 
 def _tabs_separate(raw: Sequence[str]) -> bool:

@@ -19,9 +19,7 @@ Edge: TypeAlias = tuple[Place, Place]
 _MAX_FIELDS = 1 << 22
 _UPRIGHTS = str.maketrans("│┃║", "|||")
 _RULE = re.compile(r"[-+=:| \u2500-\u257f]*")
-_BAR = re.compile(
-    r"[+|\u2502\u2503\u250c-\u254b\u2551-\u2570\u2574-\u257f]"
-)  # an upright, a corner or an end
+_BAR = re.compile(r"[+|\u2502\u2503\u250c-\u254b\u2551-\u2570\u2574-\u257f]")  # an upright, corner or end
 _LIST_START = re.compile(r"\s*(\w[\w\[\] .:]{0,80}= ?)?([\w.]*(array|matrix|tensor)\()?(?=[\[({]|$)")
 _LIST_END = re.compile(r"(,\s*dtype=[\w.<'\"]+)?\)?;?$")
 _TOKEN = re.compile(r"""[\[\](){};]|"[^"]*"|'[^']*'|[^\s,\[\](){};]+""")
@@ -94,25 +92,18 @@ def _listed(lines: Sequence[Line]) -> Tokens | None:
         raise InputError(f"the list in line {lines[0][0]} {problem}")
     rows = rows if rows[-1][1] else rows[:-1]
     if depths == {3} and len({len(fields) for _, fields in rows if fields}) > 1:
-        raise ambiguous(
-            lines[0][0], "ragged layers or a list of pieces", "put each piece on a line of its own"
-        )
+        raise ambiguous(lines[0][0], "ragged layers or a list of pieces", "put each piece on its own line")
     if len(rows) == 1 and depths == {1} and "".join(lines[0][1].split())[1:2] in ("", "'", '"'):
         number, words = rows[0]  # a list of strings, each of them a row
         spaced = len({len(word.split()) for word in words}) == 1 and len(words[0].split()) > 1
-        return Tokens(
-            Style.LIST,
-            [(number, word.split() if spaced else [mark.strip() for mark in word]) for word in words],
-        )
+        rows = [(number, word.split() if spaced else [mark.strip() for mark in word]) for word in words]
     return Tokens(Style.LIST, rows)
 
 
 def _tokens(lines: Sequence[Line]) -> Iterator[tuple[int, str]]:
     for number, line in lines:
-        for token in _TOKEN.finditer(
-            _SCALAR.sub(r"\1\2", line.rstrip(";") + ";" * (line[-1:] == ";" and line[-2:-1].isalnum()))
-        ):
-            yield number, token[0]
+        line = line if line[-2:-1].isalnum() and line[-1] == ";" else line.rstrip(";")  # MATLAB's ends a row
+        yield from ((number, token[0]) for token in _TOKEN.finditer(_SCALAR.sub(r"\1\2", line)))
 
 
 def _value(number: int, token: str) -> str:
@@ -126,9 +117,8 @@ def _value(number: int, token: str) -> str:
 
 def _drawn(lines: Sequence[Line]) -> Tokens | None:
     """Lines of edges that alternate with lines of cells, in which an outline may leave edges out."""
-    if not (_is_rule(lines[0][1]) and _BAR.search(lines[0][1])) and not re.match(
-        CAPTION, lines[0][1].strip()
-    ):
+    top = lines[0][1]
+    if not (_is_rule(top) and _BAR.search(top)) and not re.match(CAPTION, top.strip()):
         return None
     layers = layers_of(lines) or [list(lines)]
     edges = [line for layer in layers for _, line in layer[::2]]
@@ -145,9 +135,8 @@ def _drawn(lines: Sequence[Line]) -> Tokens | None:
     for layer in layers:
         for (_, above), (number, line) in zip(layer[::2], layer[1::2], strict=False):
             row = len(rows)
-            outlines.update(
-                ((row, col - 1), (row, col)) for col in range(1, width) if line[col * pitch :][:1].strip()
-            )
+            walls = (col for col in range(1, width) if line[col * pitch :][:1].strip())
+            outlines.update(((row, col - 1), (row, col)) for col in walls)
             if number != layer[1][0]:
                 marks = above[1::pitch]
                 outlines.update(((row - 1, col), (row, col)) for col, mark in enumerate(marks) if mark != " ")
@@ -185,9 +174,7 @@ def _ruled(lines: Sequence[Line], empty_is_cell: bool) -> Tokens | None:
     if dashed == [1] and len(body) == len(lines) and not body[1][1].strip("|- ") and "||" not in body[1][1]:
         del body[1]
     closed = all(line.startswith("|") and line.endswith("|") for _, line in body if line)
-    rows: list[Row] = [
-        (number, _between_bars(line[1:-1] if closed else line) if line else []) for number, line in body
-    ]
+    rows: list[Row] = [(n, _between_bars(line[1:-1] if closed else line) if line else []) for n, line in body]
     if any(" " in field for _, fields in rows for field in fields):  # bars only around groups of cells
         words: list[Row] = [(number, " ".join(fields).split()) for number, fields in rows]
         rows = words if len({len(fields) for _, fields in words if fields}) == 1 else rows

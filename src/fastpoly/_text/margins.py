@@ -10,7 +10,6 @@ from fastpoly._text.frames import Style, Tokens
 from fastpoly._text.titles import Alphabet
 from fastpoly.errors import InputError
 
-_MOST_HEADINGS = 1000  # that are looked at
 _CORNERS = ("", "id", "index", "row", "no", "name")  # what heads a column of headings
 
 
@@ -53,7 +52,8 @@ def without_headings(tokens: Tokens, title: list[Line], alphabet: Alphabet, is_s
         if not are_headings(cells) or is_foreign(cells):
             return are_headings(cells) and (len(cells) > 2 or not cells[0].isdigit())
         are_many = len(cells) > 2 + is_typed or (cells[0] == "0" and {"", ".", "0"} & others in ({""}, {"."}))
-        are_pieces = alphabet.is_picture and (others & {*cells} or "".join(cells[:is_typed]).isalpha())
+        labels = {*cells, chr(ord(cells[-1][-1]) + 1)}  # which go on in the rest of a position
+        are_pieces = alphabet.is_picture and (others & labels or "".join(cells[:is_typed]).isalpha())
         if are_many and not are_pieces and not is_settled:
             remedy = "change the labels" if alphabet.is_picture else 'give the format as "plain"'
             raise ambiguous(number, f"{what} or a part of the grid", f"remove the headings, or {remedy}")
@@ -63,9 +63,7 @@ def without_headings(tokens: Tokens, title: list[Line], alphabet: Alphabet, is_s
         top, is_indented = filled.pop(0), not is_typed or tokens.rows[0][1][0] == " "
         rows = rows[1 + [cells for _, cells in rows].index(top) :]
     else:
-        words: list[Row] = [
-            (0, line.split()) for _, line in title[-1:] if alphabet.has_names and not is_typed
-        ]
+        words = [(0, line.split()) for _, line in title[-1:] if alphabet.has_names and not is_typed]
         named = _text.table(title[-1:]) if style is Style.FIELDS else words
         top, is_indented = named[0][1][:width] if named else (), bool(title) and title[-1][1][:1] == " "
     side, others = [cells[0] for cells in filled if cells], set(chain(*(cells[1:] for cells in filled)))
@@ -89,9 +87,7 @@ def without_headings(tokens: Tokens, title: list[Line], alphabet: Alphabet, is_s
 
 def _without_row_numbers(tokens: Tokens, alphabet: Alphabet) -> Tokens:
     """A typed picture less the numbers before its rows. In a position they could be labels."""
-    parts = [
-        re.split(r"(?<=\d):? ", str(line).lstrip(), maxsplit=1) for _, line in tokens.rows[:_MOST_HEADINGS]
-    ]
+    parts = [re.split(r"(?<=\d):? ", str(line).lstrip(), maxsplit=1) for _, line in tokens.rows[:1000]]
     if len(parts) < 3 or not counts_up([part[0] for part in parts]) or min(map(len, parts)) < 2:
         return tokens
     if not alphabet.lone_labels:
@@ -160,13 +156,11 @@ def without_blank_lines(tokens: Tokens, alphabet: Alphabet) -> Tokens:
             remedy = "remove it, or end each layer with a line // or head it with a caption such as 'layer 1'"
             raise ambiguous(number, "the end of a layer in 3-D or a stray blank line", remedy)
     elif not alphabet.has_names and widths != {len(flat)} and len(flat) > len(parts):
-        marked = [
-            not {"", *alphabet.blanks}.isdisjoint(chain(*(cells for _, cells in part))) for part in parts
-        ]
+        is_filled = {"", *alphabet.blanks}.isdisjoint(chain(*(cells for _, cells in parts[-1])))
         is_unmarked = set(alphabet.blanks).isdisjoint(chain(*(cells for _, cells in flat)))
         remedy = f"give one grid without blank lines, and write a {alphabet.blanks[0]} for each blank"
         if is_unmarked and widths in ({1}, {len(flat) + len(gaps)}):
             raise ambiguous(number, "a stray blank line or an empty row", remedy)
-        if are_alike and (height >= max(widths) or not marked[-1] or not is_sheet):  # as above a solution
+        if are_alike and (height >= max(widths) or is_filled or not is_sheet):  # as above a solution
             raise ambiguous(number, "a stray blank line or the end of a grid", remedy)
     return tokens._replace(rows=flat)

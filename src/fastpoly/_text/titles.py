@@ -73,9 +73,9 @@ def is_title(number: int, line: str, grid: list[str], alphabet: Alphabet) -> boo
         raise ambiguous(
             number, "a title or the heading of a list of cells", "draw the grid, without that line"
         )
-    if not words and alphabet.lone_labels and alphabet.is_picture and is_stray(line, grid):
-        return _unless_pieces(number, alphabet)
     if not words:
+        if alphabet.lone_labels and alphabet.is_picture and is_stray(line, grid):
+            return _unless_pieces(number, alphabet)
         is_mark = text[0].isalpha() and text[0] in re.sub("(?i)true|false", "", "".join(grid))
         is_slip = len(text) == len(last) and (len(text) == 1 or text.islower())
         is_slip |= len(text.split()) == len(last.split()) > 1
@@ -84,10 +84,8 @@ def is_title(number: int, line: str, grid: list[str], alphabet: Alphabet) -> boo
     is_tabled = bool(re.search("[,;\t]", last))
     if not is_tabled and all(map(alphabet.is_cell, "".join(words))):
         return alphabet.lone_labels is not None and _is_word(number, line, grid, alphabet)
-
     if _NUMBERED.fullmatch(text) and not alphabet.has_names:
         return True
-
     is_lettered = re.search(r"(?i)^(\w)\1", text) or (re.search(r"[^\W\d_xXoO]", last) and not text.istitle())
     if is_lettered and len(text) == len(last) and " " not in text and not is_tabled:
         return False  # a row of a picture in several letters
@@ -120,10 +118,8 @@ def _is_word(number: int, line: str, grid: list[str], alphabet: Alphabet) -> boo
     is_prose = (
         is_numbered or not is_cased or any(w.istitle() and w[0].lower() != w[1] for w in _WORD.findall(text))
     )
-    tops = (
-        row for above, row in pairwise(grid) if above in ("", "//") and under and not is_prose
-    )  # of layers
-    near = under + "".join(tops)
+    layer_tops = (row for above, row in pairwise(grid) if above in ("", "//"))
+    near = under + ("".join(layer_tops) if under and not is_prose else "")
     runs = ["".join(run) for _, run in groupby(filter(str.isalnum, text))]
     letters, lone = len("".join(runs)), sum(len(run) == 1 and run not in near for run in runs)
     in_order = sum(ord(b.lower()[0]) - ord(a.lower()[0]) == 1 for a, b in pairwise(runs))
@@ -143,16 +139,20 @@ def _is_word(number: int, line: str, grid: list[str], alphabet: Alphabet) -> boo
         return True
     could_be_row = is_as_wide or not is_prose or (is_cased and (letters <= 3 or 2 * lone == letters))
     is_plain = is_as_wide and not is_prose  # so a slip in a row is not lost
-    return not (are_labels or is_plain or could_be_row) or _unless_pieces(
-        number, alphabet, are_labels or is_plain
-    )
+    if are_labels or is_plain or could_be_row:
+        return _unless_pieces(number, alphabet, are_labels or is_plain)
+    return True
 
 
 def is_stray(line: str, grid: list[str]) -> bool:
-    """Whether `line` has labels that each stand alone, and is shorter than rows that are all of one length."""
-    marks, widths = line.replace(" ", ""), set(map(len, grid))
-    are_lone = marks.isalnum() and len(set(marks) - set(grid[0])) == len(marks) > 1
-    return are_lone and len(widths) == 1 and len(grid) > 1 and len(line) < len(grid[0])
+    """Whether `line` is shorter than rows of one length, and its labels stand alone and follow no others."""
+    marks = line.replace(" ", "")
+    if len(grid) < 2 or len(line) >= len(grid[0]) or len(set(map(len, grid))) > 1 or not marks.isalnum():
+        return False
+    follow = all(
+        chr(ord(mark) - 1) in f"0@`{marks}{''.join(grid)}" for mark in set(marks)
+    )  # or start at 1, A or a
+    return len(set(marks) - set(grid[0])) == len(marks) > 1 and not follow
 
 
 def _unless_pieces(number: int, alphabet: Alphabet, is_likely: bool = False) -> bool:

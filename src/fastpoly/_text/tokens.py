@@ -39,11 +39,8 @@ def tokenize(text: str | bytes, alphabet: Alphabet, first: First = None) -> Toke
         # The spaces that start it are columns, unless its first row is whole without them.
         is_whole = "." in last and len(parts[0]) == max(map(len, parts)) and not alphabet.is_staggered
         lines = lines if is_whole else [(lines[0][0], last)]
-    if (
-        SIZE.fullmatch(lines[0][1])
-        and _text.trimmed(lines[1:])
-        and (sized := _below_size(lines, alphabet, first))
-    ):
+    has_size = SIZE.fullmatch(lines[0][1]) and _text.trimmed(lines[1:])
+    if has_size and (sized := _below_size(lines, alphabet, first)):
         return sized
     tokens = without_headings(_split(lines, alphabet), title, alphabet, first == "row")
     return without_blank_lines(without_margins(tokens, alphabet, first == "row"), alphabet)
@@ -60,13 +57,11 @@ def _split(lines: list[Line], alphabet: Alphabet) -> Tokens:
         lines = _text.trimmed(inner)  # one frame around the whole picture
     if alphabet.is_picture:
         (number, last), above = lines[-1], [line for _, line in lines[-2:-100:-1]]
-        is_prose = (
-            alphabet.lone_labels
-            and "." in (marks := set("".join(above)))
-            and len(marks) < 20
-            and (re.search("[A-Z][a-z]{2}", last) or is_stray(last, above))
+        marks = set("".join(above)) if alphabet.lone_labels else set()
+        is_odd = (
+            "." in marks and len(marks) < 20 and (re.search("[A-Z][a-z]{2}", last) or is_stray(last, above))
         )
-        if is_prose and is_title(number, last, above, alphabet):
+        if is_odd and is_title(number, last, above, alphabet):
             raise ambiguous(number, "a title or the last row", "write a title above the grid")
         start = next((at for at, (_, line) in enumerate(lines[:100]) if _CAPTIONS.fullmatch(line)), None)
         if start is not None:
@@ -77,10 +72,8 @@ def _split(lines: list[Line], alphabet: Alphabet) -> Tokens:
     if (fields := _text.table(lines)) is not None:
         return Tokens(Style.FIELDS, fields)
     if alphabet.is_picture:
-        words = ((word, line) for _, line in lines for word in line.split())
-        has_words = all(
-            _text.as_bit(word) != word and (" " in line or word.isalpha()) for word, line in words
-        )
+        words = ((word, " " in line or word.isalpha()) for _, line in lines for word in line.split())
+        has_words = all(is_apart and _text.as_bit(word) != word for word, is_apart in words)
     else:
         has_words = any(line.split(None, 1)[1:] for _, line in lines)
     split = str.split if has_words else str.rstrip if alphabet.is_picture else str.strip
@@ -108,7 +101,7 @@ def _below_size(lines: list[Line], alphabet: Alphabet, first: First) -> Tokens |
     could_be_row = all(alphabet.is_cell(cell) for cell in whole.rows[0][1] if cell.strip())
     # A short number is no row of a picture whose other rows are padded, nor a label that stands alone.
     marks, under = line.strip(), [row for _, row in lines[1:] if row]
-    is_lone = len(set(marks) - set(under[0])) == len(marks)
+    is_lone = len(set(marks) - set(under[0])) == len(marks) and not counts_up(marks + under[0][0])
     is_odd = is_lone if alphabet.lone_labels else any(row[-1] == "0" for row in under)
     is_odd &= len(under) > 1 and all(len(row) == len(under[0]) > len(line) for row in under)
     has_no_side = re.search(r"\b0", line) or (alphabet.is_picture and max(numbers) == 1 and not is_odd)
@@ -126,12 +119,9 @@ def _below_size(lines: list[Line], alphabet: Alphabet, first: First) -> Tokens |
         rows, cols = _extents(below, alphabet)[-1]
         cells = list(map(str, numbers)) if numbers[1:] else line.strip()
         is_heading = counts_up(cells) or (alphabet.has_names and line[0] in " \t")
-        is_like_size = max({rows, cols} & set(numbers), default=0) > 2 or (
-            " " in line and " " not in rest[0][1]
-        )
-        is_ragged = (
-            could_be_row and alphabet.is_picture and not (is_odd or (is_like_size and min(numbers) > 2))
-        )
+        is_spaced = " " in line and " " not in rest[0][1]
+        is_like_size = min(numbers) > 2 and (is_spaced or {rows, cols} & set(numbers))
+        is_ragged = could_be_row and alphabet.is_picture and not (is_odd or is_like_size)
         if is_as_wide or is_ragged or (is_heading and 0 <= cols - len(cells) <= 1):
             return None
         stated = "x".join(map(str, numbers))
@@ -139,7 +129,7 @@ def _below_size(lines: list[Line], alphabet: Alphabet, first: First) -> Tokens |
             f"line {number} gives the size as {stated}, but the grid is {rows}x{cols}, or ragged"
         )
     is_label = alphabet.is_picture and alphabet.lone_labels and set(line.strip()) & set(rest[0][1]) - {" "}
-    if is_as_wide and (first == "row" or numbers[-1] == 1 or len(whole.rows[0][1]) == 1):
+    if is_as_wide and (first == "row" or 1 in (numbers[-1], *numbers[:-2]) or len(whole.rows[0][1]) == 1):
         return None
     if is_label or (is_as_wide and (not alphabet.lone_labels or alphabet.lone_labels())):
         remedy = "change the labels" if alphabet.is_picture else 'give the format, "janko" or "plain"'
@@ -171,12 +161,8 @@ def _fitted(tokens: Tokens, title: list[Line], numbers: list[int], alphabet: Alp
     if bare.style is Style.CHARACTERS and sides == [len(filled), 1] and not alphabet.is_picture:
         return Tokens(Style.WORDS, [(number, ["".join(cells)]) for number, cells in filled], size=numbers)
     cells = [(number, cell) for number, row in filled for cell in row if cell != " "]
-    if (
-        len(sides) == 2
-        and min(sides) > 1
-        and len(cells) == math.prod(sides)
-        and len(filled) in (1, len(cells))
-    ):
+    is_flat = len(cells) == math.prod(sides) and len(filled) in (1, len(cells))
+    if is_flat and len(sides) == 2 and min(sides) > 1:
         cut = (cells[start : start + sides[1]] for start in range(0, len(cells), sides[1]))
         return Tokens(Style.WORDS, [(row[0][0], [cell for _, cell in row]) for row in cut], size=numbers)
     return None

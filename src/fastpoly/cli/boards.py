@@ -67,8 +67,9 @@ def tiling_of(args: Args) -> Tiling:
     if args.position:
         if sides_of(args.board) is not None:
             raise InputError(f"--position needs a file or a picture, not the size {args.board}")
-        text, lattice = parsed(args.board, str, _is_position), args.lattice or "square"
-        dimensions = len(min(read_position(text, lattice_named(lattice), lambda: False)))
+        lattice = args.lattice or "square"
+        read = partial(read_position, lattice=lattice_named(lattice), has_single=lambda: False)
+        text, dimensions = parsed(args.board, lambda text: (text, len(min(read(text)))), _is_position)
         pieces, wrap = given_pieces(args, lattice, dimensions == 3), _axes(args.wrap or [], dimensions)
         return Tiling.from_position(text, pieces, lattice=lattice, wrap=wrap, **rules)
     board = _board(args.board, args.lattice)

@@ -22,11 +22,7 @@ def read_source(source: Any, lattice: Lattice, what: str) -> tuple[Layout, list[
         source = "\n".join(source)
     if not isinstance(source, str | bytes):
         return layout_from(_read_cells(source, what, lattice), lattice), []
-    if (
-        lattice is SQUARE
-        and pictures.is_clean(source)
-        and (what != "board" or source.count(".") <= source.count("#"))
-    ):
+    if lattice is SQUARE and pictures.is_clean(source, what == "board"):
         return layout_from(pictures.read_clean(source), lattice), []
     from fastpoly.shapes.sketches import read_sketch
 
@@ -52,11 +48,8 @@ def _read_cells(source: Any, what: str, lattice: Lattice) -> list[Cell]:
         return cells
     if all(map(_is_row, members)):
         are_axes = len(members) in (2, 3) and all(is_array(axis) and axis.ndim == 1 for axis in members)
-        if (
-            are_axes
-            and members[0].dtype.kind == "i"
-            and could_be_cells(list(zip(*members, strict=False)), True)
-        ):
+        are_axes = are_axes and members[0].dtype.kind == "i"
+        if are_axes and could_be_cells(list(zip(*members, strict=False)), True):
             raise _ambiguous(source, "cells as zip(*arrays)")  # as np.nonzero gives them
         return _from_nested(members, what)
     raise InputError(
@@ -136,8 +129,6 @@ def _from_nested(members: list[Sequence[Any]], what: str) -> list[Cell]:
     for place, row in rows:
         if not _is_row(row) or len(row) != len(rows[0][1]):
             raise InputError(f"the mask of the {what} is ragged: row {place[-1]} is not as long as the first")
-    if not is_solid and len(members[0]) in (2, 3) and not all(_is_boolean(v) for row in members for v in row):
-        raise _ambiguous(members, "cells as tuples")
     marked = sum(row.count(1) for _, row in rows if type(row) is list and {int, bool} >= set(map(type, row)))
     within_limit(marked, MAX_CELLS, f"cells in a {what}")
     cells = []
@@ -148,6 +139,8 @@ def _from_nested(members: list[Sequence[Any]], what: str) -> list[Cell]:
             if value:
                 cells.append((*place, x))
         within_limit(len(cells), MAX_CELLS, f"cells in a {what}")
+    if not is_solid and len(members[0]) in (2, 3) and not all(_is_boolean(v) for row in members for v in row):
+        raise _ambiguous(members, "cells as tuples")
     return cells
 
 

@@ -87,7 +87,7 @@ def lattice_for(name: str, lattice: str | None) -> Lattice:
     """The lattice on which a named polyomino is wanted, provided that it can lie there."""
     wanted = SQUARE if lattice is None else lattice_named(lattice)
     if not wanted.holds_polyominoes:
-        raise mixed(show(name), SQUARE, wanted)
+        raise InputError(f"{mixed(show(name), SQUARE, wanted)}; draw the piece instead, like ##")
     return wanted
 
 
@@ -112,14 +112,14 @@ def unknown_name(word: str) -> InputError:
         return InputError(f"{show(word)} is a set of pieces, where one shape is needed")
     prefix, family, _ = word.lower().partition("omino")
     if family and prefix in _PREFIXES[7:]:
-        return InputError(
-            f"no set is named {show(word)}: give fastpoly.polyominoes({_PREFIXES.index(prefix) + 1}) as the pieces"
-        )
+        size = _PREFIXES.index(prefix) + 1
+        remedy = f"give fastpoly.polyominoes({size}), or a file from `fastpoly polyominoes {size}`"
+        return InputError(f"no set is named {show(word)}: {remedy}")
     letter = word.upper().rstrip("".join(PRIMES))
     if sized := sorted(name for name in FORMS if name[0] == letter):
         return InputError(f"the name {show(word)} needs its size: write {' or '.join(sized)}")
     known = {name.lower(): name for name in (*FORMS, *PIECE_SETS)} | {"monomino": "O1", "domino": "I2"}
     near = sorted(name for name in FORMS if name[0] == letter[:1] and letter[1:].isdigit())
-    near = near or [known[name] for name in get_close_matches(word.lower()[:50], known, 4, 0.5)]
+    near = near or [known[name] for name in get_close_matches(word.lower()[:50], known, 1, 0.6)]
     hint = f"did you mean {' or '.join(near)}?" if near else f"the sets are {', '.join(PIECE_SETS)}."
     return InputError(f"unknown piece {show(word)}: {hint} Any shape can be drawn, like ##./.##")

@@ -18,11 +18,15 @@ SYNONYMS = TRIANGLES | str.maketrans("⬢●", "##")  # off the square grid
 _LONGEST_CLEAN = 1000
 
 
-def is_clean(text: object) -> TypeGuard[str]:
-    """Whether it is a flat picture on one line, of # and dots alone."""
+def is_clean(text: object, is_board: bool = False) -> TypeGuard[str]:
+    """Whether it is a flat picture on one line, of # and dots alone. In a board, many dots may be its cells."""
     if not isinstance(text, str) or len(text) > _LONGEST_CLEAN or "#" not in text:
         return False
-    return not text.strip("#./") and all(text.split("/"))
+    return (
+        not text.strip("#./")
+        and all(text.split("/"))
+        and not (is_board and text.count(".") > text.count("#"))
+    )
 
 
 def read_clean(text: str) -> list[Cell]:

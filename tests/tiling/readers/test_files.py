@@ -117,7 +117,7 @@ def test_names_in_a_file(text, expected):
             for line in ("corner x2\n", "2 dominoes\n", "I3", "x2 x3", "A: ##", "## x2", "# x2")
         ],
         *[f"{line}\n##\n#." for line in ("box: 2", "piece: 2", "corner: inf", "Two of each\n", "Board")],
-        *["AABBB\nA....", "2 by 3\nI2", "I2\nbox 2x2", "[[[1,1],[1,0]],[[1,1,1]]]"],
+        *["AABBB\nA....", "2 by 3\nI2", "I2\nbox 2x2", "box: 2x2\nI2", "[[[1,1],[1,0]],[[1,1,1]]]"],
         *["top  bottom\n##   #.\n#.   ..", "Level 1\n##\n#.\nLevel 2\n#.\n.."],
         *["I\nIIII", "T\nTTT\n T", "A\nAA\n\nB\nBB", "L\nL.\nL.\nLL", "A ##\n  #."],
         *["corner V3\nI2", "I2\nand two more", "F I L N\n\nI2", "# V3\nI2", "##\n#.:2", "##\n#  corner"],

@@ -59,7 +59,7 @@ def read_caption(number: int, text: str, shape: Shape, stems: list[str]) -> tupl
 
 def check_prose(number: int, text: str, lattice: str, is_title: bool, drawings: int) -> None:
     """Refuse words that belong to no drawing, if they may hold a piece or a count."""
-    name = rf"(?!{PROPERTY}|(?i:for))\w+" if is_title else r"(?!(?i:board|grid))\w+"
+    name = rf"(?:(?i:box)|(?!{PROPERTY}|(?i:for))\w+)" if is_title else r"(?!(?i:board|grid))\w+"
     is_named = re.fullmatch(rf"(?:{name}[ :=]+)?{_SIZE}|{name}[:=] *[A-Za-z]\d+", text.strip())
     text = re.sub(rf"{_SIZE}|{PROPERTY}: ?\d+$", "size", text.strip(' ,;\t"'))
     words = re.split(r"[\s,;:()=]+", text)

@@ -71,9 +71,7 @@ class _PieceFile:
             return []
         if entries := self._listed(re.sub(r": +(?=\d|any)", ":", text)):
             if re.match(r"([#*]|1\.) \w", text):
-                raise ambiguous(
-                    number, "a comment or pieces", "start a comment with //, or write one cell as O1"
-                )
+                raise ambiguous(number, "a comment or pieces", "start a comment with //, or write O1")
             return entries
         label, listed = [*re.split(" *[:=] *", text, maxsplit=1), ""][:2]
         is_property = listed[:1].isdigit() and (listed.isdigit() or re.search(rf"{PROPERTY}$", label))
@@ -111,9 +109,8 @@ class _PieceFile:
         frames = [(len(rows), max(len(line.strip()) for line in lines)) for lines in drawings]
         is_tight = frames == [geometry.extents(layout_of(shape).form)[1:] for shape in shapes]
         is_layer = re.search(_LAYER_WORD, text)
-        is_abreast = (is_layer and shapes[1:]) or (
-            not captions and (caption or (len(set(frames)) == 1 and rows[1:]))
-        )
+        are_alike = len(set(frames)) == 1 and rows[1:]
+        is_abreast = (is_layer and shapes[1:]) or (not captions and (caption or are_alike))
         is_loose = not caption and not (is_tight and self._frame[1])
         is_stacked = frames[0] == self._frame[0] and (is_layer or is_loose)
         if (self._is_solid and (is_abreast or is_stacked)) or (is_abreast and len(text.strip()) == 1):
@@ -143,9 +140,8 @@ class _PieceFile:
         if is_padded or not is_connected(shape.cells, layout_of(shape).lattice.neighbours):
             return True
         initials = "LJ" if top in "LJlj" else top.upper()
-        whole, rest = (
-            (piece.name or " ")[0] in initials for piece in (shape, Shape(lines[1:], self._lattice))
-        )
+        both = shape, Shape(lines[1:], self._lattice)
+        whole, rest = ((piece.name or " ")[0] in initials for piece in both)
         return not whole and (rest or (self._have_lone_tops and top not in "xXoO"))
 
 

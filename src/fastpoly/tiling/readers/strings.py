@@ -38,10 +38,10 @@ def read_pieces(pieces: Any, lattice: str = "square") -> Iterator[Listed]:
 def _read_all(pieces: Any, lattice: str) -> Iterator[Listed]:
     if isinstance(pieces, Mapping):
         for key, count in pieces.items():
-            owner = f"the piece {show(key)}"
-            bounds = (
-                read_count(count, show({key: count})) if isinstance(count, str) else bounds_of(count, owner)
-            )
+            if isinstance(count, str):
+                bounds = read_count(count, show({key: count}))
+            else:
+                bounds = bounds_of(count, f"the piece {show(key)}")
             yield from counted(_read_one(key, lattice), bounds, key)
     elif isinstance(pieces, str):
         yield from _read_string(pieces, lattice)
@@ -120,11 +120,9 @@ def _read_string(text: str, lattice: str) -> Iterator[Listed]:
     if names.FORMS.keys() >= set(words):  # the usual case needs none of the care below
         yield from (Listed(Shape(word, lattice), None) for word in words)
         return
-    drawn = is_drawn(text, lattice)
     lines = [line.replace(",", " ").split() for line in text.strip().splitlines()]
-    if drawn and (
-        (len(lines) > 1 and "/" not in text and max(map(len, lines)) == 1) or _text.is_framed(text)
-    ):
+    is_rows = len(lines) > 1 and "/" not in text and max(map(len, lines)) == 1
+    if (is_rows or _text.is_framed(text)) and is_drawn(text, lattice):
         yield Listed(Shape(text, lattice), None)
         return
     if is_spaced(text, lattice):
@@ -134,9 +132,8 @@ def _read_string(text: str, lattice: str) -> Iterator[Listed]:
         )
     _check_words(text, words)
     for above, below in pairwise(filter(None, lines)):
-        if all(
-            "/" not in word and is_drawn(word, lattice) for word in (above[-1], below[0].partition(":")[0])
-        ):
+        ends = above[-1], below[0].partition(":")[0]
+        if all("/" not in word and is_drawn(word, lattice) for word in ends):
             raise InputError(
                 f"the pieces are ambiguous: {show(above[-1])} and {show(below[0])} could be two pieces or rows of "
                 "one. In a string a space separates pieces, so write rows with / and gaps with a dot, or give a "
