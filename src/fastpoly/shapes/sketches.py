@@ -169,16 +169,15 @@ def _check_holes(tokens: Tokens, lattice: Lattice, marks: Marks, gaps: Set[str],
             f"the board is ambiguous, since {OPTIONAL} could be a plain cell or an optional one: "
             "draw the cells as #, and give optional= if they may stay empty"
         )
-    is_cross = mark in ("*", "x", "X")  # the usual marks for a hole
     blanks = sum(sum(map(row.count, gaps)) for _, row in tokens.rows)
-    if not mark or not max(len(marks), 2 if is_cross else 6) < blanks <= MAX_CELLS:
+    is_cross, are_few = mark in "*xX", blanks >= 2 * len(marks)  # a cross is the usual mark for a hole
+    if not mark or not max(len(marks), 2 if is_cross and are_few else 6) < blanks <= MAX_CELLS:
         return
     dots = marks_of(tokens, lattice, {" ", *marks.values()}, {}, False)
     axes = list(zip(zip(*dots, strict=True), zip(*marks, strict=True), strict=True))[-2:]
     rims = sum((min(outer) < min(inner)) + (max(outer) > max(inner)) for outer, inner in axes)
-    is_sparse = len(dots) >= 2 * len(marks) or is_cross
-    are_holes = rims == 4 or (is_sparse and (rims or not is_connected(marks, lattice.neighbours)))
-    if are_holes and ((is_cross and rims) or is_connected(dots, lattice.neighbours)):
+    are_holes = rims == 4 or ((are_few or is_cross) and (rims or not is_connected(marks, lattice.neighbours)))
+    if are_holes and ((is_cross and are_few and rims) or is_connected(dots, lattice.neighbours)):
         raise InputError(
             f"the board is ambiguous, since its few {mark} could be its cells or its holes: "
             "draw each cell as 1, and everything else as 0"
