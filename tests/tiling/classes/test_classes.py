@@ -41,3 +41,13 @@ def test_each_class_once(sides, pieces, gaps, branches, monkeypatch):
     found = [str(canonical(each, sides)) for each in tiling.solutions(up_to_symmetry=True)]
     assert made
     assert len(found) == len(set(found)) == tiling.count(up_to_symmetry=True)
+
+
+def test_a_few_orbits_are_enough_if_a_tiling_has_no_more_pieces(monkeypatch):
+    made, original = [], classes._branches
+    monkeypatch.setattr(classes, "_EARLY", 2)
+    monkeypatch.setattr(classes, "_branches", lambda *given: made.append(len(given[2])) or original(*given))
+    tiling = fp.Tiling(fp.rect(4, 4), "tetrominoes:any")
+    found = [str(canonical(each, (4, 4))) for each in tiling.solutions(up_to_symmetry=True)]
+    assert 4 <= made[0] < classes._BRANCHES
+    assert len(found) == len(set(found)) == 22
