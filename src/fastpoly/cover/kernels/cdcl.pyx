@@ -23,6 +23,7 @@ from fastpoly.cover.model cimport SECONDARY, Model, degree, is_plain
 
 cdef enum:
     RESTART_UNIT = 64  # conflicts
+    STABLE_RESTART_UNIT = 1024  # with target phases
     PROBE_CONFLICTS = 5
     GUIDED_CONFLICTS = 20
     FIRST_PATIENCE = 10  # misses
@@ -57,7 +58,9 @@ cdef class CoverLearner(Learner):
     cdef int front, known  # the furthest place where most probes settled an option; and the options settled so far
     cdef int misses, patience  # beyond it: after `patience` of them, the options before the front are probed again
     cdef bint is_probing
-    cdef bint saves_phases  # whether a decision repeats the variable's last value, or always chooses
+    cdef char* target  # by variable: the sign that a decision gives it. Without one, a decision always chooses
+    cdef int target_size  # of the longest trail without a conflict since the last restart
+    cdef int in_target  # so much of the present trail has been copied there
     cdef Beliefs beliefs  # if they guide the decisions
     cdef tuple regions
     cdef PyObject** each_region  # the same, to be read without the GIL
@@ -127,12 +130,19 @@ cdef class CoverLearner(Learner):
             self.beliefs, self.next_restart = Beliefs(self.model, self.seed), self.own.conflicts + GUIDED_CONFLICTS
 
     def follow(self, options):
-        """Try these options first, and from now on save phases: each solution is then sought near the one before."""
+        """From now on decide by target phases (Biere and Fleury, 2020), which start as just these options.
+
+        The target is the longest trail without a conflict, or the latest solution. So a jump back does not lose
+        the parts of a large problem that were settled, and each solution is sought near the one before.
+        """
         cdef int option
-        self.saves_phases = True
-        memset(self.own.phase, 1, self.own.variables)
+        if not self.target:
+            self.target = <char*>self.arena.take(self.own.variables, 1)
+            self.next_restart = self.own.conflicts + STABLE_RESTART_UNIT
+        memset(self.target, 1, self.own.variables)
+        self.target_size = self.in_target = 0
         for option in options:
-            self.own.phase[self.literal_of(option + 1) >> 1] = 0
+            self.target[self.literal_of(option + 1) >> 1] = 0
 
     def assume(self, literals):
         """Start afresh on the solutions that have these literals. `finished` then speaks of those alone."""
@@ -173,6 +183,9 @@ cdef class CoverLearner(Learner):
             if is_found:
                 found.append(tuple([o for o in range(self.model.n_options) if is_true(&self.own, chosen(o))]))
                 self.own.steps += self.model.n_options >> 4
+                if self.target:
+                    self.update_target(self.own.trail_size)
+                    self.target_size = 0
                 self.leave_solution()
         return found
 
@@ -191,6 +204,7 @@ cdef class CoverLearner(Learner):
         self.is_refuted |= self.own.in_conflict and (self.finished or self.own.level == 0)
         self.finished |= self.is_refuted
         self.go_back(0)
+        self.target_size = 0
 
     cdef bint propagate(self, int64_t until) noexcept nogil:
         """A region costs a flood, so it waits until nothing else follows."""
@@ -200,9 +214,18 @@ cdef class CoverLearner(Learner):
             for i in range(self.n_regions):
                 if s.head == s.trail_size and not s.in_conflict:
                     propagate_region(<Region>self.each_region[i], s, &self.flood)
+            if s.in_conflict and self.target and s.level:
+                self.update_target(s.levels[s.level - 1].trail_size)
             if s.head == s.trail_size or s.in_conflict:
                 return not s.out_of_memory
         return False
+
+    cdef inline void update_target(self, int size) noexcept nogil:
+        cdef literal lit
+        if size > self.target_size:
+            for lit in self.own.trail[min(self.in_target, size):size]:
+                self.target[lit >> 1] = lit & 1
+            self.target_size = self.in_target = size
 
     cdef inline bint propagate_items(self, int64_t until) noexcept nogil:
         cdef Solver* s = &self.own
@@ -221,6 +244,7 @@ cdef class CoverLearner(Learner):
         return s.steps < until and not s.out_of_memory
 
     cdef void follow_back(self, bint after_conflict) noexcept nogil:
+        self.in_target = min(self.in_target, self.own.head)
         while self.n_followed > self.own.head:
             self.n_followed -= 1
             self.tally_uses(self.followed[self.n_followed], -1)
@@ -241,7 +265,9 @@ cdef class CoverLearner(Learner):
         if self.beliefs is not None:
             return chosen(self.beliefs.likeliest(&self.own))
         cdef literal lit = most_active(&self.own)
-        return lit if self.saves_phases or lit >= chosen(self.model.n_options) else lit & ~1
+        if self.target:
+            return lit & ~1 | self.target[lit >> 1]
+        return lit if lit >= chosen(self.model.n_options) else lit & ~1
 
     cdef literal probe(self) noexcept nogil:
         """A fact that is missed holds up all beyond it, so probing goes back when it stops hitting."""
@@ -267,7 +293,8 @@ cdef class CoverLearner(Learner):
         if self.beliefs is not None:
             self.beliefs.reset()
             return GUIDED_CONFLICTS
-        return RESTART_UNIT * (self.restarts & -self.restarts)
+        self.target_size = 0
+        return (STABLE_RESTART_UNIT if self.target else RESTART_UNIT) * (self.restarts & -self.restarts)
 
     cdef inline void strike_rivals(self, int option) noexcept nogil:
         cdef Reason reason = because(chosen(option), ALWAYS)

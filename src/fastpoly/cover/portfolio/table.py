@@ -92,6 +92,11 @@ def _learning_share(context: Context) -> float:
     return 0.6 if context.orders else 3
 
 
+def _target_share(context: Context) -> float:
+    """It suits the boards that local repair does, but each conflict costs more on a large one."""
+    return repairing.share(context) / 2 if context.points else 1
+
+
 def _own_methods(context: Context) -> Steps[list[Subsolver[Cover]]]:
     yield 0
     return list(context.own_methods(context)) if context.own_methods else []
@@ -110,11 +115,14 @@ TABLE: tuple[Method[Context], ...] = (
     Method("restarts", FIND, backtracking.restart, tuning.RESTARTS_SHARE, _is_full, OPENED, delay=_before_restarts),
     Method("presolve", FIND, presolving.presolve_and_split, 4, needs=OPENED, prepares=True, delay=_after_variety),
     Method("own methods", FIND, _own_methods, RUSH, _is_full, OPENED, delay=_before_own_methods),
-    Method("count", FIND, counting.refute, tuning.COUNT_SHARE, counting.may_refute, OPENED, delay=counting.before_refuting),
+    Method("count", FIND, counting.refute, tuning.COUNT_SHARE, counting.may_refute, OPENED,
+           delay=counting.before_refuting),
     Method("scaling", FIND, presolving.scale, 4, needs=PRESOLVED, prepares=True),
     Method("backtracking", FIND, backtracking.search, _walk_share, needs=PRESOLVED, delay=_passes(2)),
     Method("modular colouring", FIND, presolving.color_modulo, 0.5, needs=PRESOLVED, delay=_passes(8)),
     Method("CDCL", FIND, learning.learn, _learning_share, _is_full, PRESOLVED, delay=_passes(2)),
+    Method("CDCL by target phases", FIND, learning.learn_by_targets, _target_share, _is_full, PRESOLVED,
+           delay=_passes(2)),
     Method("CDCL by beliefs", FIND, learning.learn_by_beliefs, 2, _is_general, PRESOLVED, delay=_passes(8)),
     Method("symmetry breaking", FIND, symmetry_breaking.learn_without_symmetry, 8,
            lambda context: _is_general(context) and not context.model.n_colors, PRESOLVED, delay=_passes(16)),

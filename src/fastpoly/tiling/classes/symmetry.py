@@ -50,9 +50,11 @@ def symmetries(numbering: Numbering, complete: bool = True) -> list[Symmetry]:
 def images(numbering: Numbering, tiling: Sequence[Placement]) -> Iterator[list[Placement]]:
     """Some of the tilings that the symmetries make of this one."""
     statement, cells = numbering.statement, numbering.cells
+    if not (group := symmetries(numbering, complete=False)[:_MOST_IMAGES]):
+        return
     kind_of, number = statement.kind_numbers(), {cell: index for index, cell in enumerate(cells)}
     free = [(kind_of[piece], [number[c] for c in own]) for piece, own in tiling if min(own) in number]
-    for moved, kinds in symmetries(numbering, complete=False)[:_MOST_IMAGES]:
+    for moved, kinds in group:
         yield [
             *statement.placed,
             *(

@@ -165,7 +165,7 @@ class Beams:
 
     def _orders(self, rest: Model, items: list[int]) -> Iterable[bytes]:
         """Across the patch's short way, more often than not, and from a random corner."""
-        if self._points is None:
+        if self._points is None or max(self._places) >= len(self._points()):  # the items of rules have none
             return islice(discover_orders(rest), 3)
         points, places = self._points(), set(self._places)
         axes = list(zip(*[points[item] for item in items if item in places], strict=True))

@@ -41,6 +41,12 @@ def learn(context: Context) -> Steps[Found[Cover]]:
     return Found(found[0] if found else None)
 
 
+def learn_by_targets(context: Context) -> Steps[Found[Cover] | None]:
+    learner = CoverLearner(context.model, context.stream())
+    learner.follow(())
+    return (yield from decide(learner))
+
+
 def learn_by_beliefs(context: Context) -> Steps[Found[Cover] | None]:
     learner = CoverLearner(context.model, context.stream())
     learner.use_beliefs()

@@ -5,6 +5,7 @@ later, and backtracking would have to undo all that lies between.
 """
 
 import math
+import operator
 from itertools import count, islice
 
 from fastpoly.cover.aliases import Cover
@@ -38,8 +39,9 @@ def share(context: Context) -> float:
     """A full box has too little slack at its far side, and other methods suit it well."""
     if not context.points:
         return 0.5
-    if not all(memoryview(context.model.data[0]).cast("i")):
-        return 2
+    start = memoryview(context.model.data[2]).cast("i")
+    if 1 in map(operator.sub, start[1:], start):  # a cell may stay empty
+        return 4
     box = math.prod(max(axis) - min(axis) + 1 for axis in zip(*context.points(), strict=True))
     return 4 if len(context.points()) < 0.98 * box else 0.5
 

@@ -32,7 +32,7 @@ def without_each_candidate(context: Context) -> Steps[None]:
         option = min(goal.candidates)
         others = [*range(option), *range(option + 1, model.n_options)]
         part = Context(model.select(others), context.orders, None, context.points, memory=context.memory)
-        yield 2 * model.n_entries
+        yield 20 * model.n_entries
         found = (yield from dive(part.model)) or (yield from context.subproblem(part))
         assert found, "some methods never give up"
         if found.solution is None:
