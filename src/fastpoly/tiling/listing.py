@@ -59,7 +59,7 @@ def _tilings(numbering: Numbering, control: SearchControl, seed: int | None) -> 
         yield decoder.solution(cover)
     # Only a piece that is used once lets a list gain from symmetry.
     group = symmetry.symmetries(numbering, complete=False) if known[1:] and (1, 1) in numbering.bounds else []
-    if not group:
+    if not (group or (known[1:] and numbering.statement.board.optional)):
         yield from map(decoder.solution, rest)
         return
     early = list(map(decoder.placements, known))
@@ -83,8 +83,10 @@ def _parts(
 ) -> Iterator[tuple[division.Part, Iterator[Cover]]]:
     """Each part, and its covers in the options of the whole model."""
     parts = division.divide(numbering, group)
-    for done, part in enumerate(parts):
+    for done, whole in enumerate(parts):
         with control.part(done / len(parts), (done + 1) / len(parts)):
+            if not (part := division.for_listing(numbering, whole)):
+                continue
             if part.options is None:
                 yield part, covers(context_of(numbering, seed), control)
             else:

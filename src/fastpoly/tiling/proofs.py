@@ -17,12 +17,13 @@ _SPACE_STRIPES = [*_PLANE_STRIPES, (1, 0, 0), (1, 1, 0), (1, 0, 1), _CHECKERBOAR
 
 
 def why_not(numbering: Numbering, thorough: bool) -> str | None:
-    """Unless `thorough`, a small board is spared the colourings."""
+    """Unless `thorough`, a small board is spared the colourings, and one with many empty cells the stripes."""
     reason = numbering.statement.clash or _area(numbering) or _misfit(numbering)
     reason = reason or _bare_cell(numbering) or _parts(numbering)
     if reason is None and numbering.area > (0 if thorough else _TINY_BOARD):
         reason = _coloring(numbering, _CHECKERBOARD, 2)
-        if thorough or numbering.area > _SMALL_BOARD:
+        is_hollow = numbering.statement.board.optional and 32 * numbering.bounds[-1][1] > numbering.area
+        if thorough or (numbering.area > _SMALL_BOARD and not is_hollow):
             for direction, period in _stripes(numbering):
                 reason = reason or _coloring(numbering, direction, period)
     if reason is None and numbering.statement.rules and not numbering.is_oversized:

@@ -82,7 +82,8 @@ class ListedTerms:
 
 def _parts(numbering: Numbering, classes: bool) -> list[division.Part]:
     is_wanted = classes or (1, 1) in numbering.bounds
-    return division.divide(numbering, symmetry.symmetries(numbering, complete=classes) if is_wanted else [])
+    parts = division.divide(numbering, symmetry.symmetries(numbering, complete=classes) if is_wanted else [])
+    return list(filter(None, (division.for_listing(numbering, part) for part in parts)))
 
 
 def _job(numbering: Numbering, classes: bool, index: int, part: division.Part, method: str) -> Job | None:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from fastpoly._core.frozen import MOST_RESTRICTED_PIECES
 from fastpoly.cover.encoding import ONCE, make_model
 from fastpoly.cover.model import Model, pack
+from fastpoly.cover.steps import run_through
 from fastpoly.search import SearchControl
 from fastpoly.tiling.classes.symmetry import Symmetry
 from fastpoly.tiling.numbering import Numbering
@@ -51,6 +52,34 @@ class Part:
         if self.allowed is None:
             return numbering.model
         return numbering.model.select(self.allowed.options(), numbering.control.poll)
+
+
+class _Presolved(Part):
+    def __init__(self, part: Part, options: list[int]) -> None:
+        super().__init__(part.allowed, part.group, part.copies)
+        self.options = options
+
+    def model(self, numbering: Numbering) -> Model:
+        assert self.options
+        return numbering.model.select(self.options, numbering.control.poll)
+
+
+def for_listing(numbering: Numbering, part: Part) -> Part | None:
+    """On a board with optional cells, the part less what presolve strikes out; None if it has no tiling.
+
+    Large pieces in a cage, as in a burr, lose nine tenths of their placements. A search would refute those again
+    and again, since it branches on the optional cells first.
+    """
+    if not numbering.statement.board.optional:
+        return part
+    from fastpoly.cover.presolve.components import reduce
+
+    presolver = run_through(reduce(model := part.model(numbering)), numbering.control)
+    if presolver.starved >= 0:
+        return None
+    if not 0 < 2 * len(left := presolver.live()) < model.n_options:
+        return part
+    return _Presolved(part, list(map(part.options.__getitem__, left)) if part.options else left)
 
 
 def divide(numbering: Numbering, group: list[Symmetry]) -> list[Part]:
