@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from math import gcd
-from typing import NamedTuple, Protocol, TextIO, TypeAlias, cast, final
+from typing import TYPE_CHECKING, NamedTuple, Protocol, TextIO, TypeAlias, cast, final
 
 from fastpoly._public import public
 from fastpoly.render import Drawable, Workpiece
-from fastpoly.render.arranging import Arranger
 from fastpoly.render.sheet import Series, Sheet, sheet
 from fastpoly.render.text import encodable
 from fastpoly.shapes import Board, Shape
 from fastpoly.shapes.forms import Cell
+
+if TYPE_CHECKING:
+    from fastpoly.render.arranging import Arranger
 
 Assembly: TypeAlias = tuple[tuple[Shape, frozenset[Cell]], ...]
 """Each piece, and the cells that it covers."""
@@ -119,6 +121,8 @@ class Disassembly(Series):
         print(encodable(stream, str(self)), file=stream)
 
     def _arranger(self) -> Arranger:
+        from fastpoly.render.arranging import Arranger
+
         return Arranger(cast("Drawable", self._solution))
 
     def _title(self) -> str:
