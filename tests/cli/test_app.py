@@ -27,7 +27,6 @@ def parsers(parser):
 
 PARSERS = list(parsers(build_parser()))
 MANUAL = (ROOT / "docs/command-line.md").read_text("utf-8")
-DOCS = "".join(page.read_text("utf-8") for page in ROOT.glob("docs/*.md"))
 
 
 @pytest.mark.parametrize("parser", PARSERS, ids=lambda parser: parser.prog)
@@ -39,7 +38,7 @@ def test_help_has_examples_that_parse_and_flags_that_are_documented(run, parser)
     for example in examples:
         build_parser().parse_args(shlex.split(example))
     for flag in {flag for action in parser._actions for flag in action.option_strings} - {"-h"}:
-        assert f"`{flag}" in DOCS
+        assert f"`{flag}" in MANUAL
 
 
 @pytest.mark.parametrize(("line", "out"), re.findall(r"(?m)^\$ fastpoly (.*)\n((?:[^$`].*\n)*)", MANUAL))

@@ -192,4 +192,5 @@ def test_a_burrtools_file_brings_its_own_pieces(run, refused):
 def test_the_smallest_rectangle_that_holds_the_pieces(run, refused):
     assert run("rectangles X5 I2 --smallest --gaps --output packed.svg")[:2] == (0, "3x4\n")
     assert Path("packed.svg").exists()
+    refused("tile 5x11 pentominoes -X5", "-X5")
     refused("rectangles X5 I2 --gaps", "--gaps is for --smallest")

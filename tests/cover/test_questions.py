@@ -85,6 +85,7 @@ def test_an_option_with_no_primary_item_is_chosen_only_if_it_is_asked_for():
     assert problem.maximize().solution == ("idle", "p")
     assert problem.maximize({"idle": 1, "q": 2}).solution == ("q",)
     assert problem.minimize().value == problem.restrict(forbid=["idle"]).maximize().value == 1
+    assert problem.maximize({"p": 1}).solution == ("p",)
     required = problem.restrict(["idle"])
     assert list(required.solutions()) == [required.forced()] == [("idle", "p")]
     assert list(ExactCover.from_dlx(required.to_dlx()).solutions()) == [(0, 1)]

@@ -4,6 +4,7 @@ import argparse
 import contextlib
 import errno
 import os
+import re
 import sys
 import warnings
 from collections.abc import Iterator, Sequence
@@ -83,6 +84,9 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     args, extra = build_parser().parse_known_args(argv)
     if not extra:
         return args
+    for word in extra:
+        if re.fullmatch(r"-[A-Z][0-9]'?", word):
+            fastpoly.pieces(word)  # whose error says how a piece is left out
     # Flags between the pieces need the intermixed parser, which also reports an unknown flag in context.
     command: Parser = args.parser
     names = command.prog.split()[1:]

@@ -19,6 +19,7 @@ from fastpoly.cover.enumerate import list_covers
 from fastpoly.cover.model import Model, pack
 from fastpoly.cover.portfolio.context import Context
 from fastpoly.cover.presolve.restriction import restricted
+from fastpoly.cover.optimum import Optimum
 from fastpoly.cover.problem import CoverProblem, Reduction
 from fastpoly.errors import InputError
 from fastpoly.search import ProgressCallback, SearchControl
@@ -326,22 +327,28 @@ class ExactCover(CoverProblem[tuple[Label, ...], Label, Objective]):
             )
         return self._model
 
-    def _for_optima(self) -> ExactCover:
-        """An option with no primary item may be worth choosing, so it gets an optional one of its own."""
+    def _optimum(
+        self, objective: Objective | None, sign: int, control: SearchControl, memory: int
+    ) -> Optimum[tuple[Label, ...]] | None:
+        """An option with no primary item that improves the objective gets an optional one of its own."""
         encoding = self._encoding
-        if not self._idle:
-            return self
+        labels = {index: encoding.labels[index] for index in self._idle}
+        worth = self._worth(objective, encoding.labels) if labels else bool
+        gainful = [i for i, label in labels.items() if sign * whole(worth(label), f"the worth of {show(label)}") < 0]
+        if not gainful:
+            return super()._optimum(objective, sign, control, memory)
         rows = [list(encoding.option(index)) for index in range(len(encoding.labels))]
         primary = {
             item: pair
             for item, pair in zip(encoding.items, encoding.bounds, strict=True)
             if pair != SECONDARY
         }
-        for index in self._idle:
+        for index in gainful:
             rows[index].append(own := object())
             primary[own] = 0, 1
         wider = encode(rows, primary, self.secondary)._replace(labels=encoding.labels)
-        return ExactCover.__new__(ExactCover)._adopt(wider, self._required, self._forbidden)
+        problem = ExactCover.__new__(ExactCover)._adopt(wider, self._required, self._forbidden)
+        return super(ExactCover, problem)._optimum(objective, sign, control, memory)
 
     def _stated(self) -> Encoding:
         """The encoding, with an item that every required option holds, and another for the forbidden ones."""

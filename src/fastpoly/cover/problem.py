@@ -112,10 +112,6 @@ class CoverProblem(Problem[S], Generic[S, P, G]):
     def _parts_of(self, solutions: Iterable[S], control: SearchControl) -> Iterator[Iterable[P]]:
         return (next(iter(self._images(solution, control))) for solution in solutions)
 
-    def _for_optima(self) -> Self:
-        """The problem, with any parts that only an objective makes worth choosing."""
-        return self
-
     def _goes_by_kind(self, objective: G | None) -> bool:
         """Whether the parts of one kind all have the same worth."""
         return False
@@ -346,7 +342,7 @@ class CoverProblem(Problem[S], Generic[S, P, G]):
         >>> best.value, best.proved
         (10, True)
         """
-        return self._for_optima()._optimum(
+        return self._optimum(
             objective, -1, SearchControl(timeout, workers, progress), memory_budget(memory)
         )
 
@@ -387,7 +383,7 @@ class CoverProblem(Problem[S], Generic[S, P, G]):
         >>> fp.ExactCover({"p": "ab", "q": "a", "r": "b"}).minimize({"p": 5, "q": 1, "r": 2})
         Optimum(solution=('q', 'r'), value=3, bound=3, proved=True)
         """
-        return self._for_optima()._optimum(
+        return self._optimum(
             objective, 1, SearchControl(timeout, workers, progress), memory_budget(memory)
         )
 

@@ -1,6 +1,6 @@
 """Work that is measured in steps.
 
-A step is some nanoseconds of a kernel's work. Code that may have to share its thread is a generator that yields
+A step is about five nanoseconds of a kernel's work. Code that may have to share its thread is a generator that yields
 the steps of each turn, which lasts some milliseconds at most. Choices count steps and never read the clock, so
 a result depends on the problem alone.
 """

@@ -9,7 +9,7 @@ from typing import NamedTuple, Self, TypeAlias
 
 from fastpoly._checks import show, whole
 from fastpoly._public import public
-from fastpoly.errors import InputError, SearchTimeout
+from fastpoly.errors import InputError, SearchTimeout, LimitError
 from fastpoly.search.protocols import Counter
 
 SLICE_SECONDS = 0.01
@@ -179,6 +179,10 @@ class Pace:
 def memory_budget(memory: int | None) -> int:
     """The bytes that a `memory=` argument allows."""
     return DEFAULT_MEMORY if memory is None else min(whole(memory, "memory", 0), 1 << 60)
+
+
+def outgrown(what: str, memory: int) -> LimitError:
+    return LimitError(f"{what} needs more than memory={memory:,} bytes: allow more, or solve with a seed")
 
 
 def _seconds(timeout: float) -> float:

@@ -1,7 +1,7 @@
 """What the driver asks of a kernel.
 
 A kernel works in slices: it keeps an explicit stack, spends about `effort` steps without the GIL, and
-returns. A step is worth some tens of nanoseconds. Where the slices end never changes a result.
+returns. A step takes about five nanoseconds. Where the slices end never changes a result.
 """
 
 from collections.abc import Callable

@@ -21,7 +21,7 @@ from fastpoly.tiling.decoding import Decoder
 from fastpoly.tiling.listing import list_tilings
 from fastpoly.tiling.numbering import Numbering
 from fastpoly.tiling.proofs import why_not
-from fastpoly.tiling.rules.total import total
+from fastpoly.tiling.rules.total import cost_limit
 from fastpoly.tiling.solution import Placement, Solution
 from fastpoly.tiling.statement import Statement
 
@@ -166,15 +166,8 @@ def cheapest(
 def _costing_at_most(
     statement: Statement, costs: dict[Placement, int], limit: int, control: SearchControl
 ) -> Iterator[Solution] | None:
-    """None if no `total` can say so, since the costs differ in sign or are too large."""
-    signs = {1 if cost > 0 else -1 for cost in costs.values() if cost}
-    if signs == {1}:
-        rule = total(costs.__getitem__, (0, limit))
-    elif signs == {-1}:
-        rule = total(lambda placement: -costs[placement], (-limit, None))
-    else:
-        return None
-    narrower = with_rules(statement, [rule])
+    """None if the costs are too large for that."""
+    narrower = with_rules(statement, [cost_limit(costs, limit, statement.board)])
     try:
         _ = Numbering(narrower, control).model
     except LimitError:

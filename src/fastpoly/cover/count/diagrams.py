@@ -20,6 +20,7 @@ from fastpoly.cover.kernels.scan.stages import StageTree
 from fastpoly.cover.model import Model
 from fastpoly.cover.steps import complete
 from fastpoly.errors import LimitError
+from fastpoly.search.control import outgrown
 from fastpoly.search import Job, SearchControl
 
 _Job: TypeAlias = ScanJob | WalkJob | FrontierJob
@@ -96,7 +97,7 @@ def paths_of(branch: Subproblem, by_option: bool, control: SearchControl, memory
         shares = isinstance(diagram, ScanDiagram) or diagram.shared > diagram.solutions
         del diagram  # before the next one takes its memory
     if shares:
-        raise LimitError(f"the diagram of all solutions needs more than memory={memory:,} bytes")
+        raise outgrown("the diagram of all solutions", memory)
     _log.debug("the solutions do not fit in memory, and will be listed")
     return None
 

@@ -15,6 +15,7 @@ from fastpoly.cover.count.determinant import DeterminantJob, matchings_from, pri
 from fastpoly.cover.kernels.matching.elimination import Elimination, InverseBlock, Matrix
 from fastpoly.cover.model import Model, pack
 from fastpoly.errors import LimitError
+from fastpoly.search.control import outgrown
 from fastpoly.search import SearchControl
 
 _MOST_UNDIVIDED_ROWS = 32  # a smaller graph is its own separator
@@ -180,7 +181,7 @@ class _Subgraph:
             rows = columns = list(dict.fromkeys(rows + columns))
         needed = primes_needed(self._matrix)
         if 4 * needed * len(rows) * len(columns) > memory:
-            raise LimitError(f"the inverse Kasteleyn matrix needs more than memory={memory:,} bytes")
+            raise outgrown("the inverse Kasteleyn matrix", memory)
         matrix = Matrix(*self._arrays, rows, columns)
         self._block, elimination = InverseBlock(matrix, needed), Elimination(matrix)
         self._primes: list[int] = []

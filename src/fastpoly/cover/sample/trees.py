@@ -13,6 +13,7 @@ from fastpoly.cover.kernels.components.caching import ComponentCounter
 from fastpoly.cover.kernels.components.joining import CountTable, Join
 from fastpoly.cover.steps import complete
 from fastpoly.errors import LimitError
+from fastpoly.search.control import outgrown
 from fastpoly.search import SearchControl
 
 T = TypeVar("T")
@@ -142,5 +143,5 @@ def record_components(job: ComponentJob, control: SearchControl, memory: int) ->
     counter = ComponentCounter(job.model, job.depths, memory, True)
     complete(counter, control, 0, 0.8)
     if counter.overflowed:
-        raise LimitError(f"the circuit of all solutions needs more than memory={memory:,} bytes")
+        raise outgrown("the circuit of all solutions", memory)
     return RecordedComponents(counter.circuit, counter.tally(), control)

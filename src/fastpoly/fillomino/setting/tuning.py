@@ -1,4 +1,4 @@
-"""Every heuristic constant of the generator. Work is counted in the kernels' steps, of some 40 ns each."""
+"""Every heuristic constant of the generator. Work is in its kernels' own units, of about eight steps each."""
 
 from typing import NamedTuple
 

@@ -74,15 +74,18 @@ class Encoder:
         self._columns.gather(self._free(cells), (0, 1), True)
         self._add(bounds[0] - bare, bounds[1] - bare, cells)
 
-    def limit_total(self, weights: Mapping[Placement, int], low: int, high: int | None) -> None:
-        """The sum of the weights of the pieces. Those that it leaves out weigh nothing."""
+    def limit_total(self, weights: Mapping[Placement, int], low: int, high: int | None, empty: int = 0) -> None:
+        """The sum of the weights of the pieces, and `empty` for each empty cell. Other pieces weigh nothing."""
         self._options = self._options or {
             each: option for option, each in enumerate(self._tiling.placements())
         }
         spent = sum(weights.get(placement, 0) for placement in self._tiling.placed)
+        spent += empty * (len(self.board) - len(self._number) - len(self._owner))
         low, high = max(low - spent, 0), None if high is None else high - spent
         enough = low if high is None else max(high, 0) + 1  # no weight can do more than this one does
         uses = {self._options[each]: min(n, enough) for each, n in weights.items() if each in self._options}
+        if empty:
+            uses |= dict.fromkeys(self._gaps(), min(empty, enough))
         factor = gcd(*uses.values()) or 1
         if (supply := sum(uses.values()) // factor) > MAX_WEIGHT:
             raise LimitError(
@@ -97,15 +100,8 @@ class Encoder:
 
     def connect(self, covered: bool) -> None:
         """The cells that are covered, or else those that are empty, form one region or none."""
-        model, kinds, empty = (
-            self._tiling.model,
-            memoryview(self._tiling.kinds).cast("i"),
-            len(self._tiling.pieces),
-        )
-        cells = self._tiling.cells
-        gap = {
-            cells[model.entries(option)[0][0]]: option for option, kind in enumerate(kinds) if kind == empty
-        }
+        model, cells = self._tiling.model, self._tiling.cells
+        gap = {cells[model.entries(option)[0][0]]: option for option in self._gaps()}
         vertex = {cell: number for number, cell in enumerate(self.board)}
         options = [gap.get(cell, -1) for cell in vertex]
         is_bare = [cell not in self._number and cell not in self._owner for cell in vertex]
@@ -114,6 +110,11 @@ class Encoder:
 
     def model(self) -> Model:
         return self._columns.model(self._poll) if self._columns.count else self._tiling.model
+
+    def _gaps(self) -> list[int]:
+        """The options that leave a cell empty."""
+        empty = len(self._tiling.pieces)
+        return [option for option, kind in enumerate(memoryview(self._tiling.kinds).cast("i")) if kind == empty]
 
     def _free(self, cells: Collection[Cell]) -> list[int]:
         return [self._number[cell] for cell in cells if cell in self._number]

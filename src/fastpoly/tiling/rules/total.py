@@ -1,7 +1,7 @@
 """The sum of a weight over the pieces: one item, which each placement uses so many times."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import Self
 
 from fastpoly._checks import show, whole
@@ -55,14 +55,25 @@ def total(weight: Callable[[Placement], int], count: Count) -> Rule:
     return _Total(weight, low, None if is_open else high, Counter())
 
 
+def cost_limit(costs: Mapping[Placement, int], limit: int, board: Board) -> Rule:
+    """The costs, of any sign, add up to at most `limit`. It is for a search, and is never pickled."""
+    if all(cost <= 0 for cost in costs.values()):
+        return total(lambda placement: -costs[placement], (-limit, None))
+    # Each cell is covered or empty, so the same price on every cell shifts all tilings alike.
+    shift = max(0, *(-(cost // len(placement.cells)) for placement, cost in costs.items()))
+    high = limit + shift * len(board)
+    return _Total(lambda placement: costs[placement] + shift * len(placement.cells), 0, high, Counter(), shift)
+
+
 class _Total(Rule):
     """Once it is bound, `weight` only looks `weights` up, and so can be pickled."""
 
-    __slots__ = ("_high", "_low", "_weight", "_weights")
+    __slots__ = ("_empty", "_high", "_low", "_weight", "_weights")
 
     def __init__(
-        self, weight: Callable[[Placement], int], low: int, high: int | None, weights: Counter[Placement]
+        self, weight: Callable[[Placement], int], low: int, high: int | None, weights: Counter[Placement], empty: int = 0
     ) -> None:
+        self._empty = empty  # the weight of an empty cell
         self._weight, self._low, self._high, self._weights = weight, low, high, weights
 
     def __repr__(self) -> str:
@@ -78,10 +89,10 @@ class _Total(Rule):
                 weight = whole(weight, f"in {self!r}, the weight of {show(sorted(placement.cells))}", 0)
             if weight:
                 weights[placement] = int(weight)
-        return type(self)(weights.__getitem__, self._low, self._high, weights)
+        return type(self)(weights.__getitem__, self._low, self._high, weights, self._empty)
 
     def _encode(self, encoder: Encoder) -> None:
-        encoder.limit_total(self._weights, self._low, self._high)
+        encoder.limit_total(self._weights, self._low, self._high, self._empty)
 
     def _signature(self, cell: Callable[[Cell], int], kind: Callable[[Shape], int | None]) -> Hashable:
         weights = [(kind(piece), *sorted(map(cell, cells)), n) for (piece, cells), n in self._weights.items()]
