@@ -24,4 +24,5 @@ def test_lists_agree_with_counts(seed):
         found = list(tiling.solutions(up_to_symmetry=classes))
         assert len(found) == len(set(found)) == tiling.count(up_to_symmetry=classes)
         apart = sum(solution.disassemble() is not None for solution in found)
-        assert tiling.where(fp.rules.separable()).count(up_to_symmetry=classes) == apart
+        for memory in None, 1 << 26:  # with it, the count is a job that could be saved
+            assert tiling.where(fp.rules.separable()).count(up_to_symmetry=classes, memory=memory) == apart

@@ -84,6 +84,7 @@ def _caged(numbering: Numbering, model: Model) -> Presolved | None:
         numbering.statement.gaps
         or not numbering.scans()  # a rule may speak of the empty cells
         or gap not in counted
+        or 12 * bounds[gap][0] < numbering.n_placements[gap]  # in a tight packing, it pays to branch on cells
         or any(low != high or (low and kind not in counted) for kind, (low, high) in enumerate(bounds))
         or sum(kind.size * low for kind, (low, _) in zip(numbering.kinds, bounds, strict=True))
         != numbering.area

@@ -169,11 +169,16 @@ def counted(
     checkpoint: str | os.PathLike[str] | None = None,
     memory: int | None = None,
 ) -> int:
-    is_bare = (
-        checkpoint is None and executor is None and memory is None and not classes and not statement.rules
-    )
+    is_bare = checkpoint is None and executor is None and memory is None
+    if (
+        is_bare and classes and statement.filters
+    ):  # each must be tried, and a list meets fewer of their images
+        listed_total = sum(1 for _ in listed(statement, classes, control))
+        control.finish()
+        return listed_total
     if (
         is_bare
+        and not (classes or statement.rules)
         and tiny.may_suit(statement)
         and (total := tiny.count(Numbering(statement, control))) is not None
     ):
