@@ -17,9 +17,9 @@ from fastpoly.cover.count.product import plan_product
 from fastpoly.cover.encoding import ONCE, SECONDARY, Encoding, encode, listed, make_model
 from fastpoly.cover.enumerate import list_covers
 from fastpoly.cover.model import Model, pack
+from fastpoly.cover.optimum import Optimum
 from fastpoly.cover.portfolio.context import Context
 from fastpoly.cover.presolve.restriction import restricted
-from fastpoly.cover.optimum import Optimum
 from fastpoly.cover.problem import CoverProblem, Reduction
 from fastpoly.errors import InputError
 from fastpoly.search import ProgressCallback, SearchControl
@@ -334,7 +334,9 @@ class ExactCover(CoverProblem[tuple[Label, ...], Label, Objective]):
         encoding = self._encoding
         labels = {index: encoding.labels[index] for index in self._idle}
         worth = self._worth(objective, encoding.labels) if labels else bool
-        gainful = [i for i, label in labels.items() if sign * whole(worth(label), f"the worth of {show(label)}") < 0]
+        gainful = [
+            i for i, label in labels.items() if sign * whole(worth(label), f"the worth of {show(label)}") < 0
+        ]
         if not gainful:
             return super()._optimum(objective, sign, control, memory)
         rows = [list(encoding.option(index)) for index in range(len(encoding.labels))]

@@ -7,7 +7,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import filterfalse
-from typing import TYPE_CHECKING, Generic, NamedTuple, Self, TypeVar
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
 from fastpoly._checks import show, whole, within_limit
 from fastpoly._public import documented
@@ -342,9 +342,7 @@ class CoverProblem(Problem[S], Generic[S, P, G]):
         >>> best.value, best.proved
         (10, True)
         """
-        return self._optimum(
-            objective, -1, SearchControl(timeout, workers, progress), memory_budget(memory)
-        )
+        return self._optimum(objective, -1, SearchControl(timeout, workers, progress), memory_budget(memory))
 
     @documented
     def minimize(
@@ -383,9 +381,7 @@ class CoverProblem(Problem[S], Generic[S, P, G]):
         >>> fp.ExactCover({"p": "ab", "q": "a", "r": "b"}).minimize({"p": 5, "q": 1, "r": 2})
         Optimum(solution=('q', 'r'), value=3, bound=3, proved=True)
         """
-        return self._optimum(
-            objective, 1, SearchControl(timeout, workers, progress), memory_budget(memory)
-        )
+        return self._optimum(objective, 1, SearchControl(timeout, workers, progress), memory_budget(memory))
 
     def _optimum(
         self, objective: G | None, sign: int, control: SearchControl, memory: int

@@ -9,7 +9,7 @@ from typing import NamedTuple, Self, TypeAlias
 
 from fastpoly._checks import show, whole
 from fastpoly._public import public
-from fastpoly.errors import InputError, SearchTimeout, LimitError
+from fastpoly.errors import InputError, LimitError, SearchTimeout
 from fastpoly.search.protocols import Counter
 
 SLICE_SECONDS = 0.01

@@ -170,9 +170,8 @@ def counted(
     memory: int | None = None,
 ) -> int:
     is_bare = checkpoint is None and executor is None and memory is None
-    if (
-        is_bare and classes and statement.filters
-    ):  # each must be tried, and a list meets fewer of their images
+    if is_bare and classes and statement.filters:
+        # Each must be tried, and a list meets fewer of their images.
         listed_total = sum(1 for _ in listed(statement, classes, control))
         control.finish()
         return listed_total

@@ -19,9 +19,8 @@ from fastpoly.cover.kernels.scan.scantree import ScanTree
 from fastpoly.cover.kernels.scan.stages import StageTree
 from fastpoly.cover.model import Model
 from fastpoly.cover.steps import complete
-from fastpoly.errors import LimitError
-from fastpoly.search.control import outgrown
 from fastpoly.search import Job, SearchControl
+from fastpoly.search.control import outgrown
 
 _Job: TypeAlias = ScanJob | WalkJob | FrontierJob
 

@@ -14,9 +14,8 @@ from random import Random
 from fastpoly.cover.count.determinant import DeterminantJob, matchings_from, primes, primes_needed
 from fastpoly.cover.kernels.matching.elimination import Elimination, InverseBlock, Matrix
 from fastpoly.cover.model import Model, pack
-from fastpoly.errors import LimitError
-from fastpoly.search.control import outgrown
 from fastpoly.search import SearchControl
+from fastpoly.search.control import outgrown
 
 _MOST_UNDIVIDED_ROWS = 32  # a smaller graph is its own separator
 _SLICE = 1 << 19  # steps

@@ -13,8 +13,8 @@ from fastpoly.cover.kernels.components.caching import ComponentCounter
 from fastpoly.cover.kernels.components.joining import CountTable, Join
 from fastpoly.cover.steps import complete
 from fastpoly.errors import LimitError
-from fastpoly.search.control import outgrown
 from fastpoly.search import SearchControl
+from fastpoly.search.control import outgrown
 
 T = TypeVar("T")
 

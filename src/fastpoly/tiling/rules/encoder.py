@@ -74,7 +74,9 @@ class Encoder:
         self._columns.gather(self._free(cells), (0, 1), True)
         self._add(bounds[0] - bare, bounds[1] - bare, cells)
 
-    def limit_total(self, weights: Mapping[Placement, int], low: int, high: int | None, empty: int = 0) -> None:
+    def limit_total(
+        self, weights: Mapping[Placement, int], low: int, high: int | None, empty: int = 0
+    ) -> None:
         """The sum of the weights of the pieces, and `empty` for each empty cell. Other pieces weigh nothing."""
         self._options = self._options or {
             each: option for option, each in enumerate(self._tiling.placements())
@@ -114,7 +116,9 @@ class Encoder:
     def _gaps(self) -> list[int]:
         """The options that leave a cell empty."""
         empty = len(self._tiling.pieces)
-        return [option for option, kind in enumerate(memoryview(self._tiling.kinds).cast("i")) if kind == empty]
+        return [
+            option for option, kind in enumerate(memoryview(self._tiling.kinds).cast("i")) if kind == empty
+        ]
 
     def _free(self, cells: Collection[Cell]) -> list[int]:
         return [self._number[cell] for cell in cells if cell in self._number]

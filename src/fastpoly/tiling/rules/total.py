@@ -62,7 +62,9 @@ def cost_limit(costs: Mapping[Placement, int], limit: int, board: Board) -> Rule
     # Each cell is covered or empty, so the same price on every cell shifts all tilings alike.
     shift = max(0, *(-(cost // len(placement.cells)) for placement, cost in costs.items()))
     high = limit + shift * len(board)
-    return _Total(lambda placement: costs[placement] + shift * len(placement.cells), 0, high, Counter(), shift)
+    return _Total(
+        lambda placement: costs[placement] + shift * len(placement.cells), 0, high, Counter(), shift
+    )
 
 
 class _Total(Rule):
@@ -71,7 +73,12 @@ class _Total(Rule):
     __slots__ = ("_empty", "_high", "_low", "_weight", "_weights")
 
     def __init__(
-        self, weight: Callable[[Placement], int], low: int, high: int | None, weights: Counter[Placement], empty: int = 0
+        self,
+        weight: Callable[[Placement], int],
+        low: int,
+        high: int | None,
+        weights: Counter[Placement],
+        empty: int = 0,
     ) -> None:
         self._empty = empty  # the weight of an empty cell
         self._weight, self._low, self._high, self._weights = weight, low, high, weights
