@@ -3,11 +3,10 @@
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from functools import cache
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from fastpoly._checks import show, whole
 from fastpoly.cover.bounds import UNLIMITED, Count
-from fastpoly.cover.exact_cover import ExactCover
 from fastpoly.cover.model import Model, pack
 from fastpoly.errors import InputError
 from fastpoly.search import SearchControl
@@ -20,6 +19,9 @@ from fastpoly.tiling.proofs import why_not
 from fastpoly.tiling.readers.strings import read_pieces
 from fastpoly.tiling.solution import Placement, Solution
 from fastpoly.tiling.statement import Statement
+
+if TYPE_CHECKING:
+    from fastpoly.cover.exact_cover import ExactCover
 
 
 def legal_placements(statement: Statement, control: SearchControl) -> Iterator[Placement]:
@@ -146,7 +148,7 @@ def _worths(
     return worths
 
 
-def as_cover(statement: Statement) -> ExactCover:
+def as_cover(statement: Statement) -> "ExactCover":
     """Each cell is an item, and so is each piece whose count is bounded."""
     board, bounded = statement.board, [k for k in statement.kinds if k.low or k.high < UNLIMITED]
     taken = frozenset[Cell]().union(*(placement.cells for placement in statement.placed))
@@ -163,6 +165,8 @@ def as_cover(statement: Statement) -> ExactCover:
     if statement.clash:
         items[statement.clash] = 1
     secondary = _add_rules(statement, options, items) if statement.rules else []
+    from fastpoly.cover.exact_cover import ExactCover
+
     return ExactCover(options, items, secondary)
 
 
