@@ -49,7 +49,7 @@ def main():
     parser.add_argument("methods", nargs="*", help="only these rows of the tables")
     parser.add_argument("--role", choices=[role.name for role in Role], nargs="*")
     parser.add_argument("--seconds", type=float, default=0.7, help="a case that takes longer is left out")
-    parser.add_argument("--seeds", type=int, default=1)
+    parser.add_argument("--seeds", type=int, default=2)
     arguments = parser.parse_args()
     rows = [
         row for row in (*table.TABLE, *tiling_table.TABLE) if row.name in (arguments.methods or [row.name])

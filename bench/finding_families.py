@@ -33,6 +33,19 @@ def cartons(side, kinds, fill, seed):
     return fp.Tiling(fp.box(side, side, side), counts, gaps=True)
 
 
+def two_rooms(side, size):
+    """For bars of this size, and joined by a passage. Only a colouring shows that its bars are forced."""
+    passage = [(side // 2 - 1, side + x) for x in range(2 * size)]
+    rooms = [(y, x + shift) for y, x in fp.rect(side, side) for shift in (0, side + 2 * size)]
+    return fp.Tiling(rooms + passage, f"I{size}:any")
+
+
+def diamond(hole):
+    """The pentominoes on a diamond with a hole, which few of them can tile."""
+    cells = [(y, x) for y, x in product(range(-5, 6), repeat=2) if abs(y) + abs(x) <= 5]
+    return fp.Tiling(set(cells) - {hole}, "pentominoes")
+
+
 def latin_square(order, blanks, seed):
     """A shuffled cyclic square with so many cells rubbed out. About 1.6 * order ** 1.55 are hardest."""
     rng = Random(seed)
@@ -91,6 +104,13 @@ CASES = {
     "V3 on a porous 60x60": ("solve", lambda seed: porous(60, 1, "V3:any", seed)),
     "P5 on a porous 50x50": ("solve", lambda seed: porous(50, 1, "P5:any", seed)),
     "L4 on a porous 36x36": ("solve", lambda seed: porous(36, 1, "L4:any", seed)),
+    "dominoes on a porous 160x160": ("solve", lambda seed: porous(160, 1, "I2:any", seed)),
+    "Y5 on nine rows": ("solve", lambda seed: fp.Tiling(fp.rect(9, 15 + 10 * seed), "Y5:any")),
+    "pentominoes on a diamond": ("solve", lambda seed: diamond((0, seed - 1))),
+    "several sets of pentominoes, as a cover": (
+        "solve",
+        lambda seed: fp.Tiling(fp.rect(15, 16 + 4 * seed), f"pentominoes:{4 + seed}").to_cover(),
+    ),
     "T5 within a loose rim": ("solve", lambda seed: loose_rim(24, "T5:any", seed)),
     "cartons of one size": ("solve", lambda seed: cartons(18, 1, 0.8, seed)),
     "cartons of two sizes": ("solve", lambda seed: cartons(16, 2, 0.8, seed)),
@@ -103,5 +123,6 @@ CASES = {
     "forced in Shikaku 50x50": ("forced", lambda seed: shikaku(50, seed)),
     "forced in Minesweeper 50x50": ("forced", lambda seed: mines(50, seed)),
     "forced in a 16x16 sudoku": ("forced", lambda seed: sudoku(4, 0.45, seed)),
+    "forced in two rooms": ("forced", lambda seed: two_rooms(15 + 3 * seed, 3)),
     "forced I3 on a porous 50x50": ("forced", lambda seed: porous(50, 1, "I3:any", seed)),
 }

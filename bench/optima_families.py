@@ -34,6 +34,12 @@ def mosaic(pieces, side, seed=1):
     return tiling, _worths(tiling, Random(seed), 99), False
 
 
+def priced_set(pieces, side, seed=1):
+    """The most worth in a square, from a set of pieces that is far too large for it."""
+    rng, tiling = Random(seed), fp.Tiling(fp.rect(side, side), pieces, gaps=True)
+    return tiling, {piece: rng.randint(1, 30) for piece in tiling.pieces}, True
+
+
 def labels(points, side, spread=0, seed=1):
     """Map labelling: each point may have a label at one of its four corners."""
     rng, options = Random(seed), []
@@ -103,6 +109,7 @@ _SIZES = {
     pairs: [("triangle", 60, 0.1), ("triangle", 60, 0.1, 99), ("hex", 40, 0.3), ("hex", 30, 0.1, 99)],
     islands: [("T4", 6, 7), ("L4", 4, 9), ("I3", 4, 14)],
     mosaic: [("I2:any", 50), ("I3:any", 18), ("I2:any I3:any", 20), ("V3:any", 12)],
+    priced_set: [("hexominoes:0-1", 9)],
     labels: [(500, 100), (400, 70), (500, 100, 20)],
     assignment: [(150, 150), (600, 25)],
     roster: [(15, 14), (30, 28)],

@@ -18,6 +18,7 @@ from tests.reference import covers
 
 @pytest.fixture
 def impatient(monkeypatch):
+    monkeypatch.setattr("fastpoly.cover.relisting._PLANNED_SCANS", 0)
     monkeypatch.setattr(tuning, "LISTING_ALONE", 20)
 
 

@@ -12,8 +12,11 @@ from fastpoly.cover.count.jobs import ScanJob
 from fastpoly.cover.kernels.backtrack.walks import general_engine, walker
 from fastpoly.cover.kernels.layered.paths import Paths
 from fastpoly.cover.model import Model
+from fastpoly.cover.portfolio.costs import lay_out_cost
 from fastpoly.errors import LimitError
 from fastpoly.search import SearchControl, find
+
+_PLANNED_SCANS = 30  # planning a count lays out about ten, and waits until that is a small part of the work
 
 
 class Relisting:
@@ -22,7 +25,7 @@ class Relisting:
     def __init__(self, model: Model, orders: Orders, control: SearchControl) -> None:
         self._model, self._orders, self._control = model, orders, control
         self._branches: list[Subproblem] | None = None
-        self._due = tuning.LISTING_ALONE
+        self._due = max(tuning.LISTING_ALONE, _PLANNED_SCANS * int(lay_out_cost(model, model.n_items)))
 
     @staticmethod
     def is_plentiful(steps: float, solutions: int) -> bool:

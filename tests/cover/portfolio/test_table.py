@@ -59,7 +59,7 @@ def test_a_row_for_one_solution(name, monkeypatch):
 @pytest.mark.parametrize("name", rows(table.LIST))
 def test_a_row_for_further_solutions(name):
     news = 0
-    with only(name, *["random walk"] * (name == "another seed")):
+    with only(name, *["random walk"] * (name == "forbidding options")):
         for context, expected in contexts(15):
             if expected:
                 goal = Enumeration(expected[:1], None)
@@ -75,7 +75,7 @@ def test_a_row_for_further_solutions(name):
 @pytest.mark.parametrize("name", rows(table.BACKBONE))
 def test_a_row_for_the_backbone(name):
     news = 0
-    with only(name, *["random walk"] * (name == "another seed")):
+    with only(name, *["random walk"] * (name == "forbidding options")):
         for context, expected in contexts(15):
             if expected:
                 goal, shared = Backbone(expected[0], expected[0]), set(expected[0]).intersection(*expected)

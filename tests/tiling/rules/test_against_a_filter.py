@@ -158,6 +158,6 @@ def test_classes_and_covers(names):
 
 @pytest.mark.parametrize("names", [pair for pair in PAIRS if "connected" in pair], ids=" ".join)
 def test_cuts_alone_lose_no_tiling(names):
-    with switched_off("backtracking", "another seed", "perturbation"):
+    with switched_off("backtracking", "forbidding options", "perturbation"):
         for ruled, expected, _, _ in problems(names, 14):
             assert Counter(ruled.solutions()) == Counter(expected)

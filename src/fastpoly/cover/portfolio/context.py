@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
@@ -46,7 +47,7 @@ class Context(NamedTuple):
     """What the methods of a role other than FIND work on together; see goals.py."""
     is_nested: bool = False
     """Whether a method has set this problem for itself."""
-    find: Callable[[Context], Steps[Found[Cover] | None]] | None = None
+    find: Callable[[Context, float], Steps[Found[Cover] | None]] | None = None
     """The portfolio for one solution, for a method that sets a subproblem."""
     weighing: Weighing | None = None
     weights: Sequence[float] = ()
@@ -64,9 +65,9 @@ class Context(NamedTuple):
 
         return 0 if self.seed is None else Random(self.seed).getrandbits(64) | 1
 
-    def subproblem(self, other: Context) -> Steps[Found[Cover] | None]:
+    def subproblem(self, other: Context, most: float = math.inf) -> Steps[Found[Cover] | None]:
         assert self.find, "the table gives each context its portfolio"
-        return self.find(other)
+        return self.find(other, most)
 
     def of_component(self, component: Component) -> Context:
         """What still holds for a part of the model."""

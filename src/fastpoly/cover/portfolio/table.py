@@ -84,6 +84,11 @@ def _passes(number: float) -> Callable[[Context], float]:
     return lambda context: number * context.model.n_entries
 
 
+def _before_resolving(context: Context) -> float:
+    """Complete searches end most problems within so many steps."""
+    return min(100 * context.model.n_entries, tuning.RESOLVING_DELAY)
+
+
 def _walk_share(context: Context) -> float:
     return 0.8 if context.is_lean else 0.2 if context.points and not _is_small(context) else 0.5
 
@@ -134,8 +139,9 @@ TABLE: tuple[Method[Context], ...] = (
     Method("CDCL", LIST, learning.list_all, lambda context: 8 if context.regions else 2, delay=_passes(2)),
     Method("CDCL", BACKBONE, learning.test_candidates, 4),
     Method("perturbation", LIST | BACKBONE, perturbing.wander, 2, perturbing.suits),
-    Method("another seed", LIST | BACKBONE, resolving.with_other_seeds, delay=_passes(20)),
-    Method("without a candidate", BACKBONE, resolving.without_each_candidate, 1, _is_whole_model, delay=_passes(40)),
+    Method("forbidding options", LIST, resolving.list_others, delay=_before_resolving),
+    Method("forbidding options", BACKBONE, resolving.test_candidates, 2, _is_whole_model,
+           delay=_before_resolving),
     Method("count", LIST, counting.confirm, tuning.COUNT_SHARE, _is_whole_model,
            delay=lambda c: 2 * planning_cost(c.model)),
     # The cheapest solution

@@ -2,6 +2,7 @@
 
 COUNT_SHARE = 0.3  # of the count, while its end is out of sight
 RESTARTS_SHARE = 0.25
+RESOLVING_DELAY = 1_000_000  # the most, before further solutions are sought by forbidding options
 MANY_PIECES = 12  # with so many items that are no cells, beams widen slowly, and restarts hurry at first
 
 # With a seed

@@ -1,41 +1,58 @@
-"""Further solutions from the whole portfolio for one, where no complete search gets anywhere."""
+"""Further solutions where no complete search gets anywhere: the portfolio for one, with some options forbidden."""
 
-from itertools import count
+import math
+from collections.abc import Collection
+from itertools import filterfalse
+from random import Random
 
 from fastpoly.cover.aliases import Cover
-from fastpoly.cover.kernels.backtrack.walks import dive
 from fastpoly.cover.portfolio.context import Context
 from fastpoly.cover.portfolio.goals import Backbone, Goal
 from fastpoly.cover.steps import Found, Steps, discounted
 
+_PASSES = 2_000  # over the model: the steps of the first search that may be given up
 
-def with_other_seeds(context: Context) -> Steps[Found[Cover]]:
-    """Each seed that brings no news halves its share. With regions, this may also refute the relaxation."""
+
+def list_others(context: Context) -> Steps[Found[Cover]]:
+    """Forbid part of the latest solution. Each search that brings no news halves that part, and this share.
+
+    It ignores regions, so before any solution is known it may refute their relaxation.
+    """
     goal: Goal = context.goal
-    penalty = 1
-    for seed in count(context.stream() + 1):
-        found = yield from discounted(
-            context.subproblem(context._replace(seed=seed, regions=())), 1 / penalty
-        )
-        if found and found.solution is None:
-            break
-        is_news = found and found.solution and goal.offer(filter(context.accepts, [found.solution]))
-        penalty = 1 if is_news else min(2 * penalty, 1 << 30)
-        yield penalty * context.model.n_entries
-    return Found(None)
+    rng, latest = Random(context.stream()), goal.latest or ()
+    misses = 0
+    while True:
+        forbidden = rng.sample(latest, min((len(latest) >> 3 + misses) + 1, len(latest)))
+        most = _PASSES * context.model.n_entries << misses if forbidden else math.inf
+        found = yield from discounted(_without(context, forbidden, most), 0.5**misses)
+        if found and found.solution is None and not forbidden:
+            return found
+        covers = [found.solution] if found and found.solution is not None else []
+        misses = 0 if goal.offer(filter(context.accepts, covers)) else min(misses + 1, 30)
+        latest = goal.latest or (covers[0] if covers else latest)
 
 
-def without_each_candidate(context: Context) -> Steps[None]:
+def test_candidates(context: Context) -> Steps[None]:
+    """Forbid all the candidates, and fewer after each failure. Only the refutation of a single one proves it."""
     goal: Backbone = context.goal
-    model = context.model
-    while goal.candidates:
-        option = min(goal.candidates)
-        others = [*range(option), *range(option + 1, model.n_options)]
-        part = Context(model.select(others), context.orders, None, context.points, memory=context.memory)
-        yield 20 * model.n_entries
-        found = (yield from dive(part.model)) or (yield from context.subproblem(part))
-        assert found, "some methods never give up"
-        if found.solution is None:
-            goal.prove([option])
+    size = len(goal.candidates)
+    while chunk := sorted(goal.candidates)[:size]:
+        found = yield from _without(
+            context, chunk, _PASSES * context.model.n_entries if chunk[1:] else math.inf
+        )
+        if found and found.solution is not None:
+            goal.offer([found.solution])
+        elif chunk[1:]:
+            size = len(chunk) // 8 + 1
         else:
-            goal.offer([tuple(map(others.__getitem__, found.solution))])
+            goal.prove(chunk)
+
+
+def _without(context: Context, forbidden: Collection[int], most: float) -> Steps[Found[Cover] | None]:
+    model = context.model
+    others = list(filterfalse(set(forbidden).__contains__, range(model.n_options)))
+    seed = sum(forbidden)  # any will do, for a solution that has little in common with the known ones
+    part = Context(model.select(others), context.orders, seed, context.points, memory=context.memory)
+    yield 5 * model.n_entries + 30 * model.n_options
+    found = yield from context.subproblem(part, most)
+    return Found(tuple(map(others.__getitem__, found.solution))) if found and found.solution else found
