@@ -12,6 +12,10 @@ import time
 PEERS = {"CP-SAT": "ortools", "HiGHS": "highspy"}
 
 
+def _worth(objective, label):
+    return objective.get(label, objective.get(label.piece, 0) if isinstance(label, fp.Placement) else 0)
+
+
 def ask(peer, problem, objective, greatest, seconds):
     """The optimum of a Tiling or an ExactCover, or None without a proof in time; and the peer's CPU seconds."""
     cover = problem.to_cover() if hasattr(problem, "to_cover") else problem
@@ -21,7 +25,7 @@ def ask(peer, problem, objective, greatest, seconds):
         for item in items:
             users[item].append(option)
     rows = [(*bounds[item], users[item]) for item in bounds]
-    costs = [1 if objective is None else objective.get(label, 0) for label in cover.options]
+    costs = [1 if objective is None else _worth(objective, label) for label in cover.options]
     task = json.dumps([peer, costs, rows, greatest, seconds])
     return json.loads(subprocess.check_output([sys.executable, "-P", __file__], input=task.encode()))
 

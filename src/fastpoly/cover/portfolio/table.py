@@ -94,12 +94,12 @@ def _walk_share(context: Context) -> float:
 
 
 def _learning_share(context: Context) -> float:
-    return 0.6 if context.orders else 3
+    return 3 if not context.orders else 0.3 if repairing.has_slack(context) else 0.6
 
 
 def _target_share(context: Context) -> float:
-    """It suits the boards that local repair does, but each conflict costs more on a large one."""
-    return repairing.share(context) / 2 if context.points else 1
+    """It suits the boards that local repair does, and covers of which nothing is known."""
+    return 2 if repairing.has_slack(context) else 0.25 if context.points else 1
 
 
 def _own_methods(context: Context) -> Steps[list[Subsolver[Cover]]]:

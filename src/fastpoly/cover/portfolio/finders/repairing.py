@@ -17,7 +17,7 @@ from fastpoly.cover.model import Model, pack
 from fastpoly.cover.portfolio import tuning
 from fastpoly.cover.portfolio.context import Context
 from fastpoly.cover.portfolio.finders import learning, perturbing
-from fastpoly.cover.steps import FIRST_TURN, LONGEST_TURN, Found, Steps
+from fastpoly.cover.steps import FIRST_TURN, LONGEST_TURN, Found, Steps, discounted
 
 _FIRST_WINDOW = 16  # items; each next one is half as large again
 _LARGEST_WALKED = 60  # a window of more items goes straight to CDCL
@@ -35,15 +35,20 @@ def suits(context: Context) -> bool:
     return is_large and all(low < 0 for low in others) and repair.suits(model)
 
 
-def share(context: Context) -> float:
-    """A full box has too little slack at its far side, and other methods suit it well."""
+def has_slack(context: Context) -> bool:
+    """Whether it is a board with holes or gaps. A full box is too tight at its far side, and other methods suit it."""
     if not context.points:
-        return 0.5
+        return False
     start = memoryview(context.model.data[2]).cast("i")
     if 1 in map(operator.sub, start[1:], start):  # a cell may stay empty
-        return 4
+        return True
     box = math.prod(max(axis) - min(axis) + 1 for axis in zip(*context.points(), strict=True))
-    return 4 if len(context.points()) < 0.98 * box else 0.5
+    return len(context.points()) < 0.99 * box
+
+
+def share(context: Context) -> float:
+    """Its lead over the other methods grows with the board."""
+    return min(context.model.n_primary / 600, 6) if has_slack(context) else 0.5
 
 
 def build(context: Context) -> Steps[Found[Cover] | None]:
@@ -75,9 +80,10 @@ def _make_room(state: Repair, number: int) -> Steps[bool]:
         while len(undecided) < _UNDECIDED:
             window = state.window(size)
             start = None if attempt % 2 else state.incumbent()
-            found = yield from _solve(
-                window, start, _LEARNING_STEPS << min(number // 2, 20) + attempt, attempt
-            )
+            search = _solve(window, start, _LEARNING_STEPS << min(number // 2, 20) + attempt, attempt)
+            found = yield from discounted(
+                search, 1 / (1 + attempt + number)
+            )  # its share falls as it struggles
             if found and found.solution is not None:
                 state.accept(found.solution)
                 return True
