@@ -13,7 +13,7 @@ PEERS = {"CP-SAT": "ortools", "HiGHS": "highspy"}
 
 
 def _worth(objective, label):
-    return objective.get(label, objective.get(label.piece, 0) if isinstance(label, fp.Placement) else 0)
+    return objective.get(label, objective.get(getattr(label, "piece", None), 0))
 
 
 def ask(peer, problem, objective, greatest, seconds):

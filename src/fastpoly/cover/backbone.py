@@ -14,10 +14,10 @@ from fastpoly.cover.portfolio import table
 from fastpoly.cover.portfolio.context import Context
 from fastpoly.cover.portfolio.goals import Backbone
 from fastpoly.cover.presolve.components import presolve
-from fastpoly.cover.steps import LONGEST_TURN, run_through
+from fastpoly.cover.steps import run_through
 from fastpoly.search import SearchControl
 
-_SHORT_LIST = 32  # solutions
+_SHORT_LIST, _SHORT_STEPS = 32, 100_000  # solutions, and steps
 
 
 def backbone(context: Context, control: SearchControl, solution: Cover, candidates: Set[int]) -> list[int]:
@@ -41,7 +41,7 @@ def _of_component(context: Context, control: SearchControl, goal: Backbone) -> l
     control.poll()
     if at_first:
         lister = walker(model, general_engine(model))
-        goal.offer(filter(context.accepts, lister.find(min(dive_steps(model), LONGEST_TURN), _SHORT_LIST)))
+        goal.offer(filter(context.accepts, lister.find(min(dive_steps(model), _SHORT_STEPS), _SHORT_LIST)))
         if not lister.finished:
             for _ in table.portfolio(table.BACKBONE, context._replace(goal=goal)).turns():
                 if goal.is_reached:

@@ -29,7 +29,7 @@ def read_candidates(candidates: Iterable[int] | None, cells: int) -> tuple[int, 
     if len(listed) > MAX_CANDIDATES:
         raise LimitError(f"too many candidates: the limit is {MAX_CANDIDATES:,}")
     if not listed:
-        raise InputError("candidates is empty: give at least one number, or None for all")
+        raise InputError("candidates is empty: give at least one number")
     return tuple(sorted({whole(candidate, "a candidate", 1) for candidate in listed}))
 
 

@@ -28,9 +28,9 @@ def legal_placements(statement: Statement, control: SearchControl) -> Iterator[P
     """Those that are placed, and then every way to add a piece that is left."""
     yield from statement.placed
     numbering = Numbering(statement, control)
-    for option in range(numbering.placements.count):
-        if placement := numbering.placement(option):
-            yield placement
+    options = range(numbering.placements.count)
+    for start in options[::64]:
+        yield from filter(None, map(numbering.placement, options[start : start + 64]))
         control.poll()
 
 
@@ -107,7 +107,7 @@ def worth_of(
         return lambda placement: len(placement.cells)
     if isinstance(objective, Mapping):
         worths = _worths(statement, objective, set(known))
-        return lambda placement: worths.get(placement, worths.get(placement.piece, 0))
+        return lambda part: worths.get(part.piece, 0) if (worth := worths.get(part)) is None else worth
     if callable(objective):
         return objective
     raise InputError(

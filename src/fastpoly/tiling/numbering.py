@@ -11,7 +11,7 @@ from fastpoly._checks import within_limit
 from fastpoly.cover.bounds import UNLIMITED
 from fastpoly.cover.model import Model, pack
 from fastpoly.search import SearchControl
-from fastpoly.shapes import SQUARE, Layout, layout_of, shape_of
+from fastpoly.shapes import SQUARE, Layout, Shape, layout_of, shape_of
 from fastpoly.shapes.forms import IDENTITY, Cell, Form, cells_of, size_of
 from fastpoly.tiling.pieces import Kind
 from fastpoly.tiling.placing import orders
@@ -199,10 +199,12 @@ class Numbering:
 
     def placement(self, option: int) -> Placement | None:
         """What an option stands for; None for an empty cell."""
-        kind, cells = self.placements.get(option)
-        if kind == len(self.statement.kinds):
-            return None
-        return Placement(self.kinds[kind].piece, frozenset(map(self.cells.__getitem__, cells)))
+        pair = self.placements.named(option, self._pieces, self.cells)
+        return pair and tuple.__new__(Placement, pair)
+
+    @lazy
+    def _pieces(self) -> list[Shape]:
+        return [kind.piece for kind in self.statement.kinds]
 
     @lazy
     def _stamper(self) -> Stamper:

@@ -55,6 +55,11 @@ class Context(NamedTuple):
     fallback: Cover | None = None
     """A solution that varies too little with the seed, but will do if no other comes."""
 
+    @property
+    def has_short_options(self) -> bool:
+        """As in a Latin square or a sudoku: too short to place many different pieces, and seldom sharing two items."""
+        return self.model.n_entries <= 4 * self.model.n_options
+
     def accepts(self, cover: Cover) -> bool:
         """Whether a solution of the model keeps the regions connected."""
         return all(region.is_connected(cover) for region in self.regions)

@@ -102,6 +102,10 @@ def _target_share(context: Context) -> float:
     return 2 if repairing.has_slack(context) else 0.25 if context.points else 1
 
 
+def _belief_share(context: Context) -> float:
+    return 5 if context.has_short_options and context.model.n_primary == context.model.n_items else 1
+
+
 def _own_methods(context: Context) -> Steps[list[Subsolver[Cover]]]:
     yield 0
     return list(context.own_methods(context)) if context.own_methods else []
@@ -128,7 +132,8 @@ TABLE: tuple[Method[Context], ...] = (
     Method("CDCL", FIND, learning.learn, _learning_share, _is_full, PRESOLVED, delay=_passes(2)),
     Method("CDCL by target phases", FIND, learning.learn_by_targets, _target_share, _is_full, PRESOLVED,
            delay=_passes(2)),
-    Method("CDCL by beliefs", FIND, learning.learn_by_beliefs, 2, _is_general, PRESOLVED, delay=_passes(8)),
+    Method("CDCL by beliefs", FIND, learning.learn_by_beliefs, _belief_share, _is_general, PRESOLVED,
+           delay=_passes(8)),
     Method("symmetry breaking", FIND, symmetry_breaking.learn_without_symmetry, 8,
            lambda context: _is_general(context) and not context.model.n_colors, PRESOLVED, delay=_passes(16)),
     Method("local repair", FIND, repairing.build, repairing.share, repairing.suits, PRESOLVED),
@@ -137,7 +142,7 @@ TABLE: tuple[Method[Context], ...] = (
     # Further solutions, and what they all share
     Method("backtracking", LIST | BACKBONE, backtracking.list_all, applies=_may_walk),
     Method("CDCL", LIST, learning.list_all, lambda context: 8 if context.regions else 2, delay=_passes(2)),
-    Method("CDCL", BACKBONE, learning.test_candidates, 4),
+    Method("CDCL", BACKBONE, learning.test_candidates, 6),
     Method("perturbation", LIST | BACKBONE, perturbing.wander, 2, perturbing.suits),
     Method("forbidding options", LIST, resolving.list_others, delay=_before_resolving),
     Method("forbidding options", BACKBONE, resolving.test_candidates, 2, _is_whole_model,

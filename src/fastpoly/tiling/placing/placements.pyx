@@ -120,6 +120,17 @@ cdef class Placements:
         cells = [self.cell[i] for i in range(self.start[placement], self.start[placement + 1])]
         return self.kind[placement], tuple(cells)
 
+    def named(self, int placement, list pieces not None, list cells not None):
+        """Its piece and its set of cells, given those by number. None if its kind is past the pieces."""
+        if not 0 <= placement < self.count:
+            raise IndexError(placement)
+        if self.kind[placement] >= len(pieces):
+            return None
+        if len(cells) != self.n_cells:
+            raise ValueError("each cell needs a name")
+        own = [cells[self.cell[i]] for i in range(self.start[placement], self.start[placement + 1])]
+        return pieces[self.kind[placement]], frozenset(own)
+
     def find(self, int kind, list cells):
         """The placement of this kind on these cells, or None."""
         cdef int i, found = -1

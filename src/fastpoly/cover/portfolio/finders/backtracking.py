@@ -46,7 +46,7 @@ def restart(context: Context) -> Steps[Found[Cover] | None]:
     """The first few hurry where there may be many different pieces, whose awkward ones they soon learn."""
     model, steps = context.model, restarts(context.model, context.seed)
     pieces = model.n_items - (len(context.points()) if context.points else 0)
-    if pieces < tuning.MANY_PIECES or dive_steps(model) > _LONGEST_HURRIED_DIVE:
+    if pieces < tuning.MANY_PIECES or context.has_short_options or dive_steps(model) > _LONGEST_HURRIED_DIVE:
         return steps
     return discounted(steps, 4 * RUSH, _HURRIED_DIVES * dive_steps(model))
 

@@ -39,11 +39,11 @@ def has_slack(context: Context) -> bool:
     """Whether it is a board with holes or gaps. A full box is too tight at its far side, and other methods suit it."""
     if not context.points:
         return False
-    start = memoryview(context.model.data[2]).cast("i")
-    if 1 in map(operator.sub, start[1:], start):  # a cell may stay empty
-        return True
-    box = math.prod(max(axis) - min(axis) + 1 for axis in zip(*context.points(), strict=True))
-    return len(context.points()) < 0.99 * box
+    points, start = context.points(), memoryview(context.model.data[2]).cast("i")
+    box = math.prod(max(axis) - min(axis) + 1 for axis in zip(*points, strict=True))
+    return len(points) < 0.99 * box or 1 in map(
+        operator.sub, start[1:], start
+    )  # an option of one cell is a gap
 
 
 def share(context: Context) -> float:
