@@ -6,6 +6,7 @@ from random import Random
 import pytest
 
 import fastpoly as fp
+from bench.conftest import RESULTS
 from bench.deciders import ask
 from bench.finding_families import norinori, rooms_around
 from examples import fault_free
@@ -42,7 +43,7 @@ def test_norinori(measure, side):
     pytest.importorskip("pysat")
     tiling, case = norinori(side, 1), f"rules: is a Norinori of {side}x{side} unique?"
     verdict, seconds = ask("CaDiCaL", tiling.to_cover(), "is_unique", 3)
-    measure(case, lambda: seconds, by="CaDiCaL", rounds=1, timed=True)
+    RESULTS.add(case, "CaDiCaL", seconds)
     assert measure(case, tiling.is_unique) == verdict
 
 

@@ -58,7 +58,12 @@ class Numbering:
     @lazy
     def is_oversized(self) -> bool:
         """Whether `placements` and `model` would be refused."""
-        return self._stamper.entries(MAX_PLACED_CELLS) > MAX_PLACED_CELLS
+        return self.placed_cells > MAX_PLACED_CELLS
+
+    @lazy
+    def placed_cells(self) -> int:
+        """In all placements, or some number past the limit. None is listed for this."""
+        return self._stamper.entries(MAX_PLACED_CELLS)
 
     @lazy
     def placements(self) -> Placements:
@@ -224,7 +229,7 @@ class Numbering:
         return table.renumbered(ranked[0]), ranked
 
     def _stamped(self) -> Placements:
-        within_limit(self._stamper.entries(MAX_PLACED_CELLS), MAX_PLACED_CELLS, "cells in all placements")
+        within_limit(self.placed_cells, MAX_PLACED_CELLS, "cells in all placements")
         return self._stamper.placements()
 
     def _kinds_left(self) -> list[Kind]:

@@ -147,7 +147,8 @@ class Planner:
         if job := self._narrow(stations):
             return job
         if not repeats and _has_constrained_piece(stations):
-            instance.longest = probes.probe_effort(scan.cost, tuning.PROBE_SHARE * tuning.BRANCHING_GAIN)
+            effort = probes.probe_effort(scan.cost, tuning.PROBE_SHARE * tuning.BRANCHING_GAIN)
+            instance.longest = max(effort, tuning.LEAST_TRUSTED_PROBE // 4)  # that cost may be far too low
             instance.walk_margin *= tuning.BRANCHING_GAIN
             self._order_steps *= tuning.BRANCHING_GAIN if instance.is_tiling else 1
         if scan.cost < min(self._order_steps, tuning.SHORT_SEARCH):

@@ -77,7 +77,7 @@ def _by_presolve(planner: Planner) -> Settled | Presolved | None:
 
 
 def _by_narrow_tree(planner: Planner) -> Job | None:
-    if (stations := planner.first_merge) is None:
+    if (stations := planner.first_merge) is None or planner.first_cost < tuning.LEAST_WALK_RIVAL:
         return None
     from fastpoly.cover.count.trees import plan_narrow_tree
 

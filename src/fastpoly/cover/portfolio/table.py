@@ -99,7 +99,7 @@ def _learning_share(context: Context) -> float:
 
 def _target_share(context: Context) -> float:
     """It suits the boards that local repair does, and covers of which nothing is known."""
-    return 2 if repairing.has_slack(context) else 0.25 if context.points else 1
+    return 2 if repairing.has_slack(context) else 0.1 if context.points else 1
 
 
 def _belief_share(context: Context) -> float:

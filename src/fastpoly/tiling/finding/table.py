@@ -62,7 +62,7 @@ def _normal_patterns(geometry: Geometry) -> Steps[Tiled]:
 TABLE: tuple[Method[Geometry], ...] = (
     Method("narrowest valley", FIND, lambda g: bricks.fill_valleys(g.numbering, g.seed), 8,
            lambda g: bricks.suits(g.numbering)),
-    Method("normal patterns", FIND, _normal_patterns, 6, lambda g: not g.is_block and packing_of(g.numbering)),
+    Method("normal patterns", FIND, _normal_patterns, 12, lambda g: not g.is_block and packing_of(g.numbering)),
     Method("blocks", FIND, _blocks, _blocks_share, lambda g: not g.is_block and blocks.suits(g.numbering)),
     Method("symmetric tiling", FIND, lambda g: symmetric.symmetric(g.numbering, g.seed, g.memory), 2.4,
            lambda g: g.has_model and symmetric.suits(g.numbering), delay=lambda g: symmetric.cost(g.numbering)),
@@ -83,7 +83,7 @@ def head_start(numbering: Numbering, control: SearchControl, seed: int | None) -
     if numbering.statement.rules or (seed is not None and not numbering.is_oversized):
         return None
     is_only_hope = numbering.is_oversized and (bricks.suits(numbering) or packing_of(numbering))
-    most = math.inf if is_only_hope else tuning.HEAD_START_STEPS * numbering.area
+    most = math.inf if is_only_hope else tuning.HEAD_START_STEPS * numbering.area + 4 * numbering.placed_cells
     return Scheduler(start(TABLE, FIND, Geometry(numbering.untimed(), seed)), most).run(control)
 
 

@@ -48,7 +48,7 @@ def has_slack(context: Context) -> bool:
 
 def share(context: Context) -> float:
     """Its lead over the other methods grows with the board."""
-    return min(context.model.n_primary / 600, 6) if has_slack(context) else 0.5
+    return min(context.model.n_primary / 600, 6) if has_slack(context) else 0.1 if context.points else 0.5
 
 
 def build(context: Context) -> Steps[Found[Cover] | None]:
