@@ -156,6 +156,12 @@ def test_other_puzzles(text, spec):
         ("1 3 . oops\n. . 2", "ragged"),
         ("1,two,3\n,,2", "'two'"),
         ("1.3\n..2\n\n1.3\n..2", "line 3.*end of a grid"),
+        ("1.3\n..2\n2..\n133\n232\n212", "one grid or of two"),
+        ("1 . 3    1 3 3\n. . 2    2 3 2\n2 . .    2 1 2", "one grid or of two"),
+        ("1 . 3 | 1 3 3\n. . 2 | 2 3 2\n2 . . | 2 1 2", "one grid or of two"),
+        ("1,,3,,1,3,3\n,,2,,2,3,2\n2,,,,2,1,2", "one grid or of two"),
+        ("1 . 3   . 3\n. . 2   2 .", "one grid or of two"),
+        ("1,.,3,,.,3\n.,.,2,,2,.", "one grid or of two"),
         ("1.3//..2", "empty row"),
         ("1.3\n..2\nby Ann", "line"),
         ("1   3\n  2 2", "not below"),
@@ -176,6 +182,7 @@ def test_a_format_settles_an_ambiguity():
     assert read("2 2\n1 3\n3 3", "janko").clues == ((1, 3), (3, 3))
     assert read("2 2\n1 3\n3 3", "plain").clues == ((2, 2), (1, 3), (3, 3))
     assert read("1,2,3,4,5\n.,.,.,.,.", "plain").clues[0] == (1, 2, 3, 4, 5)
+    assert read("1 . 3   . 3\n. . 2   2 .", "plain").clues == ((1, 0, 3, 0, 3), (0, 0, 2, 2, 0))
     with pytest.raises(InputError, match="one of url, pzprv3"):
         read("1", "csv")
 

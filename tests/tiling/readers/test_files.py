@@ -70,6 +70,7 @@ def test_files_among_other_pieces(tmp_path, monkeypatch):
         ],
         *[(text, text, ONCE) for text in ("#1", "1)", "a)", "p_1", "ID=4", "score: 5", "year: 2020")],
         *[(text, text, ONCE) for text in ("угол", "V3", "L-tromino", "Soma piece 1", "T", "small L")],
+        *[(text, text, ONCE) for text in ("scale: 2", "symmetries: 2", "holes: 0", "Corners: 6")],
         ("Piece 3 x2", "Piece 3", (2, 2)),
         ("V3:0-2", "V3", (0, 2)),
         ("A\n", "A", ONCE),

@@ -15,6 +15,7 @@ from fastpoly.fillomino.formats.spec import UNKNOWN, Grid, PuzzleSpec, Wall, che
 _MARKS = {**dict.fromkeys(("", ".", "-", "_"), 0), "?": UNKNOWN}
 _LETTERS = {letter: int(letter, 16) for letter in "abcdefABCDEF"}
 _DECIMAL = re.compile(r"\d{1,6}(\.\d{1,20})?([eE]\+0[0-5])?")  # how NumPy and pandas save whole numbers
+_GAP = re.compile(r"\s+")
 # With what a spreadsheet or a data frame leaves where a number failed: that is no title, but an error.
 _CELL = re.compile(r"(?i)[-._?a-f]|\d+|\d+\.0+(e\+0\d)?|nan|n/?a|null|none|-?inf|#[a-z/0]+[!?]|#n/a")
 _ALPHABET = Alphabet(_CELL.fullmatch, ".-_0", empty_is_cell=True, lone_labels=lambda: True)
@@ -76,6 +77,8 @@ def _read(text: str, first: First) -> PuzzleSpec:
         and (is_bare or (style is Style.LIST and text.count("[") == 1 == len(grid)))
     ):
         _check_rows(tokens, clues)
+    if first is None and not tokens.size and not tokens.headings:
+        _check_one_grid(tokens, clues, text)
     if style in (Style.WORDS, Style.CHARACTERS) and not tokens.headings and min(map(min, clues)) > 0:
         numbers = {number for number, _ in grid}
         _check_alignment(
@@ -120,6 +123,41 @@ def _check_rows(tokens: Tokens, clues: Grid) -> None:
     lengths = {len(cell) for _, cells in tokens.rows for cell in cells}
     if len(lengths) == 1 and min(lengths) > 1 and max(map(max, clues)) > area > 1:
         raise ambiguous(number, "large clues or groups of digits", f"put a space between all cells, {remedy}")
+
+
+def _check_one_grid(tokens: Tokens, clues: Grid, text: str) -> None:
+    """Refuse grids that stand side by side, and a puzzle that is followed by its solution."""
+    has_solution = _ends_in_solution(clues) or _ends_in_solution(tuple(zip(*clues, strict=True)))
+    if has_solution or (len(clues) > 1 and _has_gutter(tokens, text)):
+        raise ambiguous(
+            tokens.rows[0][0],
+            "the top of one grid or of two, such as a puzzle and its solution",
+            'give one grid at a time, or give the format as "plain"',
+        )
+
+
+def _has_gutter(tokens: Tokens, text: str) -> bool:
+    """An empty column in a sheet that marks its other blanks, or a gap in all lines that is far wider than the rest."""
+    if tokens.style is Style.FIELDS:
+        columns = [set(column) for column in zip(*(cells for _, cells in tokens.rows), strict=True)]
+        marks = set().union(*(column for column in columns if column != {""}))
+        return {""} in columns and "" not in marks and not marks.isdisjoint(_ALPHABET.blanks)
+    if tokens.style is not Style.WORDS:
+        return False
+    numbers = {number for number, _ in tokens.rows}
+    rows = [line.strip() for number, line in lines(as_typed(text)) if number in numbers]
+    gaps = [min(map(len, column)) for column in zip(*map(_GAP.findall, rows), strict=False)]
+    widest_cell = max(len(cell) for _, cells in tokens.rows for cell in cells)
+    return len(gaps) > 2 and max(gaps[1:-1]) > min(gaps) + widest_cell
+
+
+def _ends_in_solution(rows: Grid) -> bool:
+    """Whether the second half of the rows is the first with its blanks filled. One blank row may part them."""
+    half = len(rows) // 2
+    puzzle, between, filled = (list(chain(*part)) for part in (rows[:half], rows[half:-half], rows[-half:]))
+    if min(half, len(rows[0])) < 3 or any(between) or all(puzzle) or sum(map(bool, puzzle)) < 3:
+        return False
+    return all(number > 0 and clue in (0, number) for clue, number in zip(puzzle, filled, strict=True))
 
 
 def _given_walls(tokens: Tokens, clues: Grid) -> tuple[Wall, ...]:

@@ -11,7 +11,9 @@ from fastpoly.tiling.readers.strings import is_drawn, read_count
 PROPERTY = (
     r"(?i:\b(?:no|nr|number|id|index|type|set|puzzle|problem|level|page|year|version|title|name|"
     r"board|grid|box|size|area|volume|cells|squares|cubes|order|width|height|length|depth|perimeter|rows|cols|"
-    r"colou?r|weight|worth|value|cost|price|score|points|difficulty|rotations|orientations))"
+    r"colou?r|weight|worth|value|cost|price|score|points|difficulty|rotations|orientations|symmetry|symmetries|"
+    r"scale|zoom|factor|unit|mm|thickness|angle|dimensions?|layers|columns|holes|edges|sides|corners|vertices|"
+    r"rank|priority|group|row|column|seed|solutions))"
 )
 _NOUN = r"(?i)\b(number|piece|shape|box|squares|cubes) ?[:=] ?(?=\d+$)"  # after these it may be either
 _NUMBERING = (
