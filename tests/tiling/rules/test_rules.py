@@ -140,7 +140,8 @@ def test_a_listed_count_is_shared_out_and_resumed(classes, tmp_path):
         assert tiling.count(up_to_symmetry=classes, executor=pool) == total
 
     def interrupt(progress):
-        raise InterruptedError
+        if (tmp_path / "c").exists():  # on a slow machine, a report comes while the placements are made
+            raise InterruptedError
 
     with pytest.raises(InterruptedError):
         tiling.count(up_to_symmetry=classes, checkpoint=tmp_path / "c", progress=interrupt)
