@@ -39,7 +39,7 @@ class Puzzle:
     def __init__(self, board, pieces, flip=None, rotate=True, gaps=False):
         self.board, self.gaps = frozenset(board), gaps
         self.dimensions = len(min(self.board))
-        moves = motions(self.dimensions, self.dimensions == 2 if flip is None else flip, rotate)
+        moves = motions(self.dimensions, rotate and self.dimensions == 2 if flip is None else flip, rotate)
         self.bounds = {}  # by the set of a piece's orientations
         for cells, low, high in pieces:
             cells = [(0,) * (self.dimensions - len(cell)) + cell for cell in cells]

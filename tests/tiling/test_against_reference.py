@@ -47,7 +47,7 @@ def cell_sets(solution):
 
 
 @pytest.mark.parametrize("dimensions", [2, 3])
-@pytest.mark.parametrize("seed", [1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(2, 12))])
+@pytest.mark.parametrize("seed", [2, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(3, 13))])
 def test_every_verb(dimensions, seed):
     rng, tiled, refuted = Random(seed), 0, 0
     for _ in range(500 if dimensions == 2 else 150):
