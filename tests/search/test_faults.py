@@ -151,6 +151,9 @@ def test_a_cluster_holds_the_states_and_survives_its_losses(tmp_path, caplog, mo
         def note_and_kill(cluster, spread, level, wait):
             levels.append(level)
             if len(levels) == 3:
+                copies = [copy for both in spread.copies for copy in both]
+                holders = client.who_has([copy.part for copy in copies])  # of a replica, Dask may drop either
+                assert [list(holders[copy.part.key]) for copy in copies] == [[copy.worker] for copy in copies]
                 held = client.run(lambda dask_worker: dask_worker.state.nbytes)
                 assert min(held.values()) > cluster.size() / 2
                 os.kill(min(client.run(os.getpid).values()), KILL)

@@ -155,16 +155,20 @@ class Cluster:
         needed: Sequence[str],
         wait: Callable[[], None],
     ) -> _Spread:
-        """Unite each owner's pieces, which this uses up, and copy the result to another worker."""
+        """Unite each owner's pieces, which this uses up, and copy the result there and to another worker.
+
+        The result itself is let go. Both workers hold a replica of it, and Dask may drop the owner's.
+        """
         copies = []
-        for n, (owner, second) in enumerate(zip(owners, _seconds(owners), strict=True)):
-            part = self._on(owner, united, *(row[n] for row in pieces))
-            copies.append([_Copy(owner, part)])
-            if second != owner:
-                copies[-1].append(_Copy(second, self._on(second, united, part)))
+        for n, holders in enumerate(zip(owners, _seconds(owners), strict=True)):
+            part = self._on(holders[0], united, *(row[n] for row in pieces))
+            copies.append(
+                [_Copy(worker, self._on(worker, united, part)) for worker in dict.fromkeys(holders)]
+            )
+            del part
         pieces.clear()
-        summaries = [self._on(last.worker, Partition.summary, last.part) for *_, last in copies]
-        return _Spread(copies, self._results(summaries, needed, wait))
+        summaries = [self._on(worker, Partition.summary, part) for both in copies for worker, part in both]
+        return _Spread(copies, self._results(summaries, needed, wait)[:: len(copies[0])])
 
     def _fetch(self, spread: _Spread, wait: Callable[[], None]) -> Iterator[Batch]:
         for copies, summary in zip(spread.copies, spread.summaries, strict=True):
