@@ -101,6 +101,7 @@ def five_cells(side, share, seed):
 CASES = {
     "tetrominoes on 60x60 with holes": ("solve", lambda seed: holed(60, "tetrominoes:any", 4, 0.05, seed)),
     "trominoes on 80x80 with holes": ("solve", lambda seed: holed(80, "trominoes:any", 3, 0.04, seed)),
+    "pentominoes on 60x60 with holes": ("solve", lambda seed: holed(60, "pentominoes:any", 5, 0.05, seed)),
     "V3 on a porous 60x60": ("solve", lambda seed: porous(60, 1, "V3:any", seed)),
     "P5 on a porous 50x50": ("solve", lambda seed: porous(50, 1, "P5:any", seed)),
     "L4 on a porous 36x36": ("solve", lambda seed: porous(36, 1, "L4:any", seed)),
