@@ -24,7 +24,8 @@ cdef struct Vertex:  # an item
     int64_t reached
     int via  # the option that this search came along
     int place  # in the heap, or NONE
-    int uses
+    int uses, low, high
+    int held  # the exclusive or of its options that are taken: with one use, that option
     int side  # 1 or -1
 
 
@@ -47,6 +48,7 @@ cdef class BipartiteMatching:
     cdef int64_t searches
     cdef int64_t length  # of the shortest path so far
     cdef int end, last  # its last item, and the option of that item alone with which it ends, or NONE
+    cdef bint all_pairs  # every option has two items
     cdef readonly bint suits, failed
     cdef readonly int64_t work
 
@@ -67,6 +69,9 @@ cdef class BipartiteMatching:
         self.vertices = <Vertex*>self.arena.take(model.n_items, sizeof(Vertex))
         self.settled = <int*>self.arena.take(model.n_items, sizeof(int))
         self.heap = <int*>self.arena.take(model.n_items, sizeof(int))
+        self.all_pairs = model.n_entries == 2 * <int64_t>model.n_options
+        for i in range(model.n_items):
+            self.vertices[i].low, self.vertices[i].high = max(model.low[i], 0), model.high[i]
         self.suits = self.find_sides()
         if self.suits and costs:
             self.cost = <int64_t*>self.arena.take(model.n_options, sizeof(int64_t))
@@ -97,8 +102,10 @@ cdef class BipartiteMatching:
 
     cdef inline int across(self, int option, int item) noexcept nogil:
         """The option's other item, or NONE."""
-        cdef const int* items = self.model.item + self.model.start[option]
-        return items[0] ^ items[1] ^ item if self.model.start[option + 1] - self.model.start[option] == 2 else NONE
+        cdef const int* items = self.model.item + (2 * option if self.all_pairs else self.model.start[option])
+        if self.all_pairs or self.model.start[option + 1] - self.model.start[option] == 2:
+            return items[0] ^ items[1] ^ item
+        return NONE
 
     cdef inline int64_t reduced(self, int option, int item, int other) noexcept nogil:
         if self.cost == NULL:
@@ -108,7 +115,7 @@ cdef class BipartiteMatching:
     cdef inline int lack(self, int item) noexcept nogil:
         """1 if the item needs more uses, -1 if it needs fewer, and 0 if it is satisfied."""
         cdef const Vertex* vertex = self.vertices + item
-        cdef int low = max(self.model.low[item], 0), high = self.model.high[item]
+        cdef int low = vertex.low, high = vertex.high
         return (vertex.uses < (high if vertex.dual < 0 else low)) - (vertex.uses > (low if vertex.dual > 0 else high))
 
     cdef bint find_sides(self) noexcept nogil:
@@ -172,10 +179,13 @@ cdef class BipartiteMatching:
         cdef int i, option, other, count = degree(self.model, item), sign = taking * self.vertices[item].side
         cdef int first = next_random(&self.seed) % count if self.seed and count else 0
         cdef int64_t distance
+        cdef bint has_one = self.vertices[item].uses == 1
         self.work += 1 + count // 2
+        if has_one and sign < 0:
+            options, first, count = &self.vertices[item].held, 0, 1
         for i in range(first, first + count):
             option = options[i if i < count else i - count]
-            if self.taken[option] == (sign > 0):
+            if (option == self.vertices[item].held if has_one else self.taken[option] != 0) == (sign > 0):
                 continue
             other = self.across(option, item)
             distance = here + sign * self.reduced(option, item, other)
@@ -190,7 +200,7 @@ cdef class BipartiteMatching:
         """The path may end at the item if its bounds allow that, at the cost of bringing its dual to 0."""
         cdef Vertex* vertex = self.vertices + item
         cdef int sign = taking * vertex.side, uses = vertex.uses - (0 if option == NONE else sign)
-        cdef int low = max(self.model.low[item], 0), high = self.model.high[item]
+        cdef int low = vertex.low, high = vertex.high
         cdef int64_t length = distance
         if vertex.reached != self.searches:
             vertex.reached, vertex.place = self.searches, NONE
@@ -237,6 +247,8 @@ cdef class BipartiteMatching:
         cdef int other = self.across(option, item), change = -1 if self.taken[option] else 1
         self.taken[option] ^= 1
         self.vertices[item].uses += change
+        self.vertices[item].held ^= option
         if other != NONE:
             self.vertices[other].uses += change
+            self.vertices[other].held ^= option
         return other
