@@ -149,9 +149,8 @@ def is_stray(line: str, grid: list[str]) -> bool:
     marks = line.replace(" ", "")
     if len(grid) < 2 or len(line) >= len(grid[0]) or len(set(map(len, grid))) > 1 or not marks.isalnum():
         return False
-    follow = all(
-        chr(ord(mark) - 1) in f"0@`{marks}{''.join(grid)}" for mark in set(marks)
-    )  # or start at 1, A or a
+    known = f"0@`{marks}{''.join(grid)}"  # labels may also start at 1, A or a
+    follow = all(chr(ord(mark) - 1) in known for mark in set(marks))
     return len(set(marks) - set(grid[0])) == len(marks) > 1 and not follow
 
 

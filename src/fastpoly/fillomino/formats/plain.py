@@ -70,21 +70,21 @@ def _read(text: str, first: First) -> PuzzleSpec:
                 f"{grid[0][0]}: write all rows alike, with no text below them"
             )
     clues = _clues(grid, _MARKS | _LETTERS if style in (Style.WORDS, Style.CHARACTERS) else _MARKS)
-    is_bare = style in (Style.WORDS, Style.CHARACTERS, Style.FIELDS)
-    if (
-        first is None
-        and not tokens.size
-        and (is_bare or (style is Style.LIST and text.count("[") == 1 == len(grid)))
-    ):
-        _check_rows(tokens, clues)
-    if first is None and not tokens.size and not tokens.headings:
-        _check_one_grid(tokens, clues, text)
+    if first is None and not tokens.size:
+        is_bare = style in (Style.WORDS, Style.CHARACTERS, Style.FIELDS)
+        if is_bare or (style is Style.LIST and text.count("[") == 1 == len(grid)):
+            _check_rows(tokens, clues)
+        if not tokens.headings:
+            _check_one_grid(tokens, clues, text)
     if style in (Style.WORDS, Style.CHARACTERS) and not tokens.headings and min(map(min, clues)) > 0:
-        numbers = {number for number, _ in grid}
-        _check_alignment(
-            [line for line in lines(as_typed(text)) if line[0] in numbers and "/" not in line[1]]
-        )
+        _check_alignment([line for line in _lines_of(tokens, text) if "/" not in line[1]])
     return PuzzleSpec(clues, walls=_given_walls(tokens, clues) if tokens.outlines else ())
+
+
+def _lines_of(tokens: Tokens, text: str) -> list[Line]:
+    """Those that hold the grid, with their spacing."""
+    numbers = {number for number, _ in tokens.rows}
+    return [line for line in lines(as_typed(text)) if line[0] in numbers]
 
 
 def _clues(grid: Sequence[Row], marks: dict[str, int]) -> Grid:
@@ -144,8 +144,7 @@ def _has_gutter(tokens: Tokens, text: str) -> bool:
         return {""} in columns and "" not in marks and not marks.isdisjoint(_ALPHABET.blanks)
     if tokens.style is not Style.WORDS:
         return False
-    numbers = {number for number, _ in tokens.rows}
-    rows = [line.strip() for number, line in lines(as_typed(text)) if number in numbers]
+    rows = [line.strip() for _, line in _lines_of(tokens, text)]
     gaps = [min(map(len, column)) for column in zip(*map(_GAP.findall, rows), strict=False)]
     widest_cell = max(len(cell) for _, cells in tokens.rows for cell in cells)
     return len(gaps) > 2 and max(gaps[1:-1]) > min(gaps) + widest_cell

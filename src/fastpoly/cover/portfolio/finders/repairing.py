@@ -41,9 +41,8 @@ def has_slack(context: Context) -> bool:
         return False
     points, start = context.points(), memoryview(context.model.data[2]).cast("i")
     box = math.prod(max(axis) - min(axis) + 1 for axis in zip(*points, strict=True))
-    return len(points) < 0.99 * box or 1 in map(
-        operator.sub, start[1:], start
-    )  # an option of one cell is a gap
+    lengths = map(operator.sub, start[1:], start)
+    return len(points) < 0.99 * box or 1 in lengths  # an option of one cell is a gap
 
 
 def share(context: Context) -> float:
@@ -81,9 +80,8 @@ def _make_room(state: Repair, number: int) -> Steps[bool]:
             window = state.window(size)
             start = None if attempt % 2 else state.incumbent()
             search = _solve(window, start, _LEARNING_STEPS << min(number // 2, 20) + attempt, attempt)
-            found = yield from discounted(
-                search, 1 / (1 + attempt + number)
-            )  # its share falls as it struggles
+            # Its share falls with each failure.
+            found = yield from discounted(search, 1 / (1 + attempt + number))
             if found and found.solution is not None:
                 state.accept(found.solution)
                 return True
